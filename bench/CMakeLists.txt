@@ -1,0 +1,11 @@
+if(ABUT_BUILD_BENCH)
+  file(GLOB driver_sources CONFIGURE_DEPENDS abut/*.cpp)
+  add_executable(bench_abut ${driver_sources})
+  target_include_directories(bench_abut PRIVATE .)
+  target_link_libraries(bench_abut PRIVATE abut::abut)
+  abut_configure(bench_abut)
+endif()
+
+if(ABUT_BUILD_PEERS)
+  add_subdirectory(peers)
+endif()

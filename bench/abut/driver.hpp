@@ -1,0 +1,49 @@
+// abut's side of each workload, through the public interface. Lines with the variant "default"
+// are in double, on one thread, one call per item and with no cache.
+#pragma once
+
+#include "workloads.hpp"
+
+#include <abut/abut.hpp>
+
+namespace driver {
+
+using Vec3 = abut::Vec3<double>;
+using Pose = abut::Pose<double>;
+
+inline Vec3 to_vec(const bench::Point& p) { return {p[0], p[1], p[2]}; }
+inline Pose to_pose(const bench::Pose& p) { return Pose::from_rows(&p.m[0][0]); }
+
+inline std::vector<Vec3> to_vecs(const std::vector<bench::Point>& points) {
+  std::vector<Vec3> converted(points.size());
+  std::transform(points.begin(), points.end(), converted.begin(), to_vec);
+  return converted;
+}
+
+/// Times `pass(executor)` by the wall clock, on one thread and on two.
+template <class Pass>
+void time_threads(const bench::Run& run, const std::string& query, size_t count, const Pass& pass) {
+  for (const int threads : {1, 2}) {
+    abut::ThreadPool pool(threads);
+    run.threaded().items(query, "threads_" + std::to_string(threads), count,
+                         [&] { return pass(&pool); });
+  }
+}
+
+/// Adds up `result_of(item)` over the results of a batch.
+template <class Items, class ResultOf>
+bench::Answer sum_up(const Items& items, const ResultOf& result_of) {
+  bench::Answer answer;
+  for (const auto& item : items) {
+    const bench::Result result = result_of(item);
+    answer.count += result.hit ? 1 : 0;
+    answer.sum += result.value;
+  }
+  return answer;
+}
+
+void mesh(const bench::Run& run);
+void rays(const bench::Run& run);
+void points(const bench::Run& run);
+
+}  // namespace driver

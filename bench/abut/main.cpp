@@ -1,0 +1,7 @@
+#include "driver.hpp"
+
+int main(int argc, char** argv) {
+  return bench::run_driver(
+      argc, argv, "abut",
+      {{"mesh", driver::mesh}, {"rays", driver::rays}, {"points", driver::points}});
+}

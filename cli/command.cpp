@@ -1,0 +1,98 @@
+#include "command.hpp"
+
+#include "jobs.hpp"
+
+#include <abut/io/text.hpp>
+#include <abut/runtime/version.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+#include <iostream>
+
+namespace abut::cli {
+namespace {
+
+constexpr int kPassed = 0;
+constexpr int kFailed = 1;
+constexpr int kCouldNotCheck = 2;
+
+constexpr const char* kFooter = R"(Examples:
+  abut check engine.glb --clearance 0.5    parts that collide or come within 0.5
+  abut check base.stl arm.stl --json       the same across files, as JSON
+  abut self scan.ply                       where a mesh passes through itself
+  abut info engine.glb                     what was read
+
+Formats: OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX.
+Exit status: 0 passed, 1 findings that fail the check, 2 could not check.)";
+
+CLI::App* add_job(CLI::App& app, Request& request, const char* name, const char* purpose,
+                  const char* examples) {
+  CLI::App* const job = app.add_subcommand(name, purpose);
+  job->footer(std::string("Examples:\n") + examples);
+  job->add_flag("--json", request.json, "Print JSON in place of a table");
+  job->add_option("--threads", request.threads, "Use at most N threads (default 0: all cores)")
+      ->option_text("N");
+  return job;
+}
+
+int complain(const std::string& cause) {
+  std::cerr << "abut: " << detail::printable(cause) << '\n';
+  return kCouldNotCheck;
+}
+
+int parse_and_run(int argc, const char* const* argv) {
+  CLI::App app("Collision detection for 3D models.", "abut");
+  app.footer(kFooter);
+  app.require_subcommand(0, 1);
+  const SimdTarget simd = simd_target();
+  app.set_version_flag("--version", std::string("abut ") + version() + " (" + simd.name + ", " +
+                                        std::to_string(simd.lanes) + " lanes)");
+
+  Request request;
+  CLI::App* const check =
+      add_job(app, request, "check", "Find the parts that collide or come too close",
+              "  abut check engine.glb\n  abut check base.stl arm.stl --clearance 0.5 --json");
+  check->add_option("FILE", request.files, "Mesh files, in one coordinate system")->required();
+  check->add_option("--clearance", request.clearance, "Also report gaps of at most D (default 0)")
+      ->option_text("D");
+  CLI::App* const self = add_job(app, request, "self", "Find where a mesh passes through itself",
+                                 "  abut self scan.ply\n  abut self scan.ply --json");
+  CLI::App* const info = add_job(app, request, "info", "Show what is read from a file",
+                                 "  abut info engine.glb\n  abut info engine.glb --json");
+  for (CLI::App* const job : {self, info}) {
+    job->add_option("FILE", request.files, "A mesh file")->required()->expected(1);
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request_for_text) {
+    return app.exit(request_for_text);
+  } catch (const CLI::ParseError& error) {
+    return complain(std::string(error.what()) + " (see abut --help)");
+  }
+  if (app.get_subcommands().empty()) {
+    std::cerr << app.help();
+    return kCouldNotCheck;
+  }
+
+  const Outcome outcome = check->parsed()  ? run_check(request)
+                          : self->parsed() ? run_self(request)
+                                           : run_info(request);
+  if (!(std::cout << outcome.text << std::flush)) return complain("cannot write the report");
+  return outcome.passed ? kPassed : kFailed;
+}
+
+}  // namespace
+
+int run(int argc, const char* const* argv) {
+  try {
+    return parse_and_run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    return complain("out of memory");
+  } catch (const std::exception& error) {
+    return complain(error.what());
+  }
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,25 @@
+// What each subcommand does, from parsed arguments to the text that it prints.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace abut::cli {
+
+struct Request {
+  std::vector<std::string> files;
+  bool json = false;
+  int threads = 0;
+  double clearance = 0;
+};
+
+struct Outcome {
+  std::string text;
+  bool passed = true;
+};
+
+Outcome run_check(const Request& request);
+Outcome run_self(const Request& request);
+Outcome run_info(const Request& request);
+
+}  // namespace abut::cli

@@ -1,0 +1,24 @@
+# Chooses the one instruction set that the library is built for. Sets abut_simd_flags and
+# abut_simd_definitions, which only abut's own sources get.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(abut_default_simd avx2)
+else()
+  set(abut_default_simd baseline)
+endif()
+set(ABUT_SIMD ${abut_default_simd} CACHE STRING
+    "avx2 or sse4 on x86-64, or baseline: the compiler's default, which is NEON on 64-bit Arm")
+
+if(ABUT_SIMD STREQUAL "avx2")
+  set(abut_simd_flags -march=x86-64-v3)
+elseif(ABUT_SIMD STREQUAL "sse4")
+  set(abut_simd_flags -march=x86-64-v2)
+elseif(ABUT_SIMD STREQUAL "baseline")
+  set(abut_simd_flags)
+else()
+  message(FATAL_ERROR "ABUT_SIMD is \"${ABUT_SIMD}\", and must be avx2, sse4 or baseline")
+endif()
+
+# The x86-64 levels lack AES, without which Highway would fall back to SSSE3. SVE vectors have no
+# size, so they cannot be members of a struct.
+set(abut_simd_definitions ABUT_SIMD_${ABUT_SIMD} HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

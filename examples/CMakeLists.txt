@@ -1,0 +1,10 @@
+# Builds an example, and runs it as a test whose output must match `expected`.
+function(add_example name expected)
+  add_executable(example_${name} ${name}.cpp)
+  target_link_libraries(example_${name} PRIVATE abut::io)
+  abut_configure(example_${name})
+  add_test(NAME example.${name} COMMAND example_${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+add_example(meshes "gap: 0.3\nlowered by 1, it hits: true")

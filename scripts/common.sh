@@ -1,0 +1,66 @@
+# Shared by the scripts. Sourcing it moves to the root of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libqhull-dev libassimp-dev
+  libfast-float-dev libcli11-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libzip-dev)
+test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
+
+# Installs those of the named Debian packages that are missing. Elsewhere it only lists them.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. If the build fails, install your system's equivalents of:" >&2
+    echo "  $*" >&2
+    return
+  fi
+  local missing=() package as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qqy --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+cores=$(getconf _NPROCESSORS_ONLN)
+
+configure() {
+  if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+  cmake --preset "$@" >/dev/null
+}
+
+# build PRESET [TARGET...]
+build() {
+  configure "$1"
+  cmake --build --preset "$1" -j "$cores" -- "${@:2}"
+}
+
+# Makes build/venv, with the named PyPI packages, and puts it first on the PATH.
+need_python() {
+  [[ -x build/venv/bin/python ]] || python3 -m venv build/venv
+  export PATH=$PWD/build/venv/bin:$PATH
+  pip install --quiet --disable-pip-version-check "$@"
+}
+
+# Installs the libraries that abut is measured against: some from Debian, the rest from
+# conda-forge into $PEERS.
+need_peers() {
+  need_packages libfcl-dev libccd-dev libbullet-dev libcgal-dev libcgal-demo libeigen3-dev
+  export PEERS=${PEERS:-${XDG_CACHE_HOME:-$HOME/.cache}/abut-peers}
+  local missing=() package verb=create
+  for package in libcoal=3.0.2 embree=4.4.1 jolt-physics=5.5.0 eigen=3.4 libboost-headers numpy; do
+    compgen -G "$PEERS/conda-meta/${package/=/-}*.json" >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  local installer
+  installer=$(command -v micromamba || command -v mamba || command -v conda) || {
+    echo "Coal, Jolt and Embree come from conda-forge: install micromamba, mamba or conda." >&2
+    return 1
+  }
+  [[ ! -d $PEERS/conda-meta ]] || verb=install
+  "$installer" "$verb" -qy -p "$PEERS" --override-channels -c conda-forge "${missing[@]}"
+}

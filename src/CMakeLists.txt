@@ -1,0 +1,43 @@
+abut_find(hwy libhwy-dev)
+abut_find(TBB libtbb-dev)
+
+file(GLOB core_sources CONFIGURE_DEPENDS
+  abut/runtime/*.cpp abut/shapes/*.cpp abut/narrow/*.cpp abut/bvh/*.cpp abut/mesh/*.cpp
+  abut/query/*.cpp abut/clash/*.cpp)
+add_library(abut STATIC ${core_sources})
+add_library(abut::abut ALIAS abut)
+abut_configure(abut)
+target_include_directories(abut PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+abut_use_headers(abut hwy::hwy)
+target_link_libraries(abut PRIVATE TBB::tbb)
+target_compile_definitions(abut PRIVATE ${abut_simd_definitions} ABUT_VERSION="${PROJECT_VERSION}")
+
+target_compile_options(abut PRIVATE ${abut_simd_flags})
+if(abut_simd_flags)
+  # The CPU check must run on any CPU, so it alone goes without the SIMD flags.
+  set_source_files_properties(abut/runtime/cpu_check.cpp abut/runtime/cpu_guard.cpp
+                              PROPERTIES COMPILE_OPTIONS -march=x86-64)
+  set(is_program $<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>)
+  target_link_options(abut INTERFACE "$<${is_program}:LINKER:-u,$<$<PLATFORM_ID:Darwin>:_>abut_cpu_guard>")
+endif()
+
+if(ABUT_BUILD_IO)
+  abut_find(assimp libassimp-dev)
+  abut_find(FastFloat libfast-float-dev)
+  abut_find(fmt libfmt-dev)
+  abut_find(nlohmann_json nlohmann-json3-dev)
+  abut_find(pugixml libpugixml-dev)
+  abut_find_library(zip zip.h libzip-dev)
+
+  file(GLOB io_sources CONFIGURE_DEPENDS abut/io/*.cpp)
+  add_library(abut_io STATIC ${io_sources})
+  add_library(abut::io ALIAS abut_io)
+  set_target_properties(abut_io PROPERTIES EXPORT_NAME io)
+  abut_configure(abut_io)
+  abut_use_headers(abut_io FastFloat::fast_float)
+  abut_use_headers(abut_io nlohmann_json::nlohmann_json)
+  target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_zip_INCLUDE})
+  target_link_libraries(abut_io
+    PUBLIC abut::abut PRIVATE assimp::assimp fmt::fmt pugixml::pugixml ${ABUT_zip_LIBRARY})
+endif()

@@ -1,0 +1,96 @@
+// A bounding-volume hierarchy whose nodes hold their children's volumes lane by lane.
+#pragma once
+
+#include <abut/bvh/topology.hpp>
+#include <abut/bvh/volume_tests.hpp>
+#include <abut/runtime/parallel.hpp>
+#include <abut/shapes/fields.hpp>
+
+namespace abut::detail {
+
+template <template <class> class Volume>
+struct alignas(64) Node {
+  Volume<Floats> volumes;
+  Ints children;
+
+  /// The slots that hold a child.
+  ABUT_INLINE unsigned used() const { return bits(children == Ints(0)) ^ lanes_below(kWidth); }
+};
+
+/// One child of a node, with its volume.
+template <template <class> class Volume>
+struct Slot {
+  const Node<Volume>* node;
+  int lane;
+
+  ABUT_INLINE Child child() const { return node->children[lane]; }
+
+  /// A box around the volume: as plain floats, or repeated in every lane.
+  template <class Real>
+  ABUT_INLINE Box<Real> box() const {
+    return as_box(get_lane<Real>(node->volumes, lane));
+  }
+
+  /// Orders volumes by size.
+  ABUT_INLINE float size2() const { return squared_norm(box<float>().half_extents); }
+};
+
+/// Laid out as `Topology::nodes` is.
+template <template <class> class Volume>
+struct Tree {
+  Buffer<Node<Volume>> nodes;
+
+  bool empty() const { return root().child() == 0; }
+  Slot<Volume> root() const { return {nodes.data(), 0}; }
+};
+
+/// Gives each slot of `topology` the volume `fit(first, last)` around that span of leaves.
+template <template <class> class Volume, class Fit>
+Tree<Volume> fit_tree(const Topology& topology, Executor* executor, const Fit& fit) {
+  Tree<Volume> tree;
+  tree.nodes.resize(topology.nodes.size());
+  // The first nodes include the root, whose work is the longest, so tasks are small.
+  parallel_each(executor, tree.nodes.size(), 16, [&](std::size_t index) {
+    Node<Volume> node = {{}, Ints::load(topology.nodes[index].data())};
+    for (const int lane : LanesOf(node.used())) {
+      const Child child = node.children[lane];
+      set_lane(node.volumes, lane, fit(topology.first_leaf(child), topology.last_leaf(child)));
+    }
+    tree.nodes[index] = node;
+  });
+  return tree;
+}
+
+/// The box around those in the `used` lanes.
+ABUT_INLINE Aabb<float> merge_lanes(const Aabb<Floats>& boxes, unsigned used) {
+  const Floats::Mask in_use = Floats::from_bits(used);
+  Aabb<float> all;
+  ABUT_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    all.min[k] = least(select(in_use, boxes.min[k], Floats(kInfinity<float>)))[0];
+    all.max[k] = greatest(select(in_use, boxes.max[k], Floats(-kInfinity<float>)))[0];
+  }
+  return all;
+}
+
+/// Gives each leaf of `topology` the box `leaf_box(index)`, and merges those upwards.
+template <class LeafBox>
+Tree<Aabb> merge_tree(const Topology& topology, Executor* executor, const LeafBox& leaf_box) {
+  Tree<Aabb> tree;
+  tree.nodes.resize(topology.nodes.size());
+  parallel_each(executor, tree.nodes.size(), 128, [&](std::size_t index) {
+    Node<Aabb>& node = tree.nodes[index] = {{}, Ints::load(topology.nodes[index].data())};
+    for (const int lane : LanesOf(bits(node.children < Ints(0)))) {
+      set_lane(node.volumes, lane, leaf_box(leaf_index(node.children[lane])));
+    }
+  });
+  for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
+    for (const int lane : LanesOf(bits(node->children > Ints(0)))) {
+      const Node<Aabb>& child = tree.nodes[node->children[lane]];
+      set_lane(node->volumes, lane, merge_lanes(child.volumes, child.used()));
+    }
+  }
+  return tree;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <abut/io/text.hpp>
+#include <abut/runtime/error.hpp>
+
+#include <filesystem>
+#include <string>
+
+namespace abut::detail {
+
+/// These throw a `FileError` with the cause alone; `naming_file` adds the name.
+void require_readable(const std::filesystem::path& path);
+std::string read_file(const std::filesystem::path& path);
+
+/// Calls `read`, and puts the file's name in front of any error.
+template <class Read>
+auto naming_file(const std::filesystem::path& path, const Read& read) {
+  try {
+    return read();
+  } catch (const FileError& error) {
+    throw FileError(printable(path.string()) + ": " + error.what());
+  } catch (const Error& error) {
+    throw Error(printable(path.string()) + ": " + error.what());
+  }
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,173 @@
+#include <abut/io/load.hpp>
+#include <abut/io/readers.hpp>
+#include <abut/io/text.hpp>
+#include <abut/runtime/parallel.hpp>
+#include <abut/runtime/validate.hpp>
+
+#include <map>
+#include <unordered_map>
+#include <unordered_set>
+
+namespace abut {
+namespace detail {
+namespace {
+
+Model read_model(const std::filesystem::path& path) {
+  using Reader = Model (*)(std::string);
+  constexpr std::pair<std::string_view, Reader> kReaders[] = {{".obj", read_obj},
+                                                              {".stl", read_stl},
+                                                              {".ply", read_ply},
+                                                              {".off", read_off},
+                                                              {".3mf", read_3mf}};
+  const std::string extension = lower_case(path.extension().string());
+  for (const auto& [known, reader] : kReaders) {
+    if (extension == known) return reader(read_file(path));
+  }
+  for (const char* known : {".gltf", ".glb", ".dae", ".fbx"}) {
+    if (extension == known) return read_with_assimp(path);
+  }
+  require_readable(path);
+  for (const char* known : {".step", ".stp", ".iges", ".igs", ".ifc"}) {
+    if (extension == known) {
+      throw Error(
+          "this format holds CAD surfaces, not triangles: export it as GLB, 3MF or OBJ, "
+          "which keep the parts and their names");
+    }
+  }
+  throw Error("unknown extension " + in_quotes(extension) +
+              ": abut reads .obj, .stl, .ply, .off, .3mf, .gltf, .glb, .dae and .fbx");
+}
+
+bool is_whole(const Instance& instance, const Geometry& geometry) {
+  return instance.begin == 0 && instance.end == geometry.triangles.size();
+}
+
+/// Appends the triangles of `instance`, placed by `transform`, with the vertices that they use.
+void append(Geometry& target, const Geometry& source, const Instance& instance,
+            const Pose<double>& transform) {
+  const bool mirrored = determinant(transform.rotation) < 0;
+  const auto base = static_cast<std::int32_t>(target.vertices.size());
+  const bool whole = is_whole(instance, source);
+  if (whole) {
+    for (const Vec3<double>& vertex : source.vertices)
+      target.add_vertex(to_world(transform, vertex));
+  }
+  std::unordered_map<std::int32_t, std::int32_t> renumbered;
+  for (std::size_t index = instance.begin; index < instance.end; ++index) {
+    Corners corners = source.triangles[index];
+    for (std::int32_t& corner : corners) {
+      if (whole) {
+        corner += base;
+        continue;
+      }
+      const auto [entry, is_new] = renumbered.try_emplace(corner, target.vertices.size());
+      if (is_new) target.add_vertex(to_world(transform, source.vertices[corner]));
+      corner = entry->second;
+    }
+    if (mirrored) std::swap(corners[1], corners[2]);  // so that outward stays outward
+    target.add_polygon(corners);
+  }
+}
+
+Mesh to_mesh(Geometry geometry, const MeshOptions& options) {
+  return {std::move(geometry.vertices), std::move(geometry.triangles), options};
+}
+
+Geometry merged(Model model) {
+  if (model.is_flat) return std::move(model.geometries[0]);
+  Geometry all;
+  for (const Instance& instance : model.instances) {
+    append(all, model.geometries[instance.geometry], instance, instance.transform);
+  }
+  return all;
+}
+
+/// Builds a mesh for each instance. Large ones take all threads in turn; the rest one thread each.
+std::vector<Mesh> build_meshes(const Model& model, std::span<const Instance> instances,
+                               const MeshOptions& options) {
+  constexpr std::size_t kLarge = 50'000;
+  std::vector<Mesh> meshes(instances.size());
+  ThreadPool one_thread(1);
+  const auto build_if = [&](bool large, std::size_t index) {
+    const Instance& instance = instances[index];
+    if ((instance.end - instance.begin >= kLarge) != large) return;
+    Geometry geometry;
+    append(geometry, model.geometries[instance.geometry], instance, instance.transform);
+    meshes[index] =
+        to_mesh(std::move(geometry), {options.solid, large ? options.executor : &one_thread});
+  };
+  for (std::size_t index = 0; index < instances.size(); ++index) build_if(true, index);
+  parallel_for(options.executor, instances.size(), [&](std::size_t i) { build_if(false, i); });
+  return meshes;
+}
+
+std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOptions& options) {
+  const Model model = read_model(path);
+  std::vector<Instance> distinct;
+  std::map<std::pair<std::size_t, std::size_t>, std::size_t> shared;
+  std::vector<std::size_t> mesh_of;
+  std::vector<Part> parts;
+  const Mesh unbuilt;
+  std::size_t triangles = 0;
+  for (Instance instance : model.instances) {
+    if (instance.begin == instance.end) continue;
+    Pose<double> pose;
+    std::size_t mesh = distinct.size();
+    if (is_valid(instance.transform)) {
+      std::swap(pose, instance.transform);
+      require_coordinates(pose.position, "the position of " + in_quotes(instance.name));
+      mesh = shared.try_emplace({instance.geometry, instance.begin}, mesh).first->second;
+    }
+    parts.push_back({valid_utf8(instance.name.empty() ? path.stem().string() : instance.name),
+                     {unbuilt, pose}});
+    mesh_of.push_back(mesh);
+    if (mesh < distinct.size()) continue;
+    require_element_count(triangles += instance.end - instance.begin);
+    distinct.push_back(std::move(instance));
+  }
+  const std::vector<Mesh> meshes = build_meshes(model, distinct, options);
+  for (std::size_t i = 0; i < parts.size(); ++i) parts[i].shape.shape = meshes[mesh_of[i]];
+  return parts;
+}
+
+void make_names_unique(std::vector<Part>& parts) {
+  std::unordered_set<std::string> taken;
+  for (const Part& part : parts) taken.insert(part.name);
+  std::unordered_map<std::string, int> uses;
+  for (Part& part : parts) {
+    int& count = uses[part.name];
+    if (++count == 1) continue;
+    while (!taken.insert(part.name + "#" + std::to_string(count)).second) ++count;
+    part.name += "#" + std::to_string(count);
+  }
+}
+
+}  // namespace
+}  // namespace detail
+
+Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  return detail::naming_file(
+      path, [&] { return detail::to_mesh(detail::merged(detail::read_model(path)), options); });
+}
+
+std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options) {
+  auto parts = detail::naming_file(path, [&] { return detail::read_parts(path, options); });
+  detail::make_names_unique(parts);
+  return parts;
+}
+
+std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
+                                const MeshOptions& options) {
+  std::vector<Part> parts;
+  for (const std::filesystem::path& path : paths) {
+    detail::naming_file(path, [&] {
+      const std::vector<Part> more = detail::read_parts(path, options);
+      if (more.empty()) throw Error("it has no triangles");
+      parts.insert(parts.end(), more.begin(), more.end());
+    });
+  }
+  detail::make_names_unique(parts);
+  return parts;
+}
+
+}  // namespace abut

@@ -1,0 +1,25 @@
+// Reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX, chosen by extension. Link `abut::io`.
+//
+// A file that cannot be read throws `FileError`, and one whose content is wrong throws `Error`.
+// Both name the file, the place in it and the cause.
+#pragma once
+
+#include <abut/clash/check.hpp>
+
+#include <filesystem>
+
+namespace abut {
+
+/// All the file's triangles as one mesh, in the file's order and with its transforms applied.
+Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
+
+/// The parts that have triangles, in the file's order. Repeated names get "#2", "#3" and so on.
+/// Parts that are rigid instances of one mesh share it.
+std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {});
+
+/// The parts of several files, with names that are unique among them all. Here a file with no
+/// parts is an error, since nothing in it could be checked.
+std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
+                                const MeshOptions& options = {});
+
+}  // namespace abut

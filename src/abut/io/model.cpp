@@ -1,0 +1,57 @@
+#include <abut/io/model.hpp>
+#include <abut/io/polygon.hpp>
+#include <abut/runtime/validate.hpp>
+
+namespace abut::detail {
+
+void require_element_count(std::size_t count) {
+  if (count <= limits::kTriangles) return;
+  throw Error("it has more than the limit of " + std::to_string(limits::kTriangles) +
+              " triangles or vertices");
+}
+
+void Geometry::add_vertex(const Vec3<double>& vertex) {
+  if (!in_range(vertex)) refuse_coordinates(vertex, "vertex " + std::to_string(vertices.size()));
+  require_element_count(vertices.size() + 1);
+  vertices.push_back(vertex);
+}
+
+void Geometry::add_polygon(std::span<const std::int32_t> corners) {
+  if (corners.size() < 3) return;
+  require_element_count(triangles.size() + corners.size() - 2);
+  if (corners.size() > 3) fans_.push_back({triangles.size(), corners.size() - 2});
+  for (std::size_t k = 2; k < corners.size(); ++k) {
+    triangles.push_back({corners[0], corners[k - 1], corners[k]});
+  }
+}
+
+void Geometry::mend_polygons() {
+  for (const auto [first, count] : fans_) {
+    mend_fan(vertices, std::span(triangles).subspan(first, count));
+  }
+  fans_.clear();
+}
+
+void Model::place(std::string name, std::size_t geometry, const Pose<double>& transform) {
+  if (instances.size() == limits::kParts) {
+    throw Error("it has more than the limit of " + std::to_string(limits::kParts) + " parts");
+  }
+  instances.push_back(
+      {std::move(name), geometry, 0, geometries[geometry].triangles.size(), transform});
+}
+
+void FlatModel::start_part(std::string_view name) {
+  parts_.back().end = triangles.size();
+  if (parts_.back().begin == triangles.size()) parts_.pop_back();
+  parts_.push_back({.name = std::string(name), .begin = triangles.size()});
+}
+
+Model FlatModel::finish() && {
+  mend_polygons();
+  parts_.back().end = triangles.size();
+  Model model = {{}, std::move(parts_), true};
+  model.geometries.push_back(std::move(static_cast<Geometry&>(*this)));
+  return model;
+}
+
+}  // namespace abut::detail

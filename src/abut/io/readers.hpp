@@ -1,0 +1,28 @@
+// One reader for each format. Each takes the file's bytes, and throws an `Error` that names the
+// place and the cause.
+#pragma once
+
+#include <abut/io/file.hpp>
+#include <abut/io/model.hpp>
+
+namespace abut::detail {
+
+Model read_obj(std::string bytes);
+Model read_stl(std::string bytes);
+Model read_ply(std::string bytes);
+Model read_off(std::string bytes);
+Model read_3mf(std::string bytes);
+
+/// glTF, COLLADA and FBX, which may refer to other files.
+Model read_with_assimp(const std::filesystem::path& path);
+
+/// `index` as one of `vertex_count` vertices that are numbered from 0.
+inline std::int32_t checked_index(std::int64_t index, std::size_t vertex_count) {
+  if (index >= 0 && static_cast<std::size_t>(index) < vertex_count) {
+    return static_cast<std::int32_t>(index);
+  }
+  throw Error("vertex index " + std::to_string(index) + " is out of range for " +
+              std::to_string(vertex_count) + " vertices");
+}
+
+}  // namespace abut::detail

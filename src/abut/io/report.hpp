@@ -1,0 +1,20 @@
+// The JSON reports of the command. docs/command.md describes them. Link `abut::io`.
+#pragma once
+
+#include <abut/clash/check.hpp>
+#include <abut/shapes/results.hpp>
+
+namespace abut::detail {
+
+/// The format of every report. A change to what a field means takes a new number.
+inline constexpr int kReportVersion = 1;
+
+std::string check_json(std::span<const Part> parts, std::span<const Finding> findings,
+                       const CheckOptions& options);
+std::string self_json(std::span<const IndexPair> pairs, std::span<const std::int32_t> degenerate);
+std::string info_json(std::span<const Part> parts);
+
+std::size_t triangle_count(std::span<const Part> parts);
+Aabb<double> bounds_of(std::span<const Part> parts);
+
+}  // namespace abut::detail

@@ -1,0 +1,20 @@
+// Compiler annotations shared by every header.
+#pragma once
+
+#ifdef __CUDACC__
+/// Marks a function that device code may call.
+#define ABUT_HOST_DEVICE __host__ __device__
+#define ABUT_UNROLL _Pragma("unroll")
+#else
+#define ABUT_HOST_DEVICE
+#define ABUT_UNROLL _Pragma("GCC unroll 16")
+#endif
+
+/// A small step of a kernel. Forcing it inline keeps its SIMD values in registers.
+#define ABUT_INLINE ABUT_HOST_DEVICE inline __attribute__((always_inline))
+
+/// A rare path, kept out of the loop that calls it.
+#define ABUT_OUTLINE ABUT_HOST_DEVICE __attribute__((noinline))
+
+/// `ABUT_INLINE` for a lambda. It goes after the parameter list.
+#define ABUT_LAMBDA __attribute__((always_inline))

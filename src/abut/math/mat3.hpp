@@ -1,0 +1,74 @@
+#pragma once
+
+#include <abut/math/vec3.hpp>
+
+namespace abut {
+
+/// A 3×3 matrix, held as its columns: where it takes each axis. The default is the identity.
+template <class Real>
+struct Mat3 {
+  Vec3<Real> x = {1, 0, 0};
+  Vec3<Real> y = {0, 1, 0};
+  Vec3<Real> z = {0, 0, 1};
+
+  ABUT_INLINE constexpr Vec3<Real>& operator[](int column) {
+    return column == 0 ? x : column == 1 ? y : z;
+  }
+  ABUT_INLINE constexpr const Vec3<Real>& operator[](int column) const {
+    return column == 0 ? x : column == 1 ? y : z;
+  }
+
+  friend ABUT_INLINE constexpr Vec3<Real> operator*(const Mat3& m, const Vec3<Real>& v) {
+    return m.x * v.x + m.y * v.y + m.z * v.z;
+  }
+  friend ABUT_INLINE constexpr Mat3 operator*(const Mat3& a, const Mat3& b) {
+    return {a * b.x, a * b.y, a * b.z};
+  }
+  friend ABUT_INLINE constexpr bool operator==(const Mat3& a, const Mat3& b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+  }
+};
+
+template <class Real>
+ABUT_INLINE constexpr Mat3<Real> transposed(const Mat3<Real>& m) {
+  return {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
+}
+
+template <class Real>
+ABUT_INLINE constexpr Real determinant(const Mat3<Real>& m) {
+  return dot(cross(m.x, m.y), m.z);
+}
+
+/// The inverse of any regular matrix.
+template <class Real>
+ABUT_INLINE constexpr Mat3<Real> inverse(const Mat3<Real>& m) {
+  const Real factor = 1 / determinant(m);
+  return transposed(
+      Mat3<Real>{cross(m.y, m.z) * factor, cross(m.z, m.x) * factor, cross(m.x, m.y) * factor});
+}
+
+template <class To, class From>
+ABUT_INLINE constexpr Mat3<To> cast(const Mat3<From>& m) {
+  return {cast<To>(m.x), cast<To>(m.y), cast<To>(m.z)};
+}
+
+namespace detail {
+
+/// `transposed(axes) * v`: the coordinates of `v` along each of `axes`.
+template <class Real>
+ABUT_INLINE constexpr Vec3<Real> along(const Mat3<Real>& axes, const Vec3<Real>& v) {
+  return {dot(axes.x, v), dot(axes.y, v), dot(axes.z, v)};
+}
+
+template <class Real>
+ABUT_INLINE constexpr Mat3<Real> along(const Mat3<Real>& axes, const Mat3<Real>& m) {
+  return {along(axes, m.x), along(axes, m.y), along(axes, m.z)};
+}
+
+template <class Real>
+ABUT_INLINE Mat3<Real> abs(const Mat3<Real>& m) {
+  return {abs(m.x), abs(m.y), abs(m.z)};
+}
+
+}  // namespace detail
+}  // namespace abut

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <abut/runtime/executor.hpp>
+#include <abut/shapes/aabb.hpp>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace abut {
+
+namespace detail {
+class MeshData;
+}
+
+/// A triangle, as three indices into a list of vertices.
+using Corners = std::array<std::int32_t, 3>;
+
+struct MeshOptions {
+  /// Whether the mesh has an inside. By default it does if it is closed. With `true`, one with
+  /// holes has an inside too: where its winding number is at least a half.
+  std::optional<bool> solid = {};
+  Executor* executor = nullptr;
+};
+
+/// A rigid triangle mesh and its tree. It never changes, and copies share their data.
+///
+/// Any triangles will do: repeated, of zero area, crossing or unconnected. Vertices with equal
+/// coordinates count as one.
+class Mesh {
+ public:
+  /// A mesh with no triangles.
+  Mesh();
+
+  /// Throws `Error` for a coordinate that is not finite or an index out of range.
+  Mesh(std::vector<Vec3<double>> vertices, std::vector<Corners> triangles,
+       const MeshOptions& options = {});
+
+  // Moving copies, so that no mesh is ever left without data.
+  Mesh(const Mesh&) = default;
+  Mesh& operator=(const Mesh&) = default;
+  ~Mesh() = default;
+
+  std::span<const Vec3<double>> vertices() const;
+  std::span<const Corners> triangles() const;
+
+  /// Whether every edge is used an even number of times, leaving out triangles that repeat a
+  /// vertex.
+  bool is_closed() const;
+  bool is_solid() const;
+
+  /// The memory that the mesh holds, in bytes.
+  std::size_t memory() const;
+
+  /// For the library's own use.
+  const detail::MeshData& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::MeshData> data_;
+};
+
+/// The box around the triangles, or `Aabb::empty()`.
+Aabb<double> bounds(const Mesh& mesh);
+
+/// The triangles whose corners are exactly collinear, in order.
+std::vector<std::int32_t> degenerate_triangles(const Mesh& mesh);
+
+}  // namespace abut

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <abut/mesh/shells.hpp>
+#include <abut/mesh/solid.hpp>
+#include <abut/mesh/surface.hpp>
+#include <abut/runtime/lazy.hpp>
+
+namespace abut::detail {
+
+/// What a `Mesh` shares among its copies. Whatever only solids need is worked out on first use.
+class MeshData : public Surface {
+ public:
+  MeshData(std::vector<Vec3<double>> points, std::vector<Corners> corners,
+           const MeshOptions& options)
+      : Surface(std::move(points), std::move(corners), options.executor), solid_(options.solid) {}
+
+  const Shells& shells() const {
+    return shells_.get([&] { return find_shells(vertices, triangles); });
+  }
+
+  const Solid& solid() const {
+    return inside_.get([&] { return Solid(*this, shells()); });
+  }
+
+  std::optional<bool> requested_solid() const { return solid_; }
+  bool may_be_solid() const { return solid_.value_or(true); }
+  bool is_solid() const { return solid_ ? *solid_ : shells().closed; }
+
+  std::size_t memory() const {
+    return Surface::memory() + (shells_.peek() != nullptr ? shells_.peek()->memory() : 0);
+  }
+
+ private:
+  std::optional<bool> solid_;
+  Lazy<Shells> shells_;
+  Lazy<Solid> inside_;
+};
+
+}  // namespace abut::detail

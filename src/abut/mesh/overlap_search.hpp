@@ -1,0 +1,90 @@
+// Finds the triangles of two surfaces that may meet, deciding most of them in float.
+#pragma once
+
+#include <abut/mesh/pair_frame.hpp>
+
+namespace abut::detail {
+
+/// Calls `report(pair, certain)` for each pair of triangles that the filters cannot part. If not
+/// `certain`, they may still be apart. A `report` that returns false stops the search.
+template <bool kDeepestFirst, class Report>
+class OverlapSearch {
+ public:
+  static constexpr bool kOrdered = kDeepestFirst;
+  float limit;
+
+  OverlapSearch(const PairFrame& frame, const Report& report)
+      : limit(frame.padding), frame_(frame), report_(report) {}
+
+  template <class Volumes>
+  ABUT_INLINE Floats keys(const Volumes& volumes, const Box<Floats>& other) const {
+    return separation(as_box(volumes), other);
+  }
+
+  template <class SlotA, class SlotB>
+  ABUT_OUTLINE void leaves(SlotA a, SlotB b) {
+    const int index_a = leaf_index(a.child());
+    const int index_b = leaf_index(b.child());
+    const TriangleLeaf& leaf_a = frame_.a.leaves[index_a];
+    const TriangleLeaf& leaf_b = frame_.b.leaves[index_b];
+    const unsigned near_a =
+        leaf_a.used & bits(max_component(frame_.gaps_in_a(leaf_a, b)) < Floats(limit));
+    const unsigned near_b =
+        leaf_b.used & bits(max_component(frame_.gaps_in_b(leaf_b, a)) < Floats(limit));
+    if (near_a == 0 || near_b == 0) return;
+
+    const LeafPair pair(frame_, leaf_a, leaf_b);
+    const LeafItems& ids_a = frame_.a.leaf_triangles[index_a];
+    const LeafItems& ids_b = frame_.b.leaf_triangles[index_b];
+    const bool a_is_fewer = std::popcount(near_a) <= std::popcount(near_b);
+    const Side first = {pair.a, ids_a, near_a};
+    const Side second = {pair.b, ids_b, near_b};
+    sweep(a_is_fewer ? first : second, a_is_fewer ? second : first, pair.error, a_is_fewer,
+          frame_.is_self && index_a == index_b);
+  }
+
+ private:
+  struct Side {
+    const Triangle<Floats>& triangles;
+    const LeafItems& ids;
+    unsigned lanes;
+  };
+
+  /// Tests each triangle of `few` against all of `many` at once.
+  ABUT_INLINE void sweep(const Side& few, const Side& many, Floats error, bool few_is_a,
+                         bool same_leaf) {
+    const Slab<Floats> few_slabs = slab_around(few.triangles, error);
+    const Slab<Floats> many_slabs = slab_around(many.triangles, error);
+    for (const int i : LanesOf(few.lanes)) {
+      const Triangle<Floats> one = get_lane<Floats>(few.triangles, i);
+      const Slab<Floats> slab = {get_lane<Floats>(few_slabs.normal, i), few_slabs.low[i],
+                                 few_slabs.high[i]};
+      unsigned open =
+          many.lanes & ~bits(either(outside(slab, many.triangles), outside(many_slabs, one)));
+      if (same_leaf) open &= ~lanes_below(i + 1);
+      if (open == 0) continue;
+      const auto verdict = crossing_verdict(one, many.triangles, error);
+      const unsigned certain = bits(verdict.meet);
+      open &= ~bits(verdict.apart);
+      if ((open & ~certain) != 0) open &= ~side_by_side(one, many.triangles, error);
+      for (const int j : LanesOf(open)) {
+        const IndexPair pair = {few.ids[i], many.ids[j]};
+        if (!report_(few_is_a ? pair : IndexPair{pair.b, pair.a}, (certain >> j & 1) != 0)) {
+          limit = kStop;
+          return;
+        }
+      }
+    }
+  }
+
+  /// The lanes that an edge parts. It is needed only where planes nearly coincide.
+  static ABUT_OUTLINE unsigned side_by_side(const Triangle<Floats>& s, const Triangle<Floats>& t,
+                                            Floats error) {
+    return bits(either(beside(s, t, error), beside(t, s, error)));
+  }
+
+  const PairFrame& frame_;
+  const Report& report_;
+};
+
+}  // namespace abut::detail

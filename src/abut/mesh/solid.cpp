@@ -1,0 +1,142 @@
+#include <abut/mesh/ray_search.hpp>
+#include <abut/mesh/self_search.hpp>
+#include <abut/mesh/solid.hpp>
+
+#include <algorithm>
+#include <numbers>
+
+namespace abut::detail {
+namespace {
+
+/// Directions that no model lines up with: a low-discrepancy sequence on irrational steps.
+Point3 probe_direction(int attempt) {
+  const auto coordinate = [&](double step) { return std::fmod(step * (attempt + 1), 1.0) - 0.5; };
+  return normalized(Point3{coordinate(0.8191725133961645), coordinate(0.6710436067037893),
+                           coordinate(0.0497004779019703)});
+}
+
+struct Crossing {
+  std::int32_t shell;
+  int sign;  // 1 where the ray goes the way of the triangle's normal
+};
+
+/// What a ray from a point to infinity passes through.
+struct Probe {
+  Point3 direction;
+  std::vector<Crossing> crossings;
+  bool on_surface = false;
+};
+
+/// Tries directions until a ray meets no edge or vertex, so that every crossing is clear-cut.
+Probe probe(const Surface& surface, const Shells& shells, const Point3& point) {
+  const Point3 zero;
+  for (int attempt = 0;; ++attempt) {
+    Probe result = {probe_direction(attempt), {}};
+    bool grazed = false;
+    search_ray(surface, {point, result.direction}, kInfinity<double>,
+               [&](const Triangle3& triangle, std::int32_t index) {
+                 const Signs sides = edge_sides(point, {zero, result.direction}, triangle);
+                 if (sides.mixed()) return kInfinity<double>;
+                 const int start_side = plane_side(triangle, point);
+                 if (start_side == 0) result.on_surface |= point_on_triangle(point, triangle);
+                 if (!sides.unanimous()) {
+                   grazed = true;
+                 } else if (start_side * sides.sum() < 0) {
+                   result.crossings.push_back({shells.shell_of(index), sides.of[0]});
+                 }
+                 return kInfinity<double>;
+               });
+    if (!grazed) return result;
+    // Rays from a vertex or an edge always graze it. Those are left out of the crossings.
+    if (result.on_surface) return result;
+  }
+}
+
+/// Calls `visit(shell)` for each closed shell that encloses the start of `probe`.
+template <class Visit>
+void for_each_enclosing(Probe& probe, const Shells& shells, const Visit& visit) {
+  std::vector<Crossing>& crossings = probe.crossings;
+  std::sort(crossings.begin(), crossings.end(),
+            [](const Crossing& a, const Crossing& b) { return a.shell < b.shell; });
+  int winding = 0;
+  for (std::size_t i = 0; i < crossings.size(); ++i) {
+    const std::int32_t shell = crossings[i].shell;
+    winding += crossings[i].sign;
+    if (i + 1 < crossings.size() && crossings[i + 1].shell == shell) continue;
+    // Parity needs no winding, but would miss where a shell passes through itself.
+    if (shells.shells[shell].consistent ? winding != 0 : winding % 2 != 0) visit(shell);
+    winding = 0;
+  }
+}
+
+/// The generalised winding number (Jacobson et al., 2013). Extending the rim to infinity, away from
+/// the probe, closes the surface; so it is the crossings less the solid angle of that extension.
+double winding_number(const Probe& probe, const Surface& surface, const Shells& shells,
+                      const Point3& point) {
+  const Point3 zero;
+  const Point3 away = -probe.direction;
+  double half_angle = 0;
+  for (const RimEdge& edge : shells.rim) {
+    const Point3& from = surface.vertices[edge.from];
+    const Point3& to = surface.vertices[edge.to];
+    const Point3 a = normalized(from - point);
+    const Point3 b = normalized(to - point);
+    // Van Oosterom and Strackee's formula. It jumps where the probe passes the edge, as the
+    // crossings do, so both must use the same exact sign.
+    const int sign = -volume_sign({point, from}, {point, to}, {zero, probe.direction});
+    const double rise = abs(dot(cross(a, b), away));
+    half_angle += edge.surplus * sign * std::atan2(rise, 1 + dot(a, b) + dot(a + b, away));
+  }
+  double winding = half_angle / (2 * std::numbers::pi);
+  for (const Crossing& crossing : probe.crossings) winding += crossing.sign;
+  return winding;
+}
+
+/// The sorted pairs of different shells whose surfaces meet, in both orders.
+std::vector<IndexPair> meeting_shells(const Surface& surface, const Shells& shells) {
+  std::vector<IndexPair> meeting;
+  ThreadPool this_thread(1);  // this may already be running in a task
+  const auto test = [&](std::int32_t i, std::int32_t j) {
+    return shells.shell_of(i) != shells.shell_of(j) &&
+           triangles_meet(surface.triangle(i), surface.triangle(j));
+  };
+  for (const auto [i, j] : search_self(surface, test, &this_thread)) {
+    meeting.push_back({shells.shell_of(i), shells.shell_of(j)});
+    meeting.push_back({shells.shell_of(j), shells.shell_of(i)});
+  }
+  std::sort(meeting.begin(), meeting.end());
+  return meeting;
+}
+
+}  // namespace
+
+Solid::Solid(const Surface& surface, const Shells& shells)
+    : surface_(surface), shells_(shells), is_cavity_(shells.shells.size()) {
+  if (!shells.closed || shells.shells.size() < 2) return;
+  std::optional<std::vector<IndexPair>> meeting;
+  for (std::int32_t inner = 0; inner < std::ssize(shells.shells); ++inner) {
+    const Triangle3 first = surface.triangle(shells.shells[inner].triangle);
+    if (first.a == first.b || first.b == first.c || first.c == first.a) continue;  // no inside
+    Probe from_inner = probe(surface, shells, first.a);
+    for_each_enclosing(from_inner, shells, [&](std::int32_t outer) {
+      if (outer == inner) return;
+      if (!meeting) meeting = meeting_shells(surface, shells);
+      if (!std::binary_search(meeting->begin(), meeting->end(), IndexPair{inner, outer})) {
+        is_cavity_[inner].flip();
+      }
+    });
+  }
+}
+
+bool Solid::contains(const Point3& point) const {
+  if (max_component(axis_gaps(surface_.bounds, {point, point})) > 0) return false;
+  Probe from_point = probe(surface_, shells_, point);
+  if (from_point.on_surface) return true;
+  if (!shells_.closed) return abs(winding_number(from_point, surface_, shells_, point)) >= 0.5;
+  int layers = 0;
+  for_each_enclosing(from_point, shells_,
+                     [&](std::int32_t shell) { layers += is_cavity_[shell] ? -1 : 1; });
+  return layers > 0;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <type_traits>
+#include <vector>
+
+namespace abut::detail {
+
+/// Leaves new elements unwritten, so that their pages are first touched by whichever thread fills
+/// them.
+template <class T>
+struct UnfilledAllocator : std::allocator<T> {
+  static_assert(std::is_trivially_copyable_v<T>);
+
+  void construct(T* /*place*/) {}
+};
+
+/// A vector of plain data whose `resize` leaves the new elements undefined.
+template <class T>
+using Buffer = std::vector<T, UnfilledAllocator<T>>;
+
+template <class Vector>
+std::size_t bytes_of(const Vector& vector) {
+  return vector.capacity() * sizeof(typename Vector::value_type);
+}
+
+/// Starts loading all of `object` into the cache.
+template <class T>
+inline __attribute__((always_inline)) void prefetch(const T& object) {
+  constexpr std::size_t kCacheLine = 64;
+  const auto* bytes = reinterpret_cast<const char*>(&object);
+  for (std::size_t offset = 0; offset < sizeof(T); offset += kCacheLine) {
+    __builtin_prefetch(bytes + offset);
+  }
+}
+
+}  // namespace abut::detail

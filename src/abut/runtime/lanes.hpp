@@ -1,0 +1,203 @@
+// SIMD lanes over Highway, with the operations of math/scalar.hpp. Private to the library.
+#pragma once
+
+#include <abut/math/scalar.hpp>
+
+#include <hwy/highway.h>
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+namespace abut::detail {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// How `N` values of type `T` are spread over the target's registers: 8 floats fill one register
+/// of AVX2 and two of NEON. Data layouts are therefore the same on every target.
+template <class T, int N>
+struct Registers {
+  using Tag = hn::CappedTag<T, N>;
+  static constexpr int kStep = static_cast<int>(hn::MaxLanes(Tag{}));
+  static constexpr int kCount = N / kStep;
+};
+
+/// Builds a `Result` whose register `r` is `expression`.
+#define ABUT_PER_REGISTER(Result, expression)                        \
+  Result result;                                                     \
+  ABUT_UNROLL                                                        \
+  for (int r = 0; r < kCount; ++r) result.registers[r] = expression; \
+  return result
+
+/// A truth value for each lane.
+template <class T, int N>
+struct LaneMask : Registers<T, N> {
+  using typename Registers<T, N>::Tag;
+  using Registers<T, N>::kCount;
+  using Registers<T, N>::kStep;
+
+  hn::Mask<Tag> registers[kCount];
+
+  friend ABUT_INLINE LaneMask both(LaneMask a, LaneMask b) {
+    ABUT_PER_REGISTER(LaneMask, hn::And(a.registers[r], b.registers[r]));
+  }
+  friend ABUT_INLINE LaneMask either(LaneMask a, LaneMask b) {
+    ABUT_PER_REGISTER(LaneMask, hn::Or(a.registers[r], b.registers[r]));
+  }
+  friend ABUT_INLINE LaneMask operator!=(LaneMask a, LaneMask b) {
+    ABUT_PER_REGISTER(LaneMask, hn::Xor(a.registers[r], b.registers[r]));
+  }
+  friend ABUT_INLINE LaneMask operator!(LaneMask a) {
+    ABUT_PER_REGISTER(LaneMask, hn::Not(a.registers[r]));
+  }
+
+  /// Bit `i` is set where lane `i` is true.
+  friend ABUT_INLINE unsigned bits(LaneMask mask) {
+    unsigned all = 0;
+    ABUT_UNROLL
+    for (int r = 0; r < kCount; ++r) {
+      std::uint8_t bytes[8];
+      hn::StoreMaskBits(Tag{}, mask.registers[r], bytes);
+      all |= unsigned{bytes[0]} << (r * kStep);
+    }
+    return all;
+  }
+};
+
+/// `N` values of type `T`, worked on together. A plain value converts to all lanes.
+template <class T, int N>
+struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
+  using typename Registers<T, N>::Tag;
+  using Registers<T, N>::kCount;
+  using Registers<T, N>::kStep;
+  using Value = T;
+  using Mask = LaneMask<T, N>;
+  static constexpr int kSize = N;
+
+  hn::Vec<Tag> registers[kCount];
+
+  Lanes() = default;
+  ABUT_INLINE Lanes(T value) {  // NOLINT(google-explicit-constructor)
+    ABUT_UNROLL
+    for (int r = 0; r < kCount; ++r) registers[r] = hn::Set(Tag{}, value);
+  }
+
+  static ABUT_INLINE Lanes load(const T* values) {
+    ABUT_PER_REGISTER(Lanes, hn::LoadU(Tag{}, values + std::ptrdiff_t{r} * kStep));
+  }
+  ABUT_INLINE void store(T* values) const {
+    ABUT_UNROLL
+    for (int r = 0; r < kCount; ++r) {
+      hn::StoreU(registers[r], Tag{}, values + std::ptrdiff_t{r} * kStep);
+    }
+  }
+
+  /// 0, 1, 2, ...
+  static ABUT_INLINE Lanes indices() {
+    static constexpr T kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return load(kIndices);
+  }
+
+  /// True in the lanes whose bits are set.
+  static ABUT_INLINE Mask from_bits(unsigned set) {
+    Mask mask;
+    ABUT_UNROLL
+    for (int r = 0; r < kCount; ++r) {
+      const std::uint8_t bytes[8] = {static_cast<std::uint8_t>(set >> (r * kStep))};
+      mask.registers[r] = hn::LoadMaskBits(Tag{}, bytes);
+    }
+    return mask;
+  }
+
+  ABUT_INLINE T operator[](int lane) const {
+    T value;
+    std::memcpy(&value, reinterpret_cast<const char*>(registers) + lane * sizeof(T), sizeof(T));
+    return value;
+  }
+  ABUT_INLINE void set(int lane, T value) {
+    std::memcpy(reinterpret_cast<char*>(registers) + lane * sizeof(T), &value, sizeof(T));
+  }
+
+#define ABUT_LANE_OPERATION(Result, name, Highway)                          \
+  friend ABUT_INLINE Result name(Lanes a, Lanes b) {                        \
+    ABUT_PER_REGISTER(Result, hn::Highway(a.registers[r], b.registers[r])); \
+  }
+  ABUT_LANE_OPERATION(Lanes, operator+, Add)
+  ABUT_LANE_OPERATION(Lanes, operator-, Sub)
+  ABUT_LANE_OPERATION(Lanes, operator*, Mul)
+  ABUT_LANE_OPERATION(Lanes, operator/, Div)
+  ABUT_LANE_OPERATION(Lanes, min, Min)
+  ABUT_LANE_OPERATION(Lanes, max, Max)
+  ABUT_LANE_OPERATION(Lanes, copy_sign, CopySign)
+  ABUT_LANE_OPERATION(Mask, operator<, Lt)
+  ABUT_LANE_OPERATION(Mask, operator<=, Le)
+  ABUT_LANE_OPERATION(Mask, operator>, Gt)
+  ABUT_LANE_OPERATION(Mask, operator>=, Ge)
+  ABUT_LANE_OPERATION(Mask, operator==, Eq)
+#undef ABUT_LANE_OPERATION
+
+  ABUT_INLINE Lanes& operator+=(Lanes other) { return *this = *this + other; }
+
+  friend ABUT_INLINE Lanes operator-(Lanes a) { ABUT_PER_REGISTER(Lanes, hn::Neg(a.registers[r])); }
+  friend ABUT_INLINE Lanes abs(Lanes a) { ABUT_PER_REGISTER(Lanes, hn::Abs(a.registers[r])); }
+  friend ABUT_INLINE Lanes sqrt(Lanes a) { ABUT_PER_REGISTER(Lanes, hn::Sqrt(a.registers[r])); }
+  friend ABUT_INLINE Lanes select(Mask mask, Lanes yes, Lanes no) {
+    ABUT_PER_REGISTER(Lanes, hn::IfThenElse(mask.registers[r], yes.registers[r], no.registers[r]));
+  }
+
+  /// The least, greatest or total value of all lanes, in every lane.
+#define ABUT_LANE_REDUCTION(name, Pairwise, Across)                                 \
+  friend ABUT_INLINE Lanes name(Lanes a) {                                          \
+    auto folded = a.registers[0];                                                   \
+    for (int r = 1; r < kCount; ++r) folded = hn::Pairwise(folded, a.registers[r]); \
+    folded = hn::Across(Tag{}, folded);                                             \
+    ABUT_PER_REGISTER(Lanes, folded);                                               \
+  }
+  ABUT_LANE_REDUCTION(least, Min, MinOfLanes)
+  ABUT_LANE_REDUCTION(greatest, Max, MaxOfLanes)
+  ABUT_LANE_REDUCTION(total, Add, SumOfLanes)
+#undef ABUT_LANE_REDUCTION
+
+  /// Each lane rounded towards zero.
+  ABUT_INLINE void store_truncated(std::int32_t* values) const
+    requires std::is_same_v<T, float>
+  {
+    const hn::RebindToSigned<Tag> integers;
+    for (int r = 0; r < kCount; ++r) {
+      hn::StoreU(hn::ConvertTo(integers, registers[r]), integers,
+                 values + std::ptrdiff_t{r} * kStep);
+    }
+  }
+};
+
+#undef ABUT_PER_REGISTER
+
+/// Children in a node, and items in a leaf.
+inline constexpr int kWidth = 8;
+
+using Floats = Lanes<float, kWidth>;
+using Ints = Lanes<std::int32_t, kWidth>;
+using Doubles = Lanes<double, 4>;
+
+/// The lowest of a set of lanes, which must not be empty.
+ABUT_INLINE int first_lane(unsigned set) { return std::countr_zero(set); }
+
+/// The lanes below `count`.
+ABUT_INLINE constexpr unsigned lanes_below(int count) { return (1U << count) - 1; }
+
+/// Lets a range-for visit the lanes of a set, lowest first.
+class LanesOf {
+ public:
+  explicit LanesOf(unsigned set) : set_(set) {}
+
+  LanesOf begin() const { return *this; }
+  static LanesOf end() { return LanesOf(0); }
+  int operator*() const { return first_lane(set_); }
+  void operator++() { set_ &= set_ - 1; }
+  bool operator==(const LanesOf&) const = default;
+
+ private:
+  unsigned set_;
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,32 @@
+// Input beyond these limits is refused with an `Error`. docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+
+namespace abut::limits {
+
+/// The magnitude of a coordinate, a size or a position. Its square still fits a `float`.
+inline constexpr double kCoordinate = 1e15;
+
+/// Triangles, and vertices, in one mesh or one file.
+inline constexpr std::size_t kTriangles = 500'000'000;
+
+/// Pairs in one result.
+inline constexpr std::size_t kPairs = 100'000'000;
+
+/// Bytes in one file.
+inline constexpr std::size_t kFileBytes = std::size_t{32} << 30;
+
+/// How many times its archive's size a packed file may be, once it is beyond 256 MiB.
+inline constexpr std::size_t kExpansion = 200;
+
+/// Placed parts in one file.
+inline constexpr std::size_t kParts = 2'000'000;
+
+/// Levels of nodes within nodes in a file.
+inline constexpr int kNesting = 256;
+
+/// Corners of one polygon that is not convex.
+inline constexpr std::size_t kConcaveCorners = 20'000;
+
+}  // namespace abut::limits

@@ -1,0 +1,33 @@
+#include <abut/runtime/parallel.hpp>
+
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+namespace abut::detail {
+
+void parallel_for(Executor* executor, std::size_t count, FunctionRef<void(std::size_t)> task) {
+  if (count <= 1) {
+    if (count == 1) task(0);
+    return;
+  }
+  std::atomic<std::size_t> first_failed = count;
+  std::exception_ptr failure;
+  std::mutex failure_lock;
+  const auto guarded = [&](std::size_t index) {
+    if (index > first_failed.load(std::memory_order_relaxed)) return;
+    try {
+      task(index);
+    } catch (...) {
+      const std::scoped_lock lock(failure_lock);
+      if (index < first_failed) {
+        first_failed = index;
+        failure = std::current_exception();
+      }
+    }
+  };
+  executor != nullptr ? executor->run(count, guarded) : ThreadPool().run(count, guarded);
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,49 @@
+#include <abut/runtime/validate.hpp>
+
+#include <charconv>
+#include <iterator>
+
+namespace abut::detail {
+namespace {
+
+[[noreturn]] void refuse(std::string_view what, const std::string& cause) {
+  throw Error(std::string(what) + " " + cause);
+}
+
+std::string beyond_limit() { return "is beyond the limit of " + to_text(limits::kCoordinate); }
+
+}  // namespace
+
+std::string to_text(double value) {
+  if (std::isnan(value)) return "NaN";
+  char text[32];
+  return {std::begin(text), std::to_chars(std::begin(text), std::end(text), value).ptr};
+}
+
+std::string to_text(const Vec3<double>& value) {
+  return "(" + to_text(value.x) + ", " + to_text(value.y) + ", " + to_text(value.z) + ")";
+}
+
+void refuse_coordinates(const Vec3<double>& value, std::string_view what) {
+  refuse(what, (is_finite(value) ? beyond_limit() : "is not finite") + ": " + to_text(value));
+}
+
+void refuse_pose(const Pose<double>& pose, std::string_view what) {
+  require_coordinates(pose.position, std::string(what) + ": the position");
+  const auto& [x, y, z] = pose.rotation;
+  const std::string axes = ": its axes are " + to_text(x) + ", " + to_text(y) + ", " + to_text(z);
+  if (!is_finite(x) || !is_finite(y) || !is_finite(z)) refuse(what, "is not finite" + axes);
+  if (is_valid(Mat3<double>{-x, y, z})) refuse(what, "is not rigid, since it mirrors" + axes);
+  refuse(what, "is not rigid, since it scales or shears by more than 1e-6" + axes);
+}
+
+void refuse_length(double value, std::string_view what) {
+  if (value < 0) refuse(what, "is negative: " + to_text(value));
+  refuse(what, (is_finite(value) ? beyond_limit() : "is not finite") + ": " + to_text(value));
+}
+
+void refuse_pair_count() {
+  refuse("the result", "has more than the limit of " + std::to_string(limits::kPairs) + " pairs");
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,52 @@
+// Checks for values that enter the library. Each throws an `Error` that starts with `what`.
+#pragma once
+
+#include <abut/math/pose.hpp>
+#include <abut/runtime/error.hpp>
+#include <abut/runtime/limits.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace abut::detail {
+
+/// The shortest text that reads back as `value`, in any locale.
+std::string to_text(double value);
+std::string to_text(const Vec3<double>& value);
+
+[[noreturn]] void refuse_coordinates(const Vec3<double>& value, std::string_view what);
+[[noreturn]] void refuse_pose(const Pose<double>& pose, std::string_view what);
+[[noreturn]] void refuse_length(double value, std::string_view what);
+[[noreturn]] void refuse_pair_count();
+
+/// False for NaN too.
+inline bool in_range(double value) { return abs(value) <= limits::kCoordinate; }
+
+inline bool in_range(const Vec3<double>& value) {
+  return both(in_range(value.x), in_range(value.y), in_range(value.z));
+}
+
+inline void require_coordinates(const Vec3<double>& value, std::string_view what) {
+  if (!in_range(value)) refuse_coordinates(value, what);
+}
+
+inline void require_rigid(const Pose<double>& pose, std::string_view what) {
+  if (!is_valid(pose.rotation) || !in_range(pose.position)) refuse_pose(pose, what);
+}
+
+/// A radius, a margin or the like: from 0 to the coordinate limit.
+inline void require_length(double value, std::string_view what) {
+  if (!(value >= 0 && in_range(value))) refuse_length(value, what);
+}
+
+/// A cut-off: from 0 to infinity.
+inline void require_cutoff(double value, std::string_view what) {
+  if (!(value >= 0)) refuse_length(value, what);
+}
+
+inline void require_pair_count(std::size_t count) {
+  if (count > limits::kPairs) refuse_pair_count();
+}
+
+}  // namespace abut::detail

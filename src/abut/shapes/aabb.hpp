@@ -1,0 +1,61 @@
+#pragma once
+
+#include <abut/math/vec3.hpp>
+
+namespace abut {
+
+/// A box along the axes, between two corners.
+template <class Real>
+struct Aabb {
+  Vec3<Real> min = {};
+  Vec3<Real> max = {};
+
+  /// The box around nothing: merging it with another gives the other. It is not `is_valid`.
+  static ABUT_INLINE constexpr Aabb empty() {
+    const Vec3<Real> far = detail::uniform<Real>(detail::kInfinity<Real>);
+    return {far, -far};
+  }
+};
+
+/// The smallest box around both.
+template <class Real>
+ABUT_INLINE constexpr Aabb<Real> merge(const Aabb<Real>& a, const Aabb<Real>& b) {
+  return {detail::min(a.min, b.min), detail::max(a.max, b.max)};
+}
+
+template <class Real>
+ABUT_INLINE constexpr Aabb<Real> merge(const Aabb<Real>& box, const Vec3<Real>& point) {
+  return merge(box, Aabb<Real>{point, point});
+}
+
+template <class Real>
+ABUT_INLINE constexpr Vec3<Real> centroid(const Aabb<Real>& box) {
+  return (box.min + box.max) * Real(0.5F);
+}
+
+namespace detail {
+
+template <class Real>
+ABUT_INLINE constexpr Vec3<Real> half_extents(const Aabb<Real>& box) {
+  return (box.max - box.min) * Real(0.5F);
+}
+
+template <class Real>
+ABUT_INLINE constexpr Aabb<Real> grown(const Aabb<Real>& box, Like<Real> margin) {
+  return {box.min - uniform(margin), box.max + uniform(margin)};
+}
+
+/// How far apart two boxes are along each axis; negative where their spans overlap.
+template <class Real>
+ABUT_INLINE constexpr Vec3<Real> axis_gaps(const Aabb<Real>& a, const Aabb<Real>& b) {
+  return max(a.min - b.max, b.min - a.max);
+}
+
+/// Half the surface area of a box with these sides.
+template <class Real>
+ABUT_INLINE constexpr Real half_area(const Vec3<Real>& sides) {
+  return sides.x * (sides.y + sides.z) + sides.y * sides.z;
+}
+
+}  // namespace detail
+}  // namespace abut

@@ -1,0 +1,69 @@
+// What queries return. Everything is in the world frame.
+#pragma once
+
+#include <abut/math/vec3.hpp>
+
+#include <cstdint>
+
+namespace abut {
+
+/// The index in a result where there is no triangle to name.
+inline constexpr std::int32_t kNoIndex = -1;
+
+/// How far apart two shapes are: `point_b = point_a + distance * normal`.
+template <class Real>
+struct Distance {
+  /// At most 0 where the shapes intersect. Infinity beyond the cut-off or for an empty shape, and
+  /// then the other fields keep their defaults.
+  Real distance = detail::kInfinity<Real>;
+  Vec3<Real> point_a = {};
+  Vec3<Real> point_b = {};
+  /// A unit vector from the first shape to the second.
+  Vec3<Real> normal = {};
+  /// The true distance is within this of `distance`.
+  Real error_bound = 0;
+  /// The triangles that the points lie on.
+  std::int32_t triangle_a = kNoIndex;
+  std::int32_t triangle_b = kNoIndex;
+};
+
+/// The point of a surface nearest to a query point, which lies at `point + distance * normal`.
+template <class Real>
+struct SurfacePoint {
+  Vec3<Real> point = {};
+  /// Never negative. Infinity for an empty shape.
+  Real distance = detail::kInfinity<Real>;
+  /// A unit vector towards the query point. If that is on the surface, the surface's normal.
+  Vec3<Real> normal = {};
+  std::int32_t triangle = kNoIndex;
+};
+
+/// Where a ray first meets a surface: at `origin + t * direction`.
+template <class Real>
+struct RayHit {
+  bool hit = false;
+  Real t = detail::kInfinity<Real>;
+  /// The surface's unit normal, on the side that the ray comes from.
+  Vec3<Real> normal = {};
+  std::int32_t triangle = kNoIndex;
+
+  ABUT_INLINE explicit operator bool() const { return hit; }
+};
+
+/// Two indices, such as a triangle of the first mesh and one of the second.
+struct IndexPair {
+  std::int32_t a = kNoIndex;
+  std::int32_t b = kNoIndex;
+
+  friend ABUT_INLINE constexpr bool operator==(IndexPair x, IndexPair y) {
+    return x.a == y.a && x.b == y.b;
+  }
+  friend ABUT_INLINE constexpr bool operator<(IndexPair x, IndexPair y) {
+    return x.key() < y.key();
+  }
+
+ private:
+  ABUT_INLINE constexpr std::int64_t key() const { return std::int64_t{a} * 0x100000000 + b; }
+};
+
+}  // namespace abut

@@ -1,0 +1,21 @@
+#include "support/common.hpp"
+
+namespace abut::test {
+
+testing::AssertionResult refuses(FunctionRef<void()> action,
+                                 std::initializer_list<std::string_view> words) {
+  try {
+    action();
+  } catch (const Error& error) {
+    const std::string_view message = error.what();
+    for (const std::string_view word : words) {
+      if (message.find(word) == std::string_view::npos) {
+        return testing::AssertionFailure() << "\"" << word << "\" is not in: " << message;
+      }
+    }
+    return testing::AssertionSuccess();
+  }
+  return testing::AssertionFailure() << "nothing was refused";
+}
+
+}  // namespace abut::test

@@ -1,0 +1,39 @@
+#include "support/files.hpp"
+
+#include <cstdlib>
+#include <sstream>
+
+namespace abut::test {
+
+Path data_root() {
+  const char* const setting = std::getenv("ABUT_DATA");
+  return setting != nullptr ? Path(setting) : Path(ABUT_SOURCE_DIR) / ".." / "shared";
+}
+
+std::string read_text(const Path& path) {
+  const std::ifstream in(path, std::ios::binary);
+  if (!in) throw std::runtime_error("cannot read " + path.string());
+  std::ostringstream text;
+  text << in.rdbuf();
+  return text.str();
+}
+
+nlohmann::json read_json(const Path& path) { return nlohmann::json::parse(read_text(path)); }
+
+Scratch::Scratch() {
+  std::string name = std::filesystem::temp_directory_path() / "abut-test-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
+  folder_ = name;
+}
+
+Scratch::~Scratch() {
+  std::error_code ignored;
+  std::filesystem::remove_all(folder_, ignored);
+}
+
+Path Scratch::write(const std::string& name, std::string_view bytes) const {
+  std::ofstream(path(name), std::ios::binary) << bytes;
+  return path(name);
+}
+
+}  // namespace abut::test

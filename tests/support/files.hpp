@@ -1,0 +1,43 @@
+// The public test data, and scratch files.
+#pragma once
+
+#include "npy.hpp"
+#include "support/common.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace abut::test {
+
+using Path = std::filesystem::path;
+
+/// $ABUT_DATA, or else the folder "shared" beside the checkout.
+Path data_root();
+inline Path data(const std::string& name) { return data_root() / "data" / name; }
+
+std::string read_text(const Path& path);
+nlohmann::json read_json(const Path& path);
+
+inline V to_vec(const nlohmann::json& list) { return {list.at(0), list.at(1), list.at(2)}; }
+
+/// A folder that is removed afterwards.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  ~Scratch();
+
+  Path path(const std::string& name) const { return folder_ / name; }
+  Path write(const std::string& name, std::string_view bytes) const;
+
+ private:
+  Path folder_;
+};
+
+}  // namespace abut::test
+
+/// Skips only where the whole folder is absent. A missing file within it fails the test.
+#define REQUIRE_DATA()                                     \
+  if (!std::filesystem::exists(abut::test::data_root())) { \
+    GTEST_SKIP() << "no public data: set ABUT_DATA";       \
+  }
