@@ -23,7 +23,7 @@ constexpr const char* kFooter = R"(Examples:
   abut self scan.ply                       where a mesh passes through itself
   abut info engine.glb                     what was read
 
-Formats: OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX.
+Formats: OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX, and scenes in JSON.
 Exit status: 0 passed, 1 findings that fail the check, 2 could not check.)";
 
 CLI::App* add_job(CLI::App& app, Request& request, const char* name, const char* purpose,
@@ -53,7 +53,7 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App* const check =
       add_job(app, request, "check", "Find the parts that collide or come too close",
               "  abut check engine.glb\n  abut check base.stl arm.stl --clearance 0.5 --json");
-  check->add_option("FILE", request.files, "Mesh files, in one coordinate system")->required();
+  check->add_option("FILE", request.files, "Mesh or scene files, in one coordinate system")->required();
   check->add_option("--clearance", request.clearance, "Also report gaps of at most D (default 0)")
       ->option_text("D");
   CLI::App* const self = add_job(app, request, "self", "Find where a mesh passes through itself",

@@ -95,9 +95,7 @@ Outcome run_info(const Request& request) {
 
   Table table({"part", "triangles", "closed"});
   for (const Part& part : parts) {
-    const Mesh& mesh = part.shape.shape;
-    table.add(
-        {part.name, std::to_string(mesh.triangles().size()), mesh.is_closed() ? "yes" : "no"});
+    table.add({part.name, std::to_string(detail::triangle_count({&part, 1})), detail::is_closed(part) ? "yes" : "no"});
   }
   const Aabb<double> box = detail::bounds_of(parts);
   return {fmt::format("{}{}, from ({}) to ({})\n", table.text(), size_of(parts), show(box.min),

@@ -8,3 +8,4 @@ function(add_example name expected)
 endfunction()
 
 add_example(meshes "gap: 0.3\nlowered by 1, it hits: true")
+add_example(stack "the stack stands")

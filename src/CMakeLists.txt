@@ -1,5 +1,6 @@
 abut_find(hwy libhwy-dev)
 abut_find(TBB libtbb-dev)
+abut_find_library(qhull_r libqhull_r/libqhull_r.h libqhull-dev)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   abut/runtime/*.cpp abut/shapes/*.cpp abut/narrow/*.cpp abut/bvh/*.cpp abut/mesh/*.cpp
@@ -10,7 +11,8 @@ abut_configure(abut)
 target_include_directories(abut PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 abut_use_headers(abut hwy::hwy)
-target_link_libraries(abut PRIVATE TBB::tbb)
+target_include_directories(abut SYSTEM PRIVATE ${ABUT_qhull_r_INCLUDE})
+target_link_libraries(abut PRIVATE TBB::tbb ${ABUT_qhull_r_LIBRARY})
 target_compile_definitions(abut PRIVATE ${abut_simd_definitions} ABUT_VERSION="${PROJECT_VERSION}")
 
 target_compile_options(abut PRIVATE ${abut_simd_flags})

@@ -26,3 +26,10 @@ gtest_discover_tests(abut_tests DISCOVERY_MODE PRE_TEST)
 
 add_test(NAME package.find_package_and_add_subdirectory
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/package/run" "${PROJECT_SOURCE_DIR}" "${PROJECT_BINARY_DIR}")
+
+find_program(ABUT_NVCC nvcc PATHS /usr/local/cuda/bin)
+if(ABUT_NVCC)
+  add_test(NAME device.kernel_compiles
+    COMMAND "${ABUT_NVCC}" -std=c++20 -Werror all-warnings -ptx -I "${PROJECT_SOURCE_DIR}/src"
+            "${CMAKE_CURRENT_SOURCE_DIR}/device/kernel.cu" -o kernel.ptx)
+endif()

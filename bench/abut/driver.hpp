@@ -42,6 +42,7 @@ bench::Answer sum_up(const Items& items, const ResultOf& result_of) {
   return answer;
 }
 
+void convex(const bench::Run& run);
 void mesh(const bench::Run& run);
 void rays(const bench::Run& run);
 void points(const bench::Run& run);

@@ -3,5 +3,5 @@
 int main(int argc, char** argv) {
   return bench::run_driver(
       argc, argv, "abut",
-      {{"mesh", driver::mesh}, {"rays", driver::rays}, {"points", driver::points}});
+      {{"convex", driver::convex}, {"mesh", driver::mesh}, {"rays", driver::rays}, {"points", driver::points}});
 }

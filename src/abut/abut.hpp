@@ -4,9 +4,9 @@
 #include <abut/clash/check.hpp>
 #include <abut/io/load.hpp>
 #include <abut/query/batch.hpp>
+#include <abut/query/typed.hpp>
 #include <abut/query/verbs.hpp>
 #include <abut/runtime/error.hpp>
 #include <abut/runtime/limits.hpp>
 #include <abut/runtime/version.hpp>
-#include <abut/shapes/box.hpp>
-#include <abut/shapes/triangle.hpp>
+#include <abut/shapes/validity.hpp>

@@ -102,7 +102,7 @@ TEST(Command, EngineHasItsNinetySevenNearPairs) {
     for (const json& entry : expected["parts"]) {
       const P world = P::from_rows(entry["world"].get<std::vector<double>>().data());
       if (part.name.substr(0, part.name.find('#')) == entry["name"].get<std::string>() &&
-          norm(world * V{1, 2, 3} - part.shape.pose * V{1, 2, 3}) < 1e-3) {
+          norm(world * V{1, 2, 3} - part.shape.pose() * V{1, 2, 3}) < 1e-3) {
         node_of[part.name] = entry["node"];
       }
     }

@@ -57,7 +57,7 @@ TEST(MeshFiles, PublicSamples) {
     const Mesh mesh = load_mesh(file);
     ASSERT_EQ(mesh.triangles().size(), entry["triangles"]);
     std::size_t in_parts = 0;
-    for (const Part& part : load_parts(file)) in_parts += part.shape.shape.triangles().size();
+    for (const Part& part : load_parts(file)) in_parts += part.shape.get_if<Mesh>()->triangles().size();
     EXPECT_EQ(in_parts, entry["triangles"]);
     if (in_parts == 0) continue;
 
@@ -183,7 +183,7 @@ TEST(MeshFiles, PartsAreObjectsWithUniqueNames) {
   std::vector<std::string> names;
   for (const Part& part : load_parts(file)) names.push_back(part.name);
   EXPECT_EQ(names, (std::vector<std::string>{"stem", "a b", "a b#3", "a b#2", "café"}));
-  EXPECT_EQ(load_parts(file)[1].shape.shape.triangles().size(), 2U);
+  EXPECT_EQ(load_parts(file)[1].shape.get_if<Mesh>()->triangles().size(), 2U);
   EXPECT_EQ(load_assembly(std::vector{file, file})[5].name, "stem#2");
 }
 

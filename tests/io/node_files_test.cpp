@@ -44,7 +44,7 @@ TEST(NodeFiles, GltfNamesTransformsAndInstances) {
   EXPECT_EQ(parts[3].name, "stem");
   EXPECT_EQ(bounds(parts[1].shape).max, (V{11, 1, 5}));
   EXPECT_EQ(bounds(parts[2].shape).min, (V{-2, 0, 5}));
-  EXPECT_EQ(parts[0].shape.shape.vertices().data(), parts[1].shape.shape.vertices().data());
+  EXPECT_EQ(parts[0].shape.get_if<Mesh>()->vertices().data(), parts[1].shape.get_if<Mesh>()->vertices().data());
   EXPECT_EQ(load_mesh(file).triangles().size(), 5U);
   EXPECT_EQ(bounds(load_mesh(file)).max, (V{11, 3, 5}));
   EXPECT_REFUSED(load_mesh(scratch.write("cut.gltf", read_text(file).substr(0, 200))), "cut.gltf");
@@ -97,7 +97,7 @@ TEST(NodeFiles, ThreeMfAsSlicersWriteIt) {
   const std::vector<Part> parts = load_parts(file);
   ASSERT_EQ(parts.size(), 2U);
   EXPECT_EQ(parts[0].name, "lid & seal");
-  EXPECT_EQ(parts[0].shape.shape.vertices()[0].x, 0.1);
+  EXPECT_EQ(parts[0].shape.get_if<Mesh>()->vertices()[0].x, 0.1);
   EXPECT_EQ(parts[1].name, "tray");
   EXPECT_EQ(bounds(parts[1].shape).min, (V{9, 0, 3}));
   EXPECT_REFUSED(load_mesh(scratch.write("cut.3mf", read_text(file).substr(0, 300))), "cut off");

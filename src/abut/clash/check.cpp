@@ -1,4 +1,5 @@
 #include <abut/clash/check.hpp>
+#include <abut/clash/enclosure.hpp>
 #include <abut/query/verbs.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
@@ -14,8 +15,10 @@ namespace {
 std::vector<IndexPair> candidate_pairs(std::span<const Part> parts, const CheckOptions& options) {
   std::vector<Aabb<double>> boxes(parts.size());
   detail::parallel_each(options.executor, parts.size(), 16, [&](std::size_t i) {
-    detail::require_rigid(parts[i].shape.pose, "the pose of " + parts[i].name);
-    boxes[i] = bounds(parts[i].shape);
+    // A little wide, since convex shapes count as touching within rounding.
+    const Aabb<double> box = bounds(parts[i].shape);
+    const double size = detail::max(detail::max_norm(box.min), detail::max_norm(box.max));
+    boxes[i] = detail::grown(box, detail::is_finite(size) ? 64 * detail::kDoubleSlack * size : 0);
   });
   std::vector<std::int32_t> order(parts.size());
   std::iota(order.begin(), order.end(), 0);
@@ -34,19 +37,19 @@ std::vector<IndexPair> candidate_pairs(std::span<const Part> parts, const CheckO
 }
 
 std::optional<Finding> judge(std::span<const Part> parts, IndexPair pair, double clearance) {
-  const detail::MeshView a = detail::view(parts[pair.a].shape);
-  const detail::MeshView b = detail::view(parts[pair.b].shape);
-  const Distance<double> gap = detail::surface_distance(a, b, clearance);
-  if (gap.distance == 0) {
+  const detail::ShapeRef a = parts[pair.a].shape.ref();
+  const detail::ShapeRef b = parts[pair.b].shape.ref();
+  const Distance<double> gap = detail::any_distance(a, b, {.max_distance = clearance});
+  if (gap.distance == detail::kInfinity<double>) return {};
+  if (gap.distance <= 0) {
+    if (const auto point = detail::enclosed_point(a, b)) {
+      return Finding{pair.a, pair.b, Status::kInside, 0, *point, *point};
+    }
+    if (const auto point = detail::enclosed_point(b, a)) {
+      return Finding{pair.b, pair.a, Status::kInside, 0, *point, *point};
+    }
     return Finding{pair.a, pair.b, Status::kPenetrating, 0, gap.point_a, gap.point_b};
   }
-  if (const auto point = detail::enclosed_vertex(a, b)) {
-    return Finding{pair.a, pair.b, Status::kInside, 0, *point, *point};
-  }
-  if (const auto point = detail::enclosed_vertex(b, a)) {
-    return Finding{pair.b, pair.a, Status::kInside, 0, *point, *point};
-  }
-  if (gap.distance > clearance) return {};
   return Finding{pair.a, pair.b, Status::kClose, gap.distance, gap.point_a, gap.point_b};
 }
 

@@ -1,8 +1,7 @@
 // The assembly check: which parts collide or come too close.
 #pragma once
 
-#include <abut/mesh/mesh.hpp>
-#include <abut/shapes/placed.hpp>
+#include <abut/query/shape.hpp>
 
 #include <string>
 
@@ -10,7 +9,7 @@ namespace abut {
 
 struct Part {
   std::string name;
-  Placed<Mesh> shape;
+  Shape shape;
 };
 
 /// From worst to mildest.
@@ -30,7 +29,7 @@ struct Finding {
   Status status = Status::kClose;
   /// 0 unless the parts are `kClose`.
   double distance = 0;
-  /// The nearest points, or one that is in both parts.
+  /// The nearest points; or, where the parts meet, the deepest ones or one that is in both.
   Vec3<double> point_a = {};
   Vec3<double> point_b = {};
 };

@@ -25,9 +25,9 @@ Pose<double> to_affine(const aiMatrix4x4& m) {
   return {{m.a4, m.b4, m.c4}, {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}};
 }
 
-class SceneReader {
+class NodeReader {
  public:
-  SceneReader(const aiScene& scene, bool is_gltf) : scene_(scene), is_gltf_(is_gltf) {}
+  NodeReader(const aiScene& scene, bool is_gltf) : scene_(scene), is_gltf_(is_gltf) {}
 
   Model read() && {
     if (scene_.mRootNode != nullptr) visit(*scene_.mRootNode, {}, 0);
@@ -106,7 +106,7 @@ Model read_with_assimp(const std::filesystem::path& path) {
   if (scene == nullptr) {
     throw Error("it is malformed or cut off: " + printable(importer.GetErrorString()));
   }
-  return SceneReader(*scene, lower_case(path.extension().string()).starts_with(".gl")).read();
+  return NodeReader(*scene, lower_case(path.extension().string()).starts_with(".gl")).read();
 }
 
 }  // namespace abut::detail

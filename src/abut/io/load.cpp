@@ -1,5 +1,6 @@
 #include <abut/io/load.hpp>
 #include <abut/io/readers.hpp>
+#include <abut/io/scene.hpp>
 #include <abut/io/text.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
@@ -27,6 +28,7 @@ Model read_model(const std::filesystem::path& path) {
     if (extension == known) return read_with_assimp(path);
   }
   require_readable(path);
+  if (extension == ".json") throw Error("a scene file is not a single mesh");
   for (const char* known : {".step", ".stp", ".iges", ".igs", ".ifc"}) {
     if (extension == known) {
       throw Error(
@@ -35,7 +37,7 @@ Model read_model(const std::filesystem::path& path) {
     }
   }
   throw Error("unknown extension " + in_quotes(extension) +
-              ": abut reads .obj, .stl, .ply, .off, .3mf, .gltf, .glb, .dae and .fbx");
+              ": abut reads .obj, .stl, .ply, .off, .3mf, .gltf, .glb, .dae, .fbx and .json");
 }
 
 bool is_whole(const Instance& instance, const Geometry& geometry) {
@@ -102,12 +104,15 @@ std::vector<Mesh> build_meshes(const Model& model, std::span<const Instance> ins
 }
 
 std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOptions& options) {
+  if (lower_case(path.extension().string()) == ".json") {
+    return read_scene(read_file(path), path.parent_path(), options);
+  }
   const Model model = read_model(path);
   std::vector<Instance> distinct;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> shared;
   std::vector<std::size_t> mesh_of;
   std::vector<Part> parts;
-  const Mesh unbuilt;
+  const Shape unbuilt;
   std::size_t triangles = 0;
   for (Instance instance : model.instances) {
     if (instance.begin == instance.end) continue;
@@ -119,14 +124,14 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
       mesh = shared.try_emplace({instance.geometry, instance.begin}, mesh).first->second;
     }
     parts.push_back({valid_utf8(instance.name.empty() ? path.stem().string() : instance.name),
-                     {unbuilt, pose}});
+                     at(unbuilt, pose)});
     mesh_of.push_back(mesh);
     if (mesh < distinct.size()) continue;
     require_element_count(triangles += instance.end - instance.begin);
     distinct.push_back(std::move(instance));
   }
   const std::vector<Mesh> meshes = build_meshes(model, distinct, options);
-  for (std::size_t i = 0; i < parts.size(); ++i) parts[i].shape.shape = meshes[mesh_of[i]];
+  for (std::size_t i = 0; i < parts.size(); ++i) { parts[i].shape = at(meshes[mesh_of[i]], parts[i].shape.pose()); }
   return parts;
 }
 
@@ -143,11 +148,14 @@ void make_names_unique(std::vector<Part>& parts) {
 }
 
 }  // namespace
+
+Geometry read_geometry(const std::filesystem::path& path) { return merged(read_model(path)); }
+
 }  // namespace detail
 
 Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options) {
   return detail::naming_file(
-      path, [&] { return detail::to_mesh(detail::merged(detail::read_model(path)), options); });
+      path, [&] { return detail::to_mesh(detail::read_geometry(path), options); });
 }
 
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options) {
@@ -162,7 +170,7 @@ std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
   for (const std::filesystem::path& path : paths) {
     detail::naming_file(path, [&] {
       const std::vector<Part> more = detail::read_parts(path, options);
-      if (more.empty()) throw Error("it has no triangles");
+      if (more.empty()) throw Error("it has no triangles or shapes");
       parts.insert(parts.end(), more.begin(), more.end());
     });
   }

@@ -13,9 +13,12 @@ namespace abut {
 /// All the file's triangles as one mesh, in the file's order and with its transforms applied.
 Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
-/// The parts that have triangles, in the file's order. Repeated names get "#2", "#3" and so on.
-/// Parts that are rigid instances of one mesh share it.
+/// The parts that have triangles, or the bodies of a scene file (.json), in the file's order.
+/// Repeated names get "#2", "#3" and so on. Parts that are rigid instances of one mesh share it.
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {});
+
+/// One shape, written as in a scene file. Mesh files are found relative to `folder`.
+Shape shape_from_json(std::string_view text, const std::filesystem::path& folder = {});
 
 /// The parts of several files, with names that are unique among them all. Here a file with no
 /// parts is an error, since nothing in it could be checked.

@@ -16,6 +16,9 @@ Model read_3mf(std::string bytes);
 /// glTF, COLLADA and FBX, which may refer to other files.
 Model read_with_assimp(const std::filesystem::path& path);
 
+/// All the triangles of a mesh file of any format.
+Geometry read_geometry(const std::filesystem::path& path);
+
 /// `index` as one of `vertex_count` vertices that are numbered from 0.
 inline std::int32_t checked_index(std::int64_t index, std::size_t vertex_count) {
   if (index >= 0 && static_cast<std::size_t>(index) < vertex_count) {

@@ -12,7 +12,7 @@ using Json = nlohmann::ordered_json;
 Json to_json(const Vec3<double>& v) { return {v.x, v.y, v.z}; }
 
 Json to_json(const Part& part) {
-  return {{"name", valid_utf8(part.name)}, {"triangles", part.shape.shape.triangles().size()}};
+  return {{"name", valid_utf8(part.name)}, {"triangles", triangle_count({&part, 1})}};
 }
 
 /// Writes a report with one line for each entry of its lists, which suits `diff` and `grep`.
@@ -71,7 +71,7 @@ std::string info_json(std::span<const Part> parts) {
   report.field("bounds", Json{to_json(box.min), to_json(box.max)});
   report.list("parts", parts, [](const Part& part) {
     Json entry = to_json(part);
-    entry["closed"] = part.shape.shape.is_closed();
+    entry["closed"] = is_closed(part);
     return entry;
   });
   return std::move(report).finish();
@@ -79,8 +79,15 @@ std::string info_json(std::span<const Part> parts) {
 
 std::size_t triangle_count(std::span<const Part> parts) {
   std::size_t count = 0;
-  for (const Part& part : parts) count += part.shape.shape.triangles().size();
+  for (const Part& part : parts) {
+    if (const Mesh* const mesh = part.shape.get_if<Mesh>()) count += mesh->triangles().size();
+  }
   return count;
+}
+
+bool is_closed(const Part& part) {
+  const Mesh* const mesh = part.shape.get_if<Mesh>();
+  return mesh == nullptr || mesh->is_closed();
 }
 
 Aabb<double> bounds_of(std::span<const Part> parts) {

@@ -15,6 +15,8 @@ std::string self_json(std::span<const IndexPair> pairs, std::span<const std::int
 std::string info_json(std::span<const Part> parts);
 
 std::size_t triangle_count(std::span<const Part> parts);
+/// False only for a mesh with holes.
+bool is_closed(const Part& part);
 Aabb<double> bounds_of(std::span<const Part> parts);
 
 }  // namespace abut::detail

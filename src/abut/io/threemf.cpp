@@ -32,7 +32,7 @@ std::string_view attribute(pugi::xml_node node, std::string_view name) {
   return Tokenizer(node.find_attribute(matches).value()).rest_of_line();
 }
 
-Geometry read_geometry(pugi::xml_node mesh) {
+Geometry read_mesh(pugi::xml_node mesh) {
   Geometry geometry;
   for_each_child(child(mesh, "vertices"), "vertex", [&](pugi::xml_node vertex) {
     const auto coordinate = [&](const char* name) { return parse_number(attribute(vertex, name)); };
@@ -145,7 +145,7 @@ class PackageReader {
       if (!object.geometry) {
         object.geometry = model_.geometries.size();
         try {
-          model_.geometries.push_back(read_geometry(mesh));
+          model_.geometries.push_back(read_mesh(mesh));
         } catch (const Error& error) {
           throw Error(in_quotes(path) + ": object " + in_quotes(id) + ": " + error.what());
         }

@@ -11,6 +11,13 @@ struct Mat3 {
   Vec3<Real> y = {0, 1, 0};
   Vec3<Real> z = {0, 0, 1};
 
+  /// Some rotation that takes the z axis to `direction`.
+  static ABUT_HOST_DEVICE Mat3 from_z(const Vec3<Real>& direction) {
+    const Vec3<Real> third = normalized(direction);
+    const Vec3<Real> first = detail::perpendicular(third);
+    return {first, cross(third, first), third};
+  }
+
   ABUT_INLINE constexpr Vec3<Real>& operator[](int column) {
     return column == 0 ? x : column == 1 ? y : z;
   }

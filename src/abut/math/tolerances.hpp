@@ -1,6 +1,8 @@
 // Every tolerance is a ratio: of a length to the size of the shapes, or of two unit vectors.
 #pragma once
 
+#include <abut/math/scalar.hpp>
+
 namespace abut::detail {
 
 /// How far a pose's axes may be from unit length and from right angles.
@@ -17,5 +19,30 @@ inline constexpr double kDoubleSlack = 0x1p-48;
 
 /// The least padding of a `float` filter, as a length. Its square does not underflow.
 inline constexpr float kLeastPadding = 1e-18F;
+
+/// The rounding in a convex query. Shapes nearer than this count as touching.
+template <class Real>
+inline constexpr Real kNoise = by_precision<Real>(4 * FLT_EPSILON, 8 * DBL_EPSILON);
+
+/// Across a gap below this, the direction between the nearest points is too noisy to be the normal.
+template <class Real>
+inline constexpr Real kTouching = by_precision<Real>(0x1p-19F, 0x1p-42);
+
+/// Iteration on a curved shape stops once its bounds on the distance are this close.
+template <class Real>
+inline constexpr Real kCurvedAccuracy = by_precision<Real>(0x1p-18F, 0x1p-31);
+
+/// Within this of contact, nearly parallel edges can mislead the quick form of SAT.
+template <class Real>
+inline constexpr Real kNearContact = by_precision<Real>(1e-3F, 1e-5);
+
+/// Triangles of a hull that are this close to one plane form one face.
+inline constexpr double kFaceFlatness = 1e-6;
+
+/// A contact this near to an edge or a vertex, as a share of the smaller face, lies on it.
+inline constexpr float kFeatureTolerance = 1e-3F;
+
+/// A face whose normal has less than this along the contact normal is seen edge-on.
+inline constexpr float kEdgeOn = 0.05F;
 
 }  // namespace abut::detail

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <abut/runtime/executor.hpp>
-#include <abut/shapes/aabb.hpp>
-
-#include <array>
+#include <abut/shapes/triangle.hpp>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -16,8 +14,7 @@ namespace detail {
 class MeshData;
 }
 
-/// A triangle, as three indices into a list of vertices.
-using Corners = std::array<std::int32_t, 3>;
+
 
 struct MeshOptions {
   /// Whether the mesh has an inside. By default it does if it is closed. With `true`, one with

@@ -1,5 +1,5 @@
 // The verbs over many items at once, across threads. Result `i` is what the single call on item `i`
-// returns. If items are refused, the `Error` names the first of them.
+// returns. If items are refused, the `Error` names the first of them. No cache is used.
 #pragma once
 
 #include <abut/query/verbs.hpp>
@@ -88,7 +88,7 @@ template <class A, class B>
   requires detail::kIsBatch<A> || detail::kIsBatch<B>
 std::vector<std::uint8_t> intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
   return detail::collect<std::uint8_t>(options.executor, detail::batch_size(a, b), [&](auto i) {
-    return intersects(detail::item(a, i), detail::item(b, i), options);
+    return intersects(detail::item(a, i), detail::item(b, i), {options.margin});
   });
 }
 
@@ -97,7 +97,16 @@ template <class A, class B>
 std::vector<Distance<double>> distance(const A& a, const B& b,
                                        const DistanceOptions& options = {}) {
   return detail::collect<Distance<double>>(options.executor, detail::batch_size(a, b), [&](auto i) {
-    return distance(detail::item(a, i), detail::item(b, i), options);
+    return distance(detail::item(a, i), detail::item(b, i), {options.max_distance});
+  });
+}
+
+template <class A, class B>
+  requires detail::kIsBatch<A> || detail::kIsBatch<B>
+std::vector<Manifold<double>> contact(const A& a, const B& b, const ContactOptions& options = {}) {
+  const ContactOptions single = {options.margin, options.max_contacts};
+  return detail::collect<Manifold<double>>(options.executor, detail::batch_size(a, b), [&](auto i) {
+    return contact(detail::item(a, i), detail::item(b, i), single);
   });
 }
 

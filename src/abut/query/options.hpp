@@ -1,20 +1,34 @@
+// In each of these, `cache` speeds up a convex pair that is asked about again and again, and
+// `executor` runs a batch. Null means no cache, and all cores.
 #pragma once
 
-#include <abut/math/scalar.hpp>
+#include <abut/narrow/cache.hpp>
 #include <abut/runtime/executor.hpp>
+#include <abut/shapes/results.hpp>
 
 namespace abut {
 
 struct IntersectOptions {
   /// Shapes this far apart still count as intersecting.
   double margin = 0;
-  /// For batches. Null means all cores.
+  Cache* cache = nullptr;
   Executor* executor = nullptr;
 };
 
 struct DistanceOptions {
   /// Beyond this the distance is infinity, which is quicker to find.
   double max_distance = detail::kInfinity<double>;
+  Cache* cache = nullptr;
+  Executor* executor = nullptr;
+};
+
+/// For `contact` and `contacts`.
+struct ContactOptions {
+  /// Points this far apart are contacts too, with a positive `penetration`.
+  double margin = 0;
+  /// From 1 to 8. The contacts that are kept are far apart, and include the deepest.
+  int max_contacts = kMaxContacts;
+  Cache* cache = nullptr;
   Executor* executor = nullptr;
 };
 

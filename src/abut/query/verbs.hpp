@@ -1,71 +1,111 @@
+// The verbs where a mesh, a compound or a run-time `Shape` takes part. They work in double, and
+// throw `Error` for bad input. query/typed.hpp has the same verbs for typed convex shapes.
 #pragma once
 
-#include <abut/mesh/queries.hpp>
-#include <abut/query/options.hpp>
-#include <abut/shapes/placed.hpp>
+#include <abut/query/shape.hpp>
 
 namespace abut {
 namespace detail {
 
-inline MeshView view(const Mesh& mesh) { return {&mesh.data(), nullptr}; }
-inline MeshView view(const Placed<Mesh>& placed) { return {&placed.shape.data(), &placed.pose}; }
+template <class S>
+concept Dynamic = ShapeLike<S> && !Typed<S>;
 
-inline MeshView view(const PlacedRef<Mesh>& placed) { return {&placed.shape.data(), &placed.pose}; }
+template <class A, class B>
+concept DynamicPair = ShapeLike<A> && ShapeLike<B> && !(Typed<A> && Typed<B>);
 
 template <class S>
-concept MeshLike = requires(const S& shape) { view(shape); };
+concept MeshLike = std::is_same_v<Bare<S>, Mesh>;
+
+template <class S>
+concept MaybeConvex = Typed<S> || std::is_same_v<Bare<S>, Shape>;
+
+/// Calls `use` with a view of a typed mesh, which skips the run-time choice of shape.
+template <MeshLike S, class Use>
+auto with_view(const S& shape, const Use& use) {
+  if constexpr (std::is_same_v<S, Mesh>) {
+    return use(MeshView{&shape.data(), nullptr});
+  } else {
+    const Pose<double>& pose = pose_of<double>(shape);
+    return use(MeshView{&shape.shape.data(), &pose});
+  }
+}
 
 }  // namespace detail
 
-inline Aabb<double> bounds(const Placed<Mesh>& placed) {
-  return detail::mesh_bounds(detail::view(placed));
-}
-
-/// Whether `a` and `b` touch, overlap or are within the margin.
-template <detail::MeshLike A, detail::MeshLike B>
+template <class A, class B>
+  requires detail::DynamicPair<A, B>
 bool intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
-  return detail::meshes_intersect(detail::view(a), detail::view(b), options.margin);
+  return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_intersects(x, y, options); });
 }
 
-template <detail::MeshLike A, detail::MeshLike B>
+template <class A, class B>
+  requires detail::DynamicPair<A, B>
 Distance<double> distance(const A& a, const B& b, const DistanceOptions& options = {}) {
-  return detail::mesh_distance(detail::view(a), detail::view(b), options.max_distance);
+  return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_distance(x, y, options); });
 }
 
-/// Every pair of a triangle of `a` and one of `b` that meet, sorted.
-template <detail::MeshLike A, detail::MeshLike B>
-std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
-                                              const TrianglePairOptions& /*options*/ = {}) {
-  return detail::mesh_pairs(detail::view(a), detail::view(b));
+/// Throws `Error` unless both are convex and the pair has a manifold.
+template <detail::MaybeConvex A, detail::MaybeConvex B>
+  requires detail::DynamicPair<A, B>
+Manifold<double> contact(const A& a, const B& b, const ContactOptions& options = {}) {
+  return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_contact(x, y, options); });
+}
+
+/// The manifolds of any pair that has them, in order of the children and triangles that they name.
+template <detail::ShapeLike A, detail::ShapeLike B>
+std::vector<Manifold<double>> contacts(const A& a, const B& b, const ContactOptions& options = {}) {
+  return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_contacts(x, y, options); });
+}
+
+/// Every pair of a triangle of the mesh `a` and one of the mesh `b` that meet, sorted.
+template <detail::Dynamic A, detail::Dynamic B>
+std::vector<IndexPair> intersecting_triangles(const A& a, const B& b, const TrianglePairOptions& /*options*/ = {}) {
+  return detail::with_refs(a, b, detail::any_intersecting_triangles);
 }
 
 /// Every pair of triangles that meet anywhere but in the corners and edge they share, sorted.
 /// Triangles of zero area are in no pair.
-inline std::vector<IndexPair> self_intersections(const Mesh& mesh,
-                                                 const SelfIntersectionOptions& options = {}) {
+inline std::vector<IndexPair> self_intersections(const Mesh& mesh, const SelfIntersectionOptions& options = {}) {
   return detail::mesh_self_pairs(mesh.data(), options.executor);
 }
 
-template <detail::MeshLike S>
+template <detail::Dynamic S>
 RayHit<double> raycast(const S& shape, const Ray<double>& ray, const RaycastOptions& options = {}) {
-  return detail::mesh_raycast(detail::view(shape), ray, options.max_t);
+  if constexpr (detail::MeshLike<S>) {
+    return detail::with_view(shape, [&](auto view) { return mesh_raycast(view, ray, options.max_t); });
+  } else {
+    return detail::with_ref(shape, [&](const auto& ref) { return any_raycast(ref, ray, options.max_t); });
+  }
 }
 
-template <detail::MeshLike S>
-SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point,
-                                   const PointOptions& /*options*/ = {}) {
-  return detail::mesh_closest_point(detail::view(shape), point);
+template <detail::Dynamic S>
+SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point, const PointOptions& /*options*/ = {}) {
+  if constexpr (detail::MeshLike<S>) {
+    return detail::with_view(shape, [&](auto view) { return mesh_closest_point(view, point); });
+  } else {
+    return detail::with_ref(shape, [&](const auto& ref) { return any_closest_point(ref, point); });
+  }
 }
 
-template <detail::MeshLike S>
-double signed_distance(const S& shape, const Vec3<double>& point,
-                       const PointOptions& /*options*/ = {}) {
-  return detail::mesh_signed_distance(detail::view(shape), point);
+template <detail::Dynamic S>
+double signed_distance(const S& shape, const Vec3<double>& point, const PointOptions& /*options*/ = {}) {
+  return detail::with_ref(shape, [&](const auto& ref) { return any_signed_distance(ref, point); });
 }
 
-template <detail::MeshLike S>
+template <detail::Dynamic S>
 bool contains(const S& shape, const Vec3<double>& point, const PointOptions& /*options*/ = {}) {
-  return detail::mesh_contains(detail::view(shape), point);
+  return detail::with_ref(shape, [&](const auto& ref) { return any_contains(ref, point); });
 }
+
+/// The smallest box along the axes around a shape, or `Aabb::empty()` if there is nothing in it.
+template <class S>
+  requires detail::Dynamic<S> && (!Convex<S>)
+Aabb<double> bounds(const S& shape) {
+  return detail::with_ref(shape, detail::any_bounds);
+}
+
+// A `Shape` has a support function too, but may not be convex. These take precedence over it.
+inline Aabb<double> bounds(const Shape& shape) { return detail::any_bounds(shape.ref()); }
+inline Aabb<double> bounds(const Placed<Shape>& placed) { return detail::with_ref(placed, detail::any_bounds); }
 
 }  // namespace abut

@@ -1,7 +1,7 @@
 // SIMD lanes over Highway, with the operations of math/scalar.hpp. Private to the library.
 #pragma once
 
-#include <abut/math/scalar.hpp>
+#include <abut/math/lane_sets.hpp>
 
 #include <hwy/highway.h>
 
@@ -92,6 +92,15 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
     }
   }
 
+  static ABUT_INLINE Lanes of(T a, T b, T c, T d)
+    requires(N == 4)
+  {
+    // The compiler's own vector type, which it fills with shuffles and not through memory.
+    typedef T Four __attribute__((vector_size(4 * sizeof(T))));  // NOLINT(modernize-use-using)
+    const Four values = {a, b, c, d};
+    return load(reinterpret_cast<const T*>(&values));
+  }
+
   /// 0, 1, 2, ...
   static ABUT_INLINE Lanes indices() {
     static constexpr T kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -178,26 +187,5 @@ inline constexpr int kWidth = 8;
 using Floats = Lanes<float, kWidth>;
 using Ints = Lanes<std::int32_t, kWidth>;
 using Doubles = Lanes<double, 4>;
-
-/// The lowest of a set of lanes, which must not be empty.
-ABUT_INLINE int first_lane(unsigned set) { return std::countr_zero(set); }
-
-/// The lanes below `count`.
-ABUT_INLINE constexpr unsigned lanes_below(int count) { return (1U << count) - 1; }
-
-/// Lets a range-for visit the lanes of a set, lowest first.
-class LanesOf {
- public:
-  explicit LanesOf(unsigned set) : set_(set) {}
-
-  LanesOf begin() const { return *this; }
-  static LanesOf end() { return LanesOf(0); }
-  int operator*() const { return first_lane(set_); }
-  void operator++() { set_ &= set_ - 1; }
-  bool operator==(const LanesOf&) const = default;
-
- private:
-  unsigned set_;
-};
 
 }  // namespace abut::detail

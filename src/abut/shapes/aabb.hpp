@@ -28,6 +28,18 @@ ABUT_INLINE constexpr Aabb<Real> merge(const Aabb<Real>& box, const Vec3<Real>& 
   return merge(box, Aabb<Real>{point, point});
 }
 
+/// The box that both have in common. If they do not meet, it is not `is_valid`.
+template <class Real>
+ABUT_INLINE constexpr Aabb<Real> intersection(const Aabb<Real>& a, const Aabb<Real>& b) {
+  return {detail::max(a.min, b.min), detail::min(a.max, b.max)};
+}
+
+/// The full length along `axis`: 0, 1 or 2.
+template <class Real>
+ABUT_INLINE constexpr Real side(const Aabb<Real>& box, int axis) {
+  return box.max[axis] - box.min[axis];
+}
+
 template <class Real>
 ABUT_INLINE constexpr Vec3<Real> centroid(const Aabb<Real>& box) {
   return (box.min + box.max) * Real(0.5F);

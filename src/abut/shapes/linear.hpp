@@ -1,9 +1,21 @@
-// Shapes of one dimension.
+// Points, and shapes of one dimension.
 #pragma once
 
 #include <abut/math/vec3.hpp>
 
 namespace abut {
+
+template <class Real>
+struct Point {
+  Vec3<Real> position = {};
+};
+
+/// The points `origin + t * direction` for any `t`. With a zero direction it is a point.
+template <class Real>
+struct Line {
+  Vec3<Real> origin = {};
+  Vec3<Real> direction = {0, 0, 1};
+};
 
 /// The points `origin + t * direction` for `t >= 0`. With a zero direction it is a point.
 template <class Real>
@@ -12,6 +24,7 @@ struct Ray {
   Vec3<Real> direction = {0, 0, 1};
 };
 
+/// The points `start + t * (end - start)` for `t` from 0 to 1.
 template <class Real>
 struct Segment {
   Vec3<Real> start = {};

@@ -7,7 +7,7 @@
 
 namespace abut {
 
-/// The index in a result where there is no triangle to name.
+/// The index in a result where there is no triangle or child to name.
 inline constexpr std::int32_t kNoIndex = -1;
 
 /// How far apart two shapes are: `point_b = point_a + distance * normal`.
@@ -25,6 +25,60 @@ struct Distance {
   /// The triangles that the points lie on.
   std::int32_t triangle_a = kNoIndex;
   std::int32_t triangle_b = kNoIndex;
+  /// The children of compounds that they lie on.
+  std::int32_t child_a = kNoIndex;
+  std::int32_t child_b = kNoIndex;
+};
+
+/// One point of a manifold.
+template <class Real>
+struct Contact {
+  /// On the second shape's surface. The first's is at `position - penetration * normal`.
+  Vec3<Real> position = {};
+  /// The signed distance here, along the normal: negative in overlap.
+  Real penetration = 0;
+  /// It stays the same while the same vertex, edge or face of each shape touch.
+  std::uint64_t id = 0;
+};
+
+inline constexpr int kMaxContacts = 8;
+
+/// Where two convex shapes touch. It has no contacts if they are more than the margin apart.
+template <class Real>
+struct Manifold {
+  /// A unit vector from the first shape to the second.
+  Vec3<Real> normal = {};
+  int count = 0;
+  Contact<Real> contacts[kMaxContacts] = {};
+  /// The triangles and the children of compounds that it is between.
+  std::int32_t triangle_a = kNoIndex;
+  std::int32_t triangle_b = kNoIndex;
+  std::int32_t child_a = kNoIndex;
+  std::int32_t child_b = kNoIndex;
+
+  ABUT_INLINE const Contact<Real>* begin() const { return contacts; }
+  ABUT_INLINE const Contact<Real>* end() const { return contacts + count; }
+  ABUT_INLINE explicit operator bool() const { return count > 0; }
+};
+
+/// The part of a line, ray or segment that is in a shape, by its own parameter `t`.
+template <class Real>
+struct Span {
+  bool hit = false;
+  Real enter = 0;
+  Real exit = 0;
+
+  ABUT_INLINE explicit operator bool() const { return hit; }
+};
+
+/// Where a line, ray or segment passes through a plane or a triangle.
+template <class Real>
+struct Crossing {
+  bool hit = false;
+  Real t = 0;
+  Vec3<Real> point = {};
+
+  ABUT_INLINE explicit operator bool() const { return hit; }
 };
 
 /// The point of a surface nearest to a query point, which lies at `point + distance * normal`.
@@ -36,6 +90,7 @@ struct SurfacePoint {
   /// A unit vector towards the query point. If that is on the surface, the surface's normal.
   Vec3<Real> normal = {};
   std::int32_t triangle = kNoIndex;
+  std::int32_t child = kNoIndex;
 };
 
 /// Where a ray first meets a surface: at `origin + t * direction`.
@@ -46,6 +101,7 @@ struct RayHit {
   /// The surface's unit normal, on the side that the ray comes from.
   Vec3<Real> normal = {};
   std::int32_t triangle = kNoIndex;
+  std::int32_t child = kNoIndex;
 
   ABUT_INLINE explicit operator bool() const { return hit; }
 };

@@ -3,7 +3,13 @@
 #include <abut/shapes/aabb.hpp>
 #include <abut/shapes/linear.hpp>
 
+#include <array>
+#include <cstdint>
+
 namespace abut {
+
+/// A triangle, as three indices into a list of vertices.
+using Corners = std::array<std::int32_t, 3>;
 
 /// A filled triangle. Its corners may be collinear or equal.
 template <class Real>
@@ -39,6 +45,14 @@ ABUT_INLINE constexpr Segment<Real> edge(const Triangle<Real>& t, int corner) {
 template <class Real>
 ABUT_INLINE constexpr Vec3<Real> area_normal(const Triangle<Real>& t) {
   return cross(t.b - t.a, t.c - t.a);
+}
+
+/// `e × f`, but perpendicular to both to within rounding even if they are nearly parallel. Zero if they are parallel to within rounding.
+template <class Real>
+ABUT_INLINE Vec3<Real> stable_cross(const Vec3<Real>& e, const Vec3<Real>& f) {
+  const Vec3<Real> rise = f - e * (dot(e, f) * reciprocal(dot(e, e)));
+  const auto is_noise = dot(rise, rise) <= dot(f, f) * Real(square(8 * kEpsilon<Real>));
+  return select(is_noise, Vec3<Real>{}, cross(e, rise));
 }
 
 /// The triangle whose corners are `map` of those of `t`.

@@ -1,0 +1,100 @@
+#include "driver.hpp"
+
+namespace driver {
+namespace {
+
+using bench::Result;
+
+template <class Real>
+Result depth_result(const abut::Manifold<Real>& manifold, bool counts_points) {
+  bench::keep(manifold);
+  Real deepest = 0;
+  for (const abut::Contact<Real>& contact : manifold) deepest = std::min(deepest, contact.penetration);
+  return {manifold.count > 0, -deepest, counts_points ? manifold.count : 0};
+}
+
+template <class Real>
+Result gap_result(const abut::Distance<Real>& gap) {
+  bench::keep(gap);
+  return {gap.distance <= 0, (gap.distance + std::abs(gap.distance)) / 2};
+}
+
+template <class Real, class A, class B>
+void time_calls(const bench::ConvexWork& work, const char* variant, const A& a, const B& b) {
+  const auto poses = bench::load_poses(work.run, [](const bench::Pose& p) { return abut::cast<Real>(to_pose(p)); });
+  work.time("boolean", variant, [&](size_t i) {
+    return Result{abut::intersects(at(a, poses[i][0]), at(b, poses[i][1]))};
+  });
+  work.time("distance", variant, [&](size_t i) {
+    return gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1])));
+  });
+  const bool one_point = work.a.kind == bench::Shape::kSphere;
+  work.time(one_point ? "contact" : "manifold", variant, [&](size_t i) {
+    return depth_result(abut::contact(at(a, poses[i][0]), at(b, poses[i][1])), !one_point);
+  });
+}
+
+/// Each pose starts a short motion, of about a five-hundredth of the shapes' size and a fifth of a
+/// degree in each step. "moving" does without a cache and "warm" has one.
+template <class A, class B>
+void time_motion(const bench::ConvexWork& work, const A& a, const B& b) {
+  constexpr size_t kSteps = 20;
+  auto poses = bench::load_poses(work.run, to_pose);
+  const Pose step = Pose::from_quaternion({0.001, 0.001, -0.001}, {1, 0.001, -0.001, 0.001});
+  for (size_t i = 0; i < poses.size(); ++i) {
+    if (i % kSteps != 0) poses[i] = {poses[i - 1][0], poses[i - 1][1] * step};
+  }
+  abut::Cache kept;
+  for (abut::Cache* const cache : {static_cast<abut::Cache*>(nullptr), &kept}) {
+    const char* const variant = cache != nullptr ? "warm" : "moving";
+    const auto restart = [&](size_t i) {
+      if (i % kSteps == 0) kept = {};
+    };
+    bench::each(work.run, "boolean", variant, poses.size(), [&](size_t i) {
+      restart(i);
+      return Result{abut::intersects(at(a, poses[i][0]), at(b, poses[i][1]), {.cache = cache})};
+    });
+    bench::each(work.run, "distance", variant, poses.size(), [&](size_t i) {
+      restart(i);
+      return gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1]), {.cache = cache}));
+    });
+  }
+}
+
+template <class Real>
+void time_primitives(const bench::ConvexWork& work, const char* variant) {
+  const auto size = [](const bench::Shape& s) { return abut::cast<Real>(Vec3{s.size[0], s.size[1], s.size[2]}); };
+  const auto tetrahedron = [](const bench::Shape& s) {
+    abut::Tetrahedron<Real> t;
+    for (int k = 0; k < 4; ++k) t[k] = abut::cast<Real>(to_vec(s.hull.vertices.at(k)));
+    return t;
+  };
+  const abut::Vec3<Real> a = size(work.a);
+  const abut::Box<Real> box = {.half_extents = size(work.b)};
+  if (work.b.kind == bench::Shape::kHull) {
+    return time_calls<Real>(work, variant, tetrahedron(work.a), tetrahedron(work.b));
+  }
+  switch (work.a.kind) {
+    case bench::Shape::kBox: return time_calls<Real>(work, variant, abut::Box<Real>{.half_extents = a}, box);
+    case bench::Shape::kSphere: return time_calls<Real>(work, variant, abut::Sphere<Real>{.radius = a.x}, box);
+    case bench::Shape::kCapsule: return time_calls<Real>(work, variant, abut::Capsule<Real>::along_z(a.x, a.y), box);
+    case bench::Shape::kHull: return time_calls<Real>(work, variant, tetrahedron(work.a), box);
+  }
+}
+
+}  // namespace
+
+void convex(const bench::Run& run) {
+  const bench::ConvexWork work(run);
+  if (work.a.hull.vertices.size() <= 4) {
+    time_primitives<double>(work, "default");
+    time_primitives<float>(work, "float");
+    return;
+  }
+  const abut::ConvexHull a(to_vecs(work.a.hull.vertices));
+  const abut::ConvexHull b(to_vecs(work.b.hull.vertices));
+  time_calls<double>(work, "default", a, b);
+  time_motion(work, a, b);
+}
+
+}  // namespace driver

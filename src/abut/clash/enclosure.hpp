@@ -1,0 +1,11 @@
+#pragma once
+
+#include <abut/query/any_shape.hpp>
+
+namespace abut::detail {
+
+/// A point of `inner` if it lies within the solid `outer`, clear of its surface. For a mesh within
+/// a mesh, any one connected piece counts, provided that the surfaces meet nowhere.
+std::optional<Vec3<double>> enclosed_point(const ShapeRef& inner, const ShapeRef& outer);
+
+}  // namespace abut::detail

@@ -1,0 +1,220 @@
+#include <abut/io/json_fields.hpp>
+#include <abut/io/readers.hpp>
+#include <abut/io/scene.hpp>
+#include <abut/runtime/validate.hpp>
+
+#include <nlohmann/json.hpp>
+
+#include <map>
+
+namespace abut {
+namespace detail {
+namespace {
+
+using nlohmann::json;
+
+constexpr int kSceneVersion = 1;
+
+class SceneReader;
+
+struct ShapeType {
+  std::string_view name;
+  std::vector<std::string_view> keys;
+  Shape (*make)(const JsonFields&, SceneReader&);
+};
+
+const std::vector<ShapeType>& shape_types();
+
+/// Calls `read`, and puts `place` in front of any error.
+template <class Read>
+Shape within(const std::string& place, const Read& read) {
+  try {
+    return read();
+  } catch (const FileError& error) {
+    throw FileError(place + ": " + error.what());
+  } catch (const Error& error) {
+    throw Error(place + ": " + error.what());
+  }
+}
+
+class SceneReader {
+ public:
+  SceneReader(std::filesystem::path folder, const MeshOptions& options) : folder_(std::move(folder)), options_(options) {}
+
+  Shape shape(const json& object) {
+    const ShapeType& type = type_of(object);
+    std::vector<std::string_view> keys = type.keys;
+    keys.insert(keys.end(), {"name", "type", "position", "quaternion"});
+    const JsonFields fields(object, keys);
+    Pose<double> pose = {fields.vector("position", {})};
+    if (fields.has("quaternion")) {
+      const std::vector<double> q = fields.numbers("quaternion", 4);
+      if (q == std::vector<double>(4)) throw Error("\"quaternion\" is zero");
+      pose.rotation = rotation_matrix(Quat<double>{q[0], q[1], q[2], q[3]});
+    }
+    return at(type.make(fields, *this), pose);
+  }
+
+  Shape nested(const json& object, const std::string& place) {
+    return within(place, [&] { return shape(object); });
+  }
+
+  Mesh mesh(const JsonFields& fields) {
+    MeshOptions options = options_;
+    if (fields.has("solid")) options.solid = fields.flag("solid");
+    Vec3<double> scale = {1, 1, 1};
+    if (fields.has("scale")) {
+      scale = fields.value("scale").is_array() ? fields.vector("scale") : uniform(fields.number("scale"));
+    }
+    if (!fields.has("file") && fields.has("vertices")) return scaled(inline_geometry(fields), scale, options);
+
+    const std::string file = fields.text("file");
+    const auto key = std::tuple{file, scale.x, scale.y, scale.z, options.solid};
+    if (const auto known = meshes_.find(key); known != meshes_.end()) return known->second;
+    return meshes_[key] = naming_file(folder_ / file, [&] {
+      Geometry geometry = read_geometry(folder_ / file);
+      if (geometry.triangles.empty()) throw Error("it has no triangles");
+      return scaled(std::move(geometry), scale, options);
+    });
+  }
+
+ private:
+  static const ShapeType& type_of(const json& object) {
+    const json* const type = JsonFields::find(object, "type");
+    if (type == nullptr || !type->is_string()) throw Error("a shape needs a \"type\", such as \"box\"");
+    const auto name = type->get<std::string>();
+    std::vector<std::string_view> names;
+    for (const ShapeType& known : shape_types()) {
+      if (is_keyword(name, known.name)) return known;
+      names.push_back(known.name);
+    }
+    throw Error("unknown type " + in_quotes(name) + suggestion(name, names));
+  }
+
+  static Geometry inline_geometry(const JsonFields& fields) {
+    Geometry geometry;
+    geometry.vertices = fields.points("vertices", 0);
+    for (const Vec3<double>& listed : fields.points("triangles", 0)) {
+      Corners& corners = geometry.triangles.emplace_back();
+      for (int k = 0; k < 3; ++k) {
+        if (!in_range(listed[k]) || listed[k] != std::floor(listed[k])) throw Error(to_text(listed[k]) + " is not a vertex index");
+        corners[k] = checked_index(static_cast<std::int64_t>(listed[k]), geometry.vertices.size());
+      }
+    }
+    return geometry;
+  }
+
+  static Mesh scaled(Geometry geometry, const Vec3<double>& scale, const MeshOptions& options) {
+    if (min_component(abs(scale)) == 0) throw Error("\"scale\" is zero");
+    for (Vec3<double>& vertex : geometry.vertices) vertex = times(vertex, scale);
+    if (scale.x * scale.y * scale.z < 0) {
+      for (Corners& corners : geometry.triangles) std::swap(corners[1], corners[2]);
+    }
+    return {std::move(geometry.vertices), std::move(geometry.triangles), options};
+  }
+
+  std::filesystem::path folder_;
+  MeshOptions options_;
+  std::map<std::tuple<std::string, double, double, double, std::optional<bool>>, Mesh> meshes_;
+};
+
+template <class S>
+Shape make_directed(const JsonFields& f, SceneReader& /*reader*/) {
+  return S{f.vector(Linear<S> ? "origin" : "point", {}), f.vector(Linear<S> ? "direction" : "normal", {0, 0, 1})};
+}
+
+template <class S>
+Shape make_round(const JsonFields& f, SceneReader& /*reader*/) {
+  if constexpr (OneOf<S, Sphere, Disk>) {
+    return S{.radius = f.number("radius")};
+  } else if constexpr (OneOf<S, Capsule>) {
+    require_length(f.number("half_height"), "half_height");
+    return S::along_z(f.number("radius"), f.number("half_height"));
+  } else {
+    return S{.radius = f.number("radius"), .half_height = f.number("half_height")};
+  }
+}
+
+template <class S, std::size_t... kCorner>
+Shape make_from_vertices(const JsonFields& f, SceneReader& /*reader*/) {
+  const std::vector<Vec3<double>> points = f.points("vertices", sizeof...(kCorner));
+  return S{points[kCorner]...};
+}
+
+Shape make_rectangle(const JsonFields& f, SceneReader& /*reader*/) {
+  const std::vector<double> half = f.numbers("half_extents", 2);
+  return Rectangle<double>{.half_extents = {half[0], half[1]}};
+}
+
+Shape make_compound(const JsonFields& f, SceneReader& reader) {
+  std::vector<Shape> children;
+  for (const json& child : f.list("children")) {
+    children.push_back(reader.nested(child, "child " + std::to_string(children.size())));
+  }
+  return Compound(std::move(children));
+}
+
+Shape make_sum(const JsonFields& f, SceneReader& reader) {
+  const Shape a = reader.nested(f.value("a"), "\"a\"");
+  return minkowski_sum(a, reader.nested(f.value("b"), "\"b\""));
+}
+
+const std::vector<ShapeType>& shape_types() {
+  using F = const JsonFields&;
+  using R = SceneReader&;
+  static const std::vector<ShapeType> kTypes = {
+      {"point", {}, [](F, R) -> Shape { return Point<double>{}; }},
+      {"line", {"origin", "direction"}, make_directed<Line<double>>},
+      {"ray", {"origin", "direction"}, make_directed<Ray<double>>},
+      {"plane", {"point", "normal"}, make_directed<Plane<double>>},
+      {"halfspace", {"point", "normal"}, make_directed<HalfSpace<double>>},
+      {"segment", {"vertices"}, make_from_vertices<Segment<double>, 0, 1>},
+      {"triangle", {"vertices"}, make_from_vertices<Triangle<double>, 0, 1, 2>},
+      {"tetrahedron", {"vertices"}, make_from_vertices<Tetrahedron<double>, 0, 1, 2, 3>},
+      {"convex_hull", {"vertices"}, [](F f, R) -> Shape { return ConvexHull(f.points("vertices", 0)); }},
+      {"sphere", {"radius"}, make_round<Sphere<double>>},
+      {"disk", {"radius"}, make_round<Disk<double>>},
+      {"capsule", {"radius", "half_height"}, make_round<Capsule<double>>},
+      {"cylinder", {"radius", "half_height"}, make_round<Cylinder<double>>},
+      {"cone", {"radius", "half_height"}, make_round<Cone<double>>},
+      {"ellipsoid", {"radii"}, [](F f, R) -> Shape { return Ellipsoid<double>{.radii = f.vector("radii")}; }},
+      {"rectangle", {"half_extents"}, make_rectangle},
+      {"box", {"half_extents"}, [](F f, R) -> Shape { return Box<double>{.half_extents = f.vector("half_extents")}; }},
+      {"aabb", {"min", "max"}, [](F f, R) -> Shape { return Aabb<double>{f.vector("min"), f.vector("max")}; }},
+      {"mesh", {"file", "vertices", "triangles", "scale", "solid"}, [](F f, R reader) -> Shape { return reader.mesh(f); }},
+      {"compound", {"children"}, make_compound},
+      {"minkowski_sum", {"a", "b"}, make_sum}};
+  return kTypes;
+}
+
+}  // namespace
+
+std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder, const MeshOptions& options) {
+  const json scene = parse_json(std::move(bytes));
+  const JsonFields fields(scene, {"version", "bodies"});
+  if (fields.has("version") && fields.number("version") != kSceneVersion) {
+    throw Error("it is a scene of version " + to_text(fields.number("version")) + ", and this abut reads version " + std::to_string(kSceneVersion));
+  }
+  SceneReader reader(folder, options);
+  std::vector<Part> parts;
+  for (const json& body : fields.list("bodies")) {
+    const json* const name = JsonFields::find(body, "name");
+    Part part = {name == nullptr ? "" : name->is_string() ? name->get<std::string>() : name->dump(), {}};
+    const std::string place = "body " + (part.name.empty() ? std::to_string(parts.size()) : in_quotes(part.name));
+    part.shape = reader.nested(body, place);
+    if (part.name.empty()) {
+      const json* const file = JsonFields::find(body, "file");
+      part.name = std::filesystem::path((file != nullptr ? file : JsonFields::find(body, "type"))->get<std::string>()).stem();
+    }
+    parts.push_back(std::move(part));
+  }
+  return parts;
+}
+
+}  // namespace detail
+
+Shape shape_from_json(std::string_view text, const std::filesystem::path& folder) {
+  return detail::SceneReader(folder, {}).shape(detail::parse_json(std::string(text)));
+}
+
+}  // namespace abut

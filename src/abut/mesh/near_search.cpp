@@ -1,0 +1,90 @@
+#include <abut/mesh/near_search.hpp>
+#include <abut/mesh/pair_frame.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// Keys are squared distances from a box.
+class BoxSearch {
+ public:
+  static constexpr bool kOrdered = true;
+  float limit = 0;
+
+  BoxSearch(const Placement& placed, const Box<double>& world_box, double reach, FunctionRef<double(std::int32_t)> visit)
+      : surface_(placed.mesh), visit_(visit) {
+    const Box<double> box = {placed.local_point(world_box.center) - surface_.center,
+                             world_box.half_extents + uniform(kSkewSlack * sum_norm(world_box.half_extents)),
+                             inverse(placed.pose().rotation) * world_box.axes};
+    box_ = splat<Floats>(box);
+    padding_ = kFloatSlack * (surface_.radius + sum_norm(box.center)) + placed.rounding() + kLeastPadding;
+    narrow_to(reach);
+  }
+
+  template <class Volumes>
+  ABUT_INLINE Floats keys(const Volumes& volumes) const {
+    return distance2_bound(as_box(volumes), box_);
+  }
+
+  void leaf(int index) {
+    const TriangleLeaf& leaf = surface_.leaves[index];
+    const Box<Floats> box = {box_.center - surface_.offset_of(leaf), box_.half_extents, box_.axes};
+    for_each_below<true>(gap_length2(axis_gaps(box, leaf.triangles)), leaf.used, limit,
+                         [&](int lane) { narrow_to(visit_(surface_.leaf_triangles[index][lane])); });
+  }
+
+ private:
+  void narrow_to(double reach) {
+    limit = reach < 0 ? kStop : square(static_cast<float>(reach * (1 + kSkewSlack) + padding_));
+  }
+
+  const Surface& surface_;
+  FunctionRef<double(std::int32_t)> visit_;
+  Box<Floats> box_;
+  double padding_;
+};
+
+struct MarginSearch {
+  static constexpr bool kOrdered = false;
+  float limit;
+  const PairFrame& frame;
+  FunctionRef<void(IndexPair)> visit;
+
+  template <class Volumes>
+  ABUT_INLINE Floats keys(const Volumes& volumes, const Box<Floats>& other) const {
+    return separation(as_box(volumes), other);
+  }
+
+  template <class SlotA, class SlotB>
+  void leaves(SlotA a, SlotB b) const {
+    const int index_a = leaf_index(a.child());
+    const int index_b = leaf_index(b.child());
+    const TriangleLeaf& leaf_a = frame.a.leaves[index_a];
+    const TriangleLeaf& leaf_b = frame.b.leaves[index_b];
+    const unsigned near_a = leaf_a.used & bits(max_component(frame.gaps_in_a(leaf_a, b)) < Floats(limit));
+    const unsigned near_b = leaf_b.used & bits(max_component(frame.gaps_in_b(leaf_b, a)) < Floats(limit));
+    if (near_a == 0 || near_b == 0) return;
+    const LeafPair pair(frame, leaf_a, leaf_b);
+    for (const int i : LanesOf(near_a)) {
+      const Floats gaps = max_component(axis_gaps(bounds(get_lane<Floats>(pair.a, i)), bounds(pair.b)));
+      for (const int j : LanesOf(near_b & bits((gaps - 2 * pair.error) * pair.size < Floats(limit)))) {
+        visit({frame.a.leaf_triangles[index_a][i], frame.b.leaf_triangles[index_b][j]});
+      }
+    }
+  }
+};
+
+}  // namespace
+
+void search_near(MeshView view, const Box<double>& box, double reach, FunctionRef<double(std::int32_t)> visit) {
+  const Placement placed(view, "the pose");
+  BoxSearch search(placed, box, reach, visit);
+  traverse(placed.mesh.tree, search);
+}
+
+void search_near(MeshView a, MeshView b, double margin, FunctionRef<void(IndexPair)> visit) {
+  const PairFrame frame(Placement(a, "the first pose"), Placement(b, "the second pose"));
+  MarginSearch search = {static_cast<float>(margin) * (1 + kSkewSlack) + frame.padding, frame, visit};
+  PairTraversal(frame.a.tree, frame.b.tree, frame.trees, search).run();
+}
+
+}  // namespace abut::detail

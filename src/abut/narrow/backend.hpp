@@ -1,0 +1,53 @@
+// Chooses where the kernels come from. On the host they are the library's. Device code compiles its
+// own from the same source, on plain lanes.
+#pragma once
+
+#include <abut/narrow/compiled.hpp>
+
+#ifdef __CUDA_ARCH__
+#include <abut/math/plain_lanes.hpp>
+#include <abut/narrow/kernels.hpp>
+#endif
+
+namespace abut::detail {
+
+#ifdef __CUDA_ARCH__
+template <class A, class B>
+using Backend = Kernels<PlainLanes, A, B>;
+#else
+template <class A, class B>
+using Backend = Compiled<A, B>;
+#endif
+
+/// The point of a bounded form's surface that is farthest along a unit direction.
+template <class Form, class Real>
+ABUT_INLINE Vec3<Real> extreme_point(const Form& form, const Vec3<Real>& direction) {
+#ifdef __CUDA_ARCH__
+  return farthest<PlainLanes>(form, direction) + direction * rounding(form);
+#else
+  return compiled_farthest(AnyForm<Real>(form), direction) + direction * rounding(form);
+#endif
+}
+
+template <class Form, class Real>
+ABUT_INLINE void half_space_contact(const HalfSpace<Real>& flat, const Form& form,
+                                    const ContactRequest<Real>& request, Manifold<Real>& out) {
+#ifdef __CUDA_ARCH__
+  flat_contact<PlainLanes>(flat, AnyForm<Real>(form), request, out);
+#else
+  compiled_flat_contact(flat, AnyForm<Real>(form), request, out);
+#endif
+}
+
+/// Calls `run(backend, forms)` with the pair's own kernel, or else the general one.
+template <class A, class B, class Run>
+ABUT_INLINE auto with_backend(const PosedForms<A, B>& forms, const Run& run) {
+  if constexpr (kHasKernel<A, B>) {
+    return run(Backend<A, B>{}, forms);
+  } else {
+    using Any = AnyForm<RealOf<A>>;
+    return run(Backend<Any, Any>{}, PosedForms<Any, Any>{Any(forms.a), forms.pose_a, Any(forms.b), forms.pose_b});
+  }
+}
+
+}  // namespace abut::detail

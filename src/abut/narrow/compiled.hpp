@@ -1,0 +1,59 @@
+// The kernels of narrow/kernels.hpp as the library compiled them, with SIMD lanes.
+#pragma once
+
+#include <abut/narrow/any_form.hpp>
+#include <abut/narrow/cache.hpp>
+#include <abut/shapes/results.hpp>
+
+namespace abut::detail {
+
+template <class A, class B>
+struct PosedForms {
+  const A& a;
+  const Pose<RealOf<A>>& pose_a;
+  const B& b;
+  const Pose<RealOf<A>>& pose_b;
+};
+
+template <class Real>
+struct ContactRequest {
+  Real margin = 0;
+  int most = kMaxContacts;
+  Cache* cache = nullptr;
+  /// If given, the features are clipped along this unit vector and no normal is sought.
+  const Vec3<Real>* normal = nullptr;
+};
+
+template <class A, class B>
+struct Compiled {
+  using Real = RealOf<A>;
+
+  static bool intersects(const PosedForms<A, B>& forms, Real margin, Cache* cache);
+  static Distance<Real> distance(const PosedForms<A, B>& forms, Real max_distance, Cache* cache);
+  static void contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request, Manifold<Real>& out);
+};
+
+template <class Real>
+void compiled_flat_contact(const HalfSpace<Real>& flat, const AnyForm<Real>& form,
+                           const ContactRequest<Real>& request, Manifold<Real>& out);
+
+template <class Real>
+Vec3<Real> compiled_farthest(const AnyForm<Real>& form, const Vec3<Real>& direction);
+
+/// The pairs that have a kernel of their own, as `Case(A, B)`. Others run as `AnyForm`.
+#define ABUT_CAPSULE_PAIRS(Case) Case(Capsule, Capsule) Case(Capsule, Box)
+#define ABUT_BOX_PAIRS(Case) Case(Box, Box) Case(Box, Triangle) Case(Box, Tetrahedron)
+#define ABUT_SIMPLEX_PAIRS(Case) Case(Triangle, Triangle) Case(Triangle, Tetrahedron) Case(Tetrahedron, Tetrahedron)
+
+template <class A, class B>
+inline constexpr bool kHasKernel = false;
+#define ABUT_CASE(A, B) \
+  template <class Real> \
+  inline constexpr bool kHasKernel<A<Real>, B<Real>> = true;
+ABUT_CAPSULE_PAIRS(ABUT_CASE)
+ABUT_BOX_PAIRS(ABUT_CASE)
+ABUT_SIMPLEX_PAIRS(ABUT_CASE)
+ABUT_CASE(HullForm, HullForm)
+#undef ABUT_CASE
+
+}  // namespace abut::detail

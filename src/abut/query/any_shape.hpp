@@ -1,0 +1,49 @@
+// Shapes as the run-time verbs see them, and those verbs. Each checks its poses and options.
+#pragma once
+
+#include <abut/mesh/queries.hpp>
+#include <abut/query/typed.hpp>
+
+#include <variant>
+
+namespace abut::detail {
+
+struct CompoundData;
+
+/// It borrows hulls, custom shapes, meshes and compounds.
+using AnyShape = std::variant<AnyForm<double>, HalfSpace<double>, Plane<double>, Line<double>,
+                              Ray<double>, const MeshData*, const CompoundData*>;
+
+struct ShapeRef {
+  const AnyShape& shape;
+  Pose<double> pose;
+
+  /// Null if the shape is of another kind.
+  const AnyForm<double>* bounded() const { return std::get_if<AnyForm<double>>(&shape); }
+  const MeshData* mesh() const { return pointer<MeshData>(); }
+  const CompoundData* compound() const { return pointer<CompoundData>(); }
+
+  bool is_convex() const { return mesh() == nullptr && compound() == nullptr; }
+  MeshView mesh_view() const { return {mesh(), &pose}; }
+
+ private:
+  template <class Data>
+  const Data* pointer() const {
+    const auto* const held = std::get_if<const Data*>(&shape);
+    return held != nullptr ? *held : nullptr;
+  }
+};
+
+bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options);
+Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const DistanceOptions& options);
+Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);
+std::vector<Manifold<double>> any_contacts(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);
+std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b);
+
+RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t);
+SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point);
+double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point);
+bool any_contains(const ShapeRef& shape, const Vec3<double>& point);
+Aabb<double> any_bounds(const ShapeRef& shape);
+
+}  // namespace abut::detail

@@ -1,0 +1,69 @@
+#include <abut/query/convex_table.hpp>
+#include <abut/runtime/error.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// One cell of the table. Each is compiled once, and serves both orders of its pair.
+template <class A, class B>
+struct Cell {
+  static ABUT_OUTLINE bool intersects(const PosedForms<A, B>& forms, double margin, Cache* cache) {
+    if constexpr (kRank<A> > kRank<B>) {
+      return Cell<B, A>::intersects(reversed(forms), margin, cache);
+    } else if constexpr (Unbounded<A>) {
+      return distance(forms, margin, cache).distance < kInfinity<double>;
+    } else {
+      return convex_intersects(forms, margin, cache);
+    }
+  }
+
+  static ABUT_OUTLINE Distance<double> distance(const PosedForms<A, B>& forms, double max_distance, Cache* cache) {
+    if constexpr (kRank<A> > kRank<B>) {
+      return mirrored(Cell<B, A>::distance(reversed(forms), max_distance, cache));
+    } else {
+      return convex_distance(forms, max_distance, cache);
+    }
+  }
+
+  static ABUT_OUTLINE void contact(const PosedForms<A, B>& forms, const ContactRequest<double>& request, Manifold<double>& out) {
+    if constexpr (!kHasManifold<A, B>) {
+      refuse_manifold();
+    } else if constexpr (kRank<A> > kRank<B>) {
+      Cell<B, A>::contact(reversed(forms), request, out);
+      mirror(out);
+    } else {
+      convex_contact(forms, request, out);
+    }
+  }
+};
+
+template <class Use>
+auto with_cell(const ShapeRef& a, const ShapeRef& b, const Use& use) {
+  return visit_form(a, [&]<class A>(const A& first) {
+    return visit_form(b, [&]<class B>(const B& second) {
+      return use(Cell<A, B>{}, PosedForms<A, B>{first, a.pose, second, b.pose});
+    });
+  });
+}
+
+}  // namespace
+
+void refuse_manifold() {
+  throw Error("a line or a ray has no contact manifold, and neither do two unbounded shapes");
+}
+
+bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache) {
+  return with_cell(a, b, [&](auto cell, const auto& forms) { return cell.intersects(forms, margin, cache); });
+}
+
+Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance, Cache* cache) {
+  return with_cell(a, b, [&](auto cell, const auto& forms) { return cell.distance(forms, max_distance, cache); });
+}
+
+Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request) {
+  Manifold<double> manifold;
+  with_cell(a, b, [&](auto cell, const auto& forms) { cell.contact(forms, request, manifold); });
+  return manifold;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,106 @@
+// Points and rays against any one shape.
+#include <abut/query/compound.hpp>
+#include <abut/query/convex_table.hpp>
+#include <abut/runtime/validate.hpp>
+
+namespace abut::detail {
+namespace {
+
+void require_point(const ShapeRef& shape, const Vec3<double>& point) {
+  require_rigid(shape.pose, "the pose");
+  require_coordinates(point, "the point");
+}
+
+void search_children_near(const ShapeRef& compound, const Vec3<double>& point, double reach, ChildVisit visit) {
+  search_children(compound, {AnyForm<double>(Sphere<double>{point}), {}}, reach, visit);
+}
+
+}  // namespace
+
+RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t) {
+  if (shape.mesh() != nullptr) return mesh_raycast(shape.mesh_view(), ray, max_t);
+  require_rigid(shape.pose, "the pose");
+  require_coordinates(ray.origin, "the ray's origin");
+  require_coordinates(ray.direction, "the ray's direction");
+  require_cutoff(max_t, "max_t");
+  if (shape.is_convex()) {
+    return visit_form(shape, [&](const auto& form) { return form_raycast(form, shape.pose, ray, max_t); });
+  }
+  RayHit<double> best;
+  search_children(shape, {ray, {}}, 0, [&](std::int32_t index, const ShapeRef& child) {
+    RayHit<double> found = any_raycast(child, ray, min(max_t, best.t));
+    found.child = index;
+    if (found.t < best.t) best = found;
+    return 0.0;
+  });
+  return best;
+}
+
+SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point) {
+  if (shape.mesh() != nullptr) return mesh_closest_point(shape.mesh_view(), point);
+  require_point(shape, point);
+  if (shape.is_convex()) {
+    return visit_form(shape, [&](const auto& form) { return form_closest_point(form, shape.pose, point); });
+  }
+  SurfacePoint<double> best;
+  search_children_near(shape, point, best.distance, [&](std::int32_t index, const ShapeRef& child) {
+    SurfacePoint<double> found = any_closest_point(child, point);
+    found.child = index;
+    if (found.distance < best.distance) best = found;
+    return best.distance;
+  });
+  return best;
+}
+
+double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point) {
+  if (shape.mesh() != nullptr) return mesh_signed_distance(shape.mesh_view(), point);
+  require_point(shape, point);
+  if (shape.is_convex()) {
+    return visit_form(shape, [&](const auto& form) { return form_signed_distance(form, shape.pose, point); });
+  }
+  double least = kInfinity<double>;
+  search_children_near(shape, point, least, [&](std::int32_t /*index*/, const ShapeRef& child) {
+    const double distance = any_signed_distance(child, point);
+    // Within a compound, a plane has no side that is inside.
+    least = min(least, std::holds_alternative<Plane<double>>(child.shape) ? abs(distance) : distance);
+    return max(least, 0);
+  });
+  return least;
+}
+
+bool any_contains(const ShapeRef& shape, const Vec3<double>& point) {
+  if (shape.mesh() != nullptr) return mesh_contains(shape.mesh_view(), point);
+  require_point(shape, point);
+  if (shape.is_convex()) return table_intersects({AnyForm<double>(Sphere<double>{point}), {}}, shape, 0, nullptr);
+  bool inside = false;
+  search_children_near(shape, point, 0, [&](std::int32_t /*index*/, const ShapeRef& child) {
+    inside = any_contains(child, point);
+    return inside ? -1.0 : 0.0;
+  });
+  return inside;
+}
+
+Aabb<double> any_bounds(const ShapeRef& shape) {
+  if (shape.mesh() != nullptr) return mesh_bounds(shape.mesh_view());
+  auto box = Aabb<double>::empty();
+  if (shape.compound() != nullptr) {
+    for (const Shape& child : shape.compound()->children) {
+      box = merge(box, any_bounds({child.ref().shape, shape.pose * child.pose()}));
+    }
+    return box;
+  }
+  return visit_form(shape, [&]<class Form>(const Form& form) {
+    const Form placed = transformed(form, shape.pose);
+    if constexpr (OneOf<Form, HullForm, CustomForm>) {
+      for (int k = 0; k < 3; ++k) {
+        box.min[k] = extreme_point(placed, -Mat3<double>{}[k])[k];
+        box.max[k] = extreme_point(placed, Mat3<double>{}[k])[k];
+      }
+      return box;
+    } else {
+      return bounds(placed);
+    }
+  });
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,167 @@
+#pragma once
+
+#include <abut/query/any_shape.hpp>
+#include <abut/shapes/validity.hpp>
+
+#include <typeinfo>
+
+namespace abut {
+
+class Compound;
+
+namespace detail {
+
+/// Throws an `Error` at the first fault.
+struct LoudCheck {
+  static bool length(const char* name, double value);
+  static bool checked_point(const char* name, const Vec3<double>& value);
+  static bool checked_pose(const Pose<double>& value);
+  static bool holds(const char* fault, bool condition);
+
+  template <class Real>
+  static bool point(const char* name, const Vec3<Real>& value) {
+    return checked_point(name, cast<double>(value));
+  }
+  template <class Real>
+  static bool pose(const Pose<Real>& value) {
+    return checked_pose(cast<double>(value));
+  }
+};
+
+/// Checks `shape`, which must outlive the result.
+template <Typed S>
+AnyShape to_any(const S& shape) {
+  inspect(shape, LoudCheck{});
+  if constexpr (Unbounded<S>) {
+    return to_form<double>(shape);
+  } else {
+    return AnyForm<double>(to_form<double>(shape));
+  }
+}
+
+inline AnyShape to_any(const Mesh& mesh) { return &mesh.data(); }
+AnyShape to_any(const Compound& compound);
+
+/// Any shape, placed or not.
+template <class S>
+concept ShapeLike = std::is_same_v<Bare<S>, Shape> || std::is_same_v<Bare<S>, Mesh> ||
+                    std::is_same_v<Bare<S>, Compound> || Typed<S>;
+
+}  // namespace detail
+
+/// A shape of any type, chosen at run time, with a pose. It never changes, and copies share their
+/// data. Making one from a shape that is not valid throws `Error`.
+class Shape {
+ public:
+  /// The point at the origin.
+  Shape() : Shape(Point<double>{}) {}
+
+  template <detail::ShapeLike S>
+    requires(!std::is_same_v<S, Shape>)
+  Shape(const S& shape) {  // NOLINT(google-explicit-constructor)
+    if constexpr (std::is_same_v<S, detail::Bare<S>>) {
+      data_ = std::make_shared<Holder<S>>(shape);
+    } else {
+      detail::LoudCheck::pose(shape.pose);
+      *this = Shape(shape.shape);
+      pose_ = cast<double>(shape.pose) * pose_;
+    }
+  }
+
+  // Moving copies, so that no shape is ever left without data.
+  Shape(const Shape&) = default;
+  Shape& operator=(const Shape&) = default;
+  ~Shape() = default;
+
+  /// The shape that it was made from, before its pose, or null if that has another type.
+  template <class S>
+  const S* get_if() const {
+    return *data_->type == typeid(S) ? &static_cast<const Holder<S>&>(*data_).value : nullptr;
+  }
+
+  const Pose<double>& pose() const { return pose_; }
+
+  /// For the library's own use.
+  detail::ShapeRef ref() const { return {data_->any, pose_}; }
+
+ private:
+  struct Data {
+    const std::type_info* type;
+    detail::AnyShape any;
+  };
+
+  template <class S>
+  struct Holder : Data {
+    S value;
+
+    explicit Holder(const S& shape) : Data{&typeid(S), Line<double>{}}, value(shape) {
+      any = detail::to_any(value);
+    }
+  };
+
+  std::shared_ptr<const Data> data_;
+  Pose<double> pose_;
+};
+
+namespace detail {
+
+/// These throw `Error` unless the shape is convex and bounded.
+double shape_rounding(const Shape& shape);
+Vec3<double> shape_core(const Shape& shape, const Vec3<double>& direction);
+
+template <>
+struct Rounded<Shape> {
+  static double radius(const Shape& shape) { return shape_rounding(shape); }
+  static Vec3<double> core(const Shape& shape, const Vec3<double>& direction) {
+    return shape_core(shape, direction);
+  }
+};
+
+/// Calls `use` with a `ShapeRef` to any shape, without allocating.
+template <class S, class Use>
+auto with_ref(const S& shape, const Use& use) {
+  if constexpr (std::is_same_v<S, Shape>) {
+    return use(shape.ref());
+  } else if constexpr (std::is_same_v<Bare<S>, Shape>) {
+    LoudCheck::pose(shape.pose);
+    return use(ShapeRef{shape.shape.ref().shape, cast<double>(shape.pose) * shape.shape.pose()});
+  } else {
+    return use(ShapeRef{to_any(Unwrap<S>::shape(shape)), pose_of<double>(shape)});
+  }
+}
+
+template <class A, class B, class Use>
+auto with_refs(const A& a, const B& b, const Use& use) {
+  return with_ref(a, [&](const ShapeRef& first) {
+    return with_ref(b, [&](const ShapeRef& second) { return use(first, second); });
+  });
+}
+
+}  // namespace detail
+
+/// Lets a `Shape` be part of a Minkowski sum. Throws `Error` unless it is convex and bounded.
+template <std::same_as<Shape> S>  // a template, so that nothing converts to `Shape` to match it
+Vec3<double> support(const S& shape, const Vec3<double>& direction) {
+  return detail::shape_core(shape, direction) + normalized(direction) * detail::shape_rounding(shape);
+}
+
+/// Several shapes that move as one. They may overlap, and may be compounds themselves. It never
+/// changes, and copies share their data.
+class Compound {
+ public:
+  explicit Compound(std::vector<Shape> children = {});
+
+  Compound(const Compound&) = default;
+  Compound& operator=(const Compound&) = default;
+  ~Compound() = default;
+
+  std::span<const Shape> children() const;
+
+  /// For the library's own use.
+  const detail::CompoundData& data() const { return *data_; }
+
+ private:
+  std::shared_ptr<const detail::CompoundData> data_;
+};
+
+}  // namespace abut
