@@ -4,6 +4,8 @@ if(ABUT_BUILD_BENCH)
   target_include_directories(bench_abut PRIVATE .)
   target_link_libraries(bench_abut PRIVATE abut::abut)
   abut_configure(bench_abut)
+  # As with the peers' drivers, the code that comes from headers is built for the CPU.
+  target_compile_options(bench_abut PRIVATE ${abut_simd_flags})
 endif()
 
 if(ABUT_BUILD_PEERS)

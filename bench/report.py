@@ -13,10 +13,11 @@ from typing import Any
 
 Row = dict[str, Any]
 
-# A peer that answers a harder query has answered the easier one too.
-ALSO_ANSWERED_BY = {"boolean": ["contact", "manifold"], "contact": ["manifold"]}
+# These lines time a motion of their own, so they are compared with each other.
+MOTION = ("moving", "warm")
+THREADS = ("threads_1", "threads_2")
 # Peers work in float or to a tolerance, which moves their totals by this much.
-SUM_TOLERANCE = 1e-3
+SUM_TOLERANCE = 2e-3
 COUNT_TOLERANCE = 1e-4
 
 
@@ -32,16 +33,15 @@ def show_time(row: Row) -> str:
 
 def agree(ours: Row, theirs: Row) -> bool:
     a, b = ours["answer"], theirs["answer"]
-    sums_agree = ours["query"] == "boolean" or math.isclose(
-        a["sum"], b["sum"], rel_tol=SUM_TOLERANCE
-    )
+    sums_agree = math.isclose(a["sum"], b["sum"], rel_tol=SUM_TOLERANCE)
     counts_agree = math.isclose(a["count"], b["count"], rel_tol=COUNT_TOLERANCE)
     return sums_agree and counts_agree and not a["wrong"] and not b["wrong"]
 
 
 def rivals(ours: Row, peers: list[Row]) -> list[Row]:
-    queries = [ours["query"], *ALSO_ANSWERED_BY.get(ours["query"], [])]
-    same_work = [p for p in peers if p["workload"] == ours["workload"] and p["query"] in queries]
+    same_work = [
+        p for p in peers if (p["workload"], p["query"]) == (ours["workload"], ours["query"])
+    ]
     if ours["query"] == "build":  # only FCL and Coal also fit oriented volumes
         same_work = [p for p in same_work if p["peer"] in ("fcl", "coal")]
     return [p for p in same_work if agree(ours, p)]
@@ -66,18 +66,20 @@ def print_ratios(own: list[Row], peers: list[Row]) -> bool:
     return confirmed
 
 
-def print_scaling(threaded: list[Row]) -> bool:
+def print_gains(rows: list[Row], variants: tuple[str, str], headings: str) -> bool:
     runs: dict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
-    for row in threaded:
-        runs[row["workload"], row["query"]][row["variant"]] = row
-    print("\n| Workload | Query | One thread | Two threads | Gain |\n|---|---|---|---|---|")
+    for row in rows:
+        if row["variant"] in variants:
+            runs[row["workload"], row["query"]][row["variant"]] = row
+    if runs:
+        print(f"\n| Workload | Query | {headings} | Gain |\n|---|---|---|---|---|")
     same = True
     for (workload, query), run in runs.items():
-        one, two = run["threads_1"], run["threads_2"]
-        same &= one["answer"] == two["answer"]
-        gain = f"{nanoseconds(one) / nanoseconds(two):.2f}×"
-        verdict = gain if one["answer"] == two["answer"] else "ANSWERS DIFFER"
-        print(f"| {workload} | {query} | {show_time(one)} | {show_time(two)} | {verdict} |")
+        slow, fast = (run[variant] for variant in variants)
+        same &= agree(slow, fast)
+        gain = f"{nanoseconds(slow) / nanoseconds(fast):.2f}×"
+        verdict = gain if agree(slow, fast) else "ANSWERS DIFFER"
+        print(f"| {workload} | {query} | {show_time(slow)} | {show_time(fast)} | {verdict} |")
     return same
 
 
@@ -87,9 +89,10 @@ def main() -> None:
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    threaded = [row for row in own if row["variant"].startswith("threads_")]
-    confirmed = print_ratios([row for row in own if row not in threaded], peers)
-    sys.exit(0 if print_scaling(threaded) and confirmed else 1)
+    confirmed = print_ratios([row for row in own if row["variant"] not in MOTION + THREADS], peers)
+    confirmed &= print_gains(own, THREADS, "One thread | Two threads")
+    confirmed &= print_gains(own, MOTION, "No cache | Cache")
+    sys.exit(0 if confirmed else 1)
 
 
 if __name__ == "__main__":

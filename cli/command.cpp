@@ -53,7 +53,8 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App* const check =
       add_job(app, request, "check", "Find the parts that collide or come too close",
               "  abut check engine.glb\n  abut check base.stl arm.stl --clearance 0.5 --json");
-  check->add_option("FILE", request.files, "Mesh or scene files, in one coordinate system")->required();
+  check->add_option("FILE", request.files, "Mesh or scene files, in one coordinate system")
+      ->required();
   check->add_option("--clearance", request.clearance, "Also report gaps of at most D (default 0)")
       ->option_text("D");
   CLI::App* const self = add_job(app, request, "self", "Find where a mesh passes through itself",

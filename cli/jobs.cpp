@@ -95,7 +95,8 @@ Outcome run_info(const Request& request) {
 
   Table table({"part", "triangles", "closed"});
   for (const Part& part : parts) {
-    table.add({part.name, std::to_string(detail::triangle_count({&part, 1})), detail::is_closed(part) ? "yes" : "no"});
+    table.add({part.name, std::to_string(detail::triangle_count({&part, 1})),
+               detail::is_closed(part) ? "yes" : "no"});
   }
   const Aabb<double> box = detail::bounds_of(parts);
   return {fmt::format("{}{}, from ({}) to ({})\n", table.text(), size_of(parts), show(box.min),

@@ -23,7 +23,9 @@ struct Body {
   Vec3 velocity = {};
   Vec3 spin = {};
 
-  abut::Pose<double> pose() const { return abut::Pose<double>::from_quaternion(position, orientation); }
+  abut::Pose<double> pose() const {
+    return abut::Pose<double>::from_quaternion(position, orientation);
+  }
   Vec3 velocity_at(const Vec3& point) const { return velocity + cross(spin, point - position); }
   double yield(const Vec3& point, const Vec3& direction) const {
     return inverse_mass * (1 + 6 * squared_norm(cross(point - position, direction)));
@@ -54,9 +56,11 @@ struct Constraint {
       const Vec3& direction = frame[axis];
       const double speed = dot(b->velocity_at(point) - a->velocity_at(point), direction);
       const double held = dot(impulse, direction);
-      const double wanted = held + ((axis == 2 ? least_speed : 0) - speed) / (a->yield(point, direction) + b->yield(point, direction));
+      const double wanted = held + ((axis == 2 ? least_speed : 0) - speed) /
+                                       (a->yield(point, direction) + b->yield(point, direction));
       const double grip = kFriction * std::max(dot(impulse, frame.z), 0.0);
-      const double change = (axis == 2 ? std::max(wanted, 0.0) : std::clamp(wanted, -grip, grip)) - held;
+      const double change =
+          (axis == 2 ? std::max(wanted, 0.0) : std::clamp(wanted, -grip, grip)) - held;
       impulse += direction * change;
       apply(direction * change);
     }
@@ -71,11 +75,13 @@ Constraints find_contacts(std::vector<Body>& bodies, const Constraints& before) 
   Constraints found;
   for (std::size_t i = 1; i < bodies.size(); ++i) {
     const auto upper = abut::at(kCrate, bodies[i].pose());
-    const abut::Manifold<double> manifold = i == 1 ? abut::contact(abut::HalfSpace<double>{}, upper, options)
-                                                   : abut::contact(abut::at(kCrate, bodies[i - 1].pose()), upper, options);
+    const abut::Manifold<double> manifold =
+        i == 1 ? abut::contact(abut::HalfSpace<double>{}, upper, options)
+               : abut::contact(abut::at(kCrate, bodies[i - 1].pose()), upper, options);
     for (const abut::Contact<double>& contact : manifold) {
       const auto last = before.find({i, contact.id});
-      found[{i, contact.id}] = {&bodies[i - 1], &bodies[i], contact, abut::Mat3<double>::from_z(manifold.normal),
+      found[{i, contact.id}] = {&bodies[i - 1], &bodies[i], contact,
+                                abut::Mat3<double>::from_z(manifold.normal),
                                 last != before.end() ? last->second.impulse : Vec3{}};
     }
   }
@@ -87,7 +93,8 @@ Constraints find_contacts(std::vector<Body>& bodies, const Constraints& before) 
 int main() {
   std::vector<Body> bodies = {{.position = {}, .orientation = {}, .inverse_mass = 0}};
   for (int i = 0; i < 10; ++i) {
-    bodies.push_back({{0.02 * (i % 3), 0, 0.51 + 1.01 * i}, abut::Quat<double>::from_axis_angle({0, 0, 1}, i % 4 == 3 ? 0.3 : 0)});
+    bodies.push_back({{0.02 * (i % 3), 0, 0.51 + 1.01 * i},
+                      abut::Quat<double>::from_axis_angle({0, 0, 1}, i % 4 == 3 ? 0.3 : 0)});
   }
   const Vec3 resting_top = {0, 0, 9.5};
 
@@ -101,12 +108,13 @@ int main() {
     }
     for (Body& body : bodies) {
       body.position += body.velocity * kStep;
-      body.orientation = abut::Quat<double>::from_axis_angle(body.spin, norm(body.spin) * kStep) * body.orientation;
+      body.orientation = abut::Quat<double>::from_axis_angle(body.spin, norm(body.spin) * kStep) *
+                         body.orientation;
     }
   }
 
   const double drift = norm(bodies.back().position - resting_top);
   const double speed = norm(bodies.back().velocity);
-  std::printf("After 10 s the top box is %.4f from its place, at a speed of %.4f: the stack %s\n", drift, speed,
-              drift < 0.02 && speed < 0.01 ? "stands" : "fell");
+  std::printf("After 10 s the top box is %.4f from its place, at a speed of %.4f: the stack %s\n",
+              drift, speed, drift < 0.02 && speed < 0.01 ? "stands" : "fell");
 }

@@ -9,7 +9,8 @@ template <class Real>
 Result depth_result(const abut::Manifold<Real>& manifold, bool counts_points) {
   bench::keep(manifold);
   Real deepest = 0;
-  for (const abut::Contact<Real>& contact : manifold) deepest = std::min(deepest, contact.penetration);
+  for (const abut::Contact<Real>& contact : manifold)
+    deepest = std::min(deepest, contact.penetration);
   return {manifold.count > 0, -deepest, counts_points ? manifold.count : 0};
 }
 
@@ -21,7 +22,8 @@ Result gap_result(const abut::Distance<Real>& gap) {
 
 template <class Real, class A, class B>
 void time_calls(const bench::ConvexWork& work, const char* variant, const A& a, const B& b) {
-  const auto poses = bench::load_poses(work.run, [](const bench::Pose& p) { return abut::cast<Real>(to_pose(p)); });
+  const auto poses = bench::load_poses(
+      work.run, [](const bench::Pose& p) { return abut::cast<Real>(to_pose(p)); });
   work.time("boolean", variant, [&](size_t i) {
     return Result{abut::intersects(at(a, poses[i][0]), at(b, poses[i][1]))};
   });
@@ -63,7 +65,9 @@ void time_motion(const bench::ConvexWork& work, const A& a, const B& b) {
 
 template <class Real>
 void time_primitives(const bench::ConvexWork& work, const char* variant) {
-  const auto size = [](const bench::Shape& s) { return abut::cast<Real>(Vec3{s.size[0], s.size[1], s.size[2]}); };
+  const auto size = [](const bench::Shape& s) {
+    return abut::cast<Real>(Vec3{s.size[0], s.size[1], s.size[2]});
+  };
   const auto tetrahedron = [](const bench::Shape& s) {
     abut::Tetrahedron<Real> t;
     for (int k = 0; k < 4; ++k) t[k] = abut::cast<Real>(to_vec(s.hull.vertices.at(k)));
@@ -75,9 +79,12 @@ void time_primitives(const bench::ConvexWork& work, const char* variant) {
     return time_calls<Real>(work, variant, tetrahedron(work.a), tetrahedron(work.b));
   }
   switch (work.a.kind) {
-    case bench::Shape::kBox: return time_calls<Real>(work, variant, abut::Box<Real>{.half_extents = a}, box);
-    case bench::Shape::kSphere: return time_calls<Real>(work, variant, abut::Sphere<Real>{.radius = a.x}, box);
-    case bench::Shape::kCapsule: return time_calls<Real>(work, variant, abut::Capsule<Real>::along_z(a.x, a.y), box);
+    case bench::Shape::kBox:
+      return time_calls<Real>(work, variant, abut::Box<Real>{.half_extents = a}, box);
+    case bench::Shape::kSphere:
+      return time_calls<Real>(work, variant, abut::Sphere<Real>{.radius = a.x}, box);
+    case bench::Shape::kCapsule:
+      return time_calls<Real>(work, variant, abut::Capsule<Real>::along_z(a.x, a.y), box);
     case bench::Shape::kHull: return time_calls<Real>(work, variant, tetrahedron(work.a), box);
   }
 }

@@ -57,7 +57,8 @@ TEST(MeshFiles, PublicSamples) {
     const Mesh mesh = load_mesh(file);
     ASSERT_EQ(mesh.triangles().size(), entry["triangles"]);
     std::size_t in_parts = 0;
-    for (const Part& part : load_parts(file)) in_parts += part.shape.get_if<Mesh>()->triangles().size();
+    for (const Part& part : load_parts(file))
+      in_parts += part.shape.get_if<Mesh>()->triangles().size();
     EXPECT_EQ(in_parts, entry["triangles"]);
     if (in_parts == 0) continue;
 

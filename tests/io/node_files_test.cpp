@@ -44,7 +44,8 @@ TEST(NodeFiles, GltfNamesTransformsAndInstances) {
   EXPECT_EQ(parts[3].name, "stem");
   EXPECT_EQ(bounds(parts[1].shape).max, (V{11, 1, 5}));
   EXPECT_EQ(bounds(parts[2].shape).min, (V{-2, 0, 5}));
-  EXPECT_EQ(parts[0].shape.get_if<Mesh>()->vertices().data(), parts[1].shape.get_if<Mesh>()->vertices().data());
+  EXPECT_EQ(parts[0].shape.get_if<Mesh>()->vertices().data(),
+            parts[1].shape.get_if<Mesh>()->vertices().data());
   EXPECT_EQ(load_mesh(file).triangles().size(), 5U);
   EXPECT_EQ(bounds(load_mesh(file)).max, (V{11, 3, 5}));
   EXPECT_REFUSED(load_mesh(scratch.write("cut.gltf", read_text(file).substr(0, 200))), "cut.gltf");

@@ -30,10 +30,12 @@ Shape peridyno_shape(const json& s) {
   if (type == "point") return Point<double>{to_vec(s["at"])};
   if (type == "sphere") return Sphere<double>{to_vec(s["center"]), s["radius"]};
   if (type == "capsule") return Capsule<double>{vertex(0), vertex(1), s["radius"]};
-  if (type == "disk") return Disk<double>::from_normal(to_vec(s["center"]), to_vec(s["normal"]), s["radius"]);
+  if (type == "disk")
+    return Disk<double>::from_normal(to_vec(s["center"]), to_vec(s["normal"]), s["radius"]);
   if (type != "box") return shape_from_json(s.dump());
   const json& q = s["quaternion_xyzw"];
-  return Box<double>::from_quaternion(to_vec(s["center"]), to_vec(s["half_extents"]), {q[3], q[0], q[1], q[2]});
+  return Box<double>::from_quaternion(to_vec(s["center"]), to_vec(s["half_extents"]),
+                                      {q[3], q[0], q[1], q[2]});
 }
 
 TEST(PeriDyno, DistancesAndContacts) {
@@ -41,7 +43,9 @@ TEST(PeriDyno, DistancesAndContacts) {
   const json cases = read_json(data("peridyno-cases/cases.json"));
   EXPECT_EQ(cases["distance"].size() + cases["contact"].size(), 62U + 31U);
   for (const json& c : cases["distance"]) {
-    EXPECT_NEAR(distance(peridyno_shape(c["a"]), peridyno_shape(c["b"])).distance, c["distance"], 1e-7) << c;
+    EXPECT_NEAR(distance(peridyno_shape(c["a"]), peridyno_shape(c["b"])).distance, c["distance"],
+                1e-7)
+        << c;
   }
   for (const json& c : cases["contact"]) {
     SCOPED_TRACE(c.dump());
@@ -68,13 +72,15 @@ TEST(PeriDyno, LinesThroughPlanesAndBoxes) {
     const Shape a = peridyno_shape(c["a"]);
     const Shape b = peridyno_shape(c["b"]);
     if (c.contains("point")) {
-      EXPECT_CLOSE(crossing(*a.get_if<Line<double>>(), *b.get_if<Plane<double>>()).point, to_vec(c["point"]), 1e-14);
+      EXPECT_CLOSE(crossing(*a.get_if<Line<double>>(), *b.get_if<Plane<double>>()).point,
+                   to_vec(c["point"]), 1e-14);
       continue;
     }
     const Box<double>& box = *b.get_if<Box<double>>();
-    const Span<double> span = c["a"]["type"] == "line"  ? span_inside(*a.get_if<Line<double>>(), box)
-                              : c["a"]["type"] == "ray" ? span_inside(*a.get_if<Ray<double>>(), box)
-                                                        : span_inside(*a.get_if<Segment<double>>(), box);
+    const Span<double> span = c["a"]["type"] == "line" ? span_inside(*a.get_if<Line<double>>(), box)
+                              : c["a"]["type"] == "ray"
+                                  ? span_inside(*a.get_if<Ray<double>>(), box)
+                                  : span_inside(*a.get_if<Segment<double>>(), box);
     EXPECT_EQ(span.hit, intersects(a, b));
     EXPECT_TRUE(span.hit || c["returned_count"] == 0);
   }

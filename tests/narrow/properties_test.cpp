@@ -8,12 +8,15 @@ namespace {
 template <class Check>
 void for_each_cell(int kinds, int rounds, const Check& check) {
   for (int i = 0; i < kinds * kinds * rounds && !testing::Test::HasFailure(); ++i) {
-    SCOPED_TRACE(testing::Message() << "kinds " << i % kinds << ", " << i / kinds % kinds << ", seed " << i);
+    SCOPED_TRACE(testing::Message()
+                 << "kinds " << i % kinds << ", " << i / kinds % kinds << ", seed " << i);
     check(i % kinds, i / kinds % kinds, i);
   }
 }
 
-double tolerance_for(int kind_a, int kind_b) { return is_curved_kind(kind_a) || is_curved_kind(kind_b) ? 1e-6 : 1e-9; }
+double tolerance_for(int kind_a, int kind_b) {
+  return is_curved_kind(kind_a) || is_curved_kind(kind_b) ? 1e-6 : 1e-9;
+}
 
 std::pair<Shape, Shape> random_pair(int kind_a, int kind_b, int seed, double scale = 1) {
   Random random(seed);
@@ -49,7 +52,8 @@ TEST(PairTable, MovingAndScalingBothMovesAndScalesTheAnswer) {
     const double scale = std::pow(10, seed % 17 - 8);
     const auto [big_a, big_b] = random_pair(kind_a, kind_b, seed, scale);
     const P pose = Random(seed).pose(1e4 * scale);
-    ASSERT_NEAR(distance(at(big_a, pose), at(big_b, pose)).distance / scale, distance(a, b).distance, tolerance_for(kind_a, kind_b));
+    ASSERT_NEAR(distance(at(big_a, pose), at(big_b, pose)).distance / scale,
+                distance(a, b).distance, tolerance_for(kind_a, kind_b));
   });
 }
 
@@ -85,8 +89,11 @@ TEST(PairTable, ManifoldsLieOnBothSurfacesOrAreRefused) {
       deepest = std::min(deepest, point.penetration);
       ASSERT_LE(point.penetration, margin + tolerance);
       ASSERT_LE(closest_point(b, point.position).distance, 3e-3);  // a thousandth of the size
-      ASSERT_LE(closest_point(a, point.position - manifold.normal * point.penetration).distance, 3e-3);  // a thousandth of the size
-      ASSERT_EQ(std::count_if(manifold.begin(), manifold.end(), [&](auto& other) { return other.id == point.id; }), 1);
+      ASSERT_LE(closest_point(a, point.position - manifold.normal * point.penetration).distance,
+                3e-3);  // a thousandth of the size
+      ASSERT_EQ(std::count_if(manifold.begin(), manifold.end(),
+                              [&](auto& other) { return other.id == point.id; }),
+                1);
     }
     if (manifold.count > 0 && std::max(kind_a, kind_b) != 17) {
       ASSERT_NEAR(deepest, gap, tolerance);
@@ -121,7 +128,8 @@ TEST(Probes, RaysAndPointsAgreeWithTheDistance) {
     ASSERT_NEAR(signed_distance(shape, nearest.point), 0, 1e-7);
     ASSERT_EQ(contains(shape, ray.origin), kind != 17 && signed_distance(shape, ray.origin) <= 0);
     if (kind < kBoundedKinds) {  // the general method is the oracle of each closed form
-      ASSERT_NEAR(signed_distance(shape, ray.origin), signed_distance(minkowski_sum(shape, Point<double>{}), ray.origin), 1e-6);
+      ASSERT_NEAR(signed_distance(shape, ray.origin),
+                  signed_distance(minkowski_sum(shape, Point<double>{}), ray.origin), 1e-6);
     }
 
     const RayHit<double> hit = raycast(shape, ray);

@@ -17,7 +17,9 @@ __attribute__((noinline)) void* operator new(std::size_t size) {
   throw std::bad_alloc();
 }
 __attribute__((noinline)) void operator delete(void* memory) noexcept { std::free(memory); }
-__attribute__((noinline)) void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+__attribute__((noinline)) void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
 
 namespace abut::test {
 namespace {
@@ -61,7 +63,8 @@ TEST(Typed, FloatIsWithinATenThousandthOfTheSize) {
         P pose = random.pose(0.8);
         if (round % 2 == 0) {  // near contact
           const Distance<double> gap = distance(Shape(a), at(b, pose));
-          pose.position -= gap.normal * (gap.distance + random.uniform() * std::pow(10, -random.integer(2, 8)));
+          pose.position -=
+              gap.normal * (gap.distance + random.uniform() * std::pow(10, -random.integer(2, 8)));
         }
         SCOPED_TRACE(std::string(typeid(a).name()) + typeid(b).name());
         const auto placed = at(b, cast<float>(pose));
@@ -96,7 +99,8 @@ TEST(Typed, PlainLanesAgreeWithSimd) {
     const Shape a = random_shape(random, i % kBoundedKinds);
     const Shape b = random_shape(random, i / kBoundedKinds % kBoundedKinds);
     expect_same_on_plain_lanes(*a.ref().bounded(), *b.ref().bounded(), random.pose(0.7));
-    const Tetrahedron<double> t = {random.vector(), random.vector(), random.vector(), random.vector()};
+    const Tetrahedron<double> t = {random.vector(), random.vector(), random.vector(),
+                                   random.vector()};
     expect_same_on_plain_lanes(Box<double>{.half_extents = {0.3, 0.4, 0.5}}, t, random.pose(0.7));
   }
 }

@@ -6,7 +6,12 @@ namespace abut::test {
 namespace {
 
 Soup flat_floor() {
-  return Soup().add({{-4, -4, 0}, {4, -4, 0}, {4, 4, 0}}).add({{-4, -4, 0}, {4, 4, 0}, {-4, 4, 0}}).subdivided().subdivided().subdivided();
+  return Soup()
+      .add({{-4, -4, 0}, {4, -4, 0}, {4, 4, 0}})
+      .add({{-4, -4, 0}, {4, 4, 0}, {-4, 4, 0}})
+      .subdivided()
+      .subdivided()
+      .subdivided();
 }
 
 TEST(Mixed, MeshesAndCompoundsMatchTheirPiecesOneByOne) {
@@ -20,12 +25,14 @@ TEST(Mixed, MeshesAndCompoundsMatchTheirPiecesOneByOne) {
     const Shape other = at(own, random.pose(1.2));
     const P pose = random.pose(0.3);
     double least = kInf;
-    for (const Shape& piece : pieces) least = std::min(least, distance(at(piece, pose), other).distance);
+    for (const Shape& piece : pieces)
+      least = std::min(least, distance(at(piece, pose), other).distance);
 
     for (const Shape& whole : {Shape(at(soup.mesh(), pose)), Shape(at(Compound(pieces), pose))}) {
       const Distance<double> gap = distance(other, whole);
       ASSERT_NEAR(gap.distance, least, 1e-7);
-      ASSERT_NEAR(distance(other, at(pieces[std::max(gap.triangle_b, gap.child_b)], pose)).distance, least, 1e-7);
+      ASSERT_NEAR(distance(other, at(pieces[std::max(gap.triangle_b, gap.child_b)], pose)).distance,
+                  least, 1e-7);
       ASSERT_EQ(intersects(whole, other), least <= 0);
       ASSERT_TRUE(intersects(whole, other, {.margin = std::max(least, 0.0) + 1e-7}));
       if (round % kConvexKinds < 18) {
@@ -61,10 +68,13 @@ TEST(Mixed, SphereAndMeshFaults) {
   EXPECT_EQ(distance(ball, cube(2).mesh(false)).distance, 1.5);
   EXPECT_EQ(distance(Point<double>{{1.5, 0, 0}}, cube(2).mesh()).distance, -0.5);
   for (const V& third : {V{1, 0, 0}, V{2, 0, 0}}) {
-    EXPECT_EQ(distance(Soup().add({{}, {2, 0, 0}, third}).mesh(), at(ball, shift(1, 1, 0))).distance, 0.5);
+    EXPECT_EQ(
+        distance(Soup().add({{}, {2, 0, 0}, third}).mesh(), at(ball, shift(1, 1, 0))).distance,
+        0.5);
   }
 
-  const Soup corner = {{{1, 1, 1}, {2, 1, 1}, {1, 2, 1}, {1, 1, 2}}, {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
+  const Soup corner = {{{1, 1, 1}, {2, 1, 1}, {1, 2, 1}, {1, 1, 2}},
+                       {{0, 2, 1}, {0, 1, 3}, {0, 3, 2}, {1, 2, 3}}};
   for (const Soup& soup : {corner, corner.flipped()}) {
     const Distance<double> gap = distance(soup.mesh(), Sphere<double>{{1.5, 1.25, 1}, 1e-4});
     EXPECT_NEAR(gap.distance, -1e-4, 1e-15);
@@ -72,7 +82,8 @@ TEST(Mixed, SphereAndMeshFaults) {
     EXPECT_CLOSE(gap.point_b, (V{1.5, 1.25, 1.0001}), 1e-15);
   }
 
-  const Distance<double> small = distance(Soup().add({{}, {1e-4, 0, 0}, {0, 1e-4, 0}}).mesh(), Sphere<double>{{0, 0, 0.9}, 1});
+  const Distance<double> small =
+      distance(Soup().add({{}, {1e-4, 0, 0}, {0, 1e-4, 0}}).mesh(), Sphere<double>{{0, 0, 0.9}, 1});
   EXPECT_NEAR(small.distance, -0.1, 1e-15);
   EXPECT_CLOSE(small.normal, (V{0, 0, 1}), 1e-15);
 }
@@ -103,8 +114,10 @@ TEST(Mixed, NoGhostContactsOnAFlatFloor) {
 TEST(Mixed, OuterEdgesKeepTheirOwnNormals) {
   const auto found = contacts(cube(1).subdivided().mesh(), Sphere<double>{{1.3, 0.4, 1.3}, 0.5});
   ASSERT_FALSE(found.empty());
-  for (const Manifold<double>& manifold : found) EXPECT_CLOSE(manifold.normal, normalized(V{1, 0, 1}), 1e-12);
-  for (const auto& manifold : contacts(cube(1).mesh(), Box<double>{{1.2, 0, 1.49}, {0.5, 0.5, 0.5}})) {
+  for (const Manifold<double>& manifold : found)
+    EXPECT_CLOSE(manifold.normal, normalized(V{1, 0, 1}), 1e-12);
+  for (const auto& manifold :
+       contacts(cube(1).mesh(), Box<double>{{1.2, 0, 1.49}, {0.5, 0.5, 0.5}})) {
     EXPECT_CLOSE(manifold.normal, (V{0, 0, 1}), 1e-12);
   }
 }
@@ -116,7 +129,8 @@ TEST(Mixed, ContactsBetweenMeshes) {
       return m.normal == V{1, 0, 0} && m.triangle_a >= 0 && m.triangle_b >= 0;
     }));
   }
-  const auto touching = contacts(cube(0.5).mesh(), at(cube(0.5).subdivided().mesh(), shift(0, 1, 0)));
+  const auto touching =
+      contacts(cube(0.5).mesh(), at(cube(0.5).subdivided().mesh(), shift(0, 1, 0)));
   ASSERT_FALSE(touching.empty());
   for (const auto& manifold : touching) {
     for (const Contact<double>& point : manifold) EXPECT_EQ(point.penetration, 0);
@@ -125,7 +139,8 @@ TEST(Mixed, ContactsBetweenMeshes) {
   ASSERT_FALSE(resting.empty());
   for (const auto& manifold : resting) EXPECT_CLOSE(manifold.normal, (V{0, 0, 1}), 1e-12);
   EXPECT_TRUE(contacts(cube(1).mesh(), at(cube(1).mesh(), shift(2.1, 0, 0))).empty());
-  EXPECT_FALSE(contacts(cube(1).mesh(), at(cube(1).mesh(), shift(2.1, 0, 0)), {.margin = 0.2}).empty());
+  EXPECT_FALSE(
+      contacts(cube(1).mesh(), at(cube(1).mesh(), shift(2.1, 0, 0)), {.margin = 0.2}).empty());
   EXPECT_EQ(contacts(cube(0.5).mesh(), cube(2).mesh()).size(), 1U);
 }
 

@@ -21,7 +21,8 @@ TEST(Measures, OfEachPrimitive) {
   EXPECT_DOUBLE_EQ(volume(Ellipsoid<double>{{}, {1, 2, 3}}), 8 * kPi);
   EXPECT_NEAR(area(Ellipsoid<double>{{}, {2, 2, 2}}), 16 * kPi, 1e-12);
   EXPECT_NEAR(area(Ellipsoid<double>{{}, {2, 3, 0}}), 12 * kPi, 1e-6);
-  EXPECT_NEAR(area(Ellipsoid<double>{{}, {1, 1, 2}}), 2 * kPi * (1 + 4 * kPi / (3 * std::sqrt(3))), 1e-12);
+  EXPECT_NEAR(area(Ellipsoid<double>{{}, {1, 1, 2}}), 2 * kPi * (1 + 4 * kPi / (3 * std::sqrt(3))),
+              1e-12);
   EXPECT_EQ(area(Box<double>{{}, {1, 2, 3}}), 88);
   EXPECT_EQ(volume(Box<float>{{}, {1, 2, 3}}), 48);
 }
@@ -47,7 +48,8 @@ TEST(Tetrahedron, CentresAndCoordinates) {
   EXPECT_EQ(centroid(t), (V{0.5, 1, 1.5}));
   EXPECT_EQ(area(t), 36);
   const Barycentric<double> mix = barycentric(t, {1, 1, 3});
-  EXPECT_EQ(std::vector<double>(mix.weights, mix.weights + 4), (std::vector<double>{-0.25, 0.5, 0.25, 0.5}));
+  EXPECT_EQ(std::vector<double>(mix.weights, mix.weights + 4),
+            (std::vector<double>{-0.25, 0.5, 0.25, 0.5}));
   for (int corner = 0; corner < 4; ++corner) {
     const auto face = detail::face_opposite(t, corner);
     EXPECT_LT(dot(detail::area_normal(face), t[corner] - face.a), 0);
@@ -75,13 +77,15 @@ TEST(ConvexHull, FromRepeatedFlatAndCollinearPoints) {
   EXPECT_NEAR(signed_distance(square, {1, 2, -3}), 3, 1e-14);
 
   std::vector<V> grid(54);
-  for (int k = 0; k < 54; ++k) grid[k] = cast<double>(Vec3<int>{k % 3 - 1, k / 3 % 3 - 1, k / 9 % 3 - 1});
+  for (int k = 0; k < 54; ++k)
+    grid[k] = cast<double>(Vec3<int>{k % 3 - 1, k / 3 % 3 - 1, k / 9 % 3 - 1});
   const ConvexHull cube(grid);
   EXPECT_EQ(cube.vertices().size(), 8U);
   EXPECT_DOUBLE_EQ(volume(cube), 8);
   EXPECT_CLOSE(centroid(cube), V{}, 1e-15);
   for (const auto& [a, b, c] : cube.triangles()) {
-    const V normal = cross(cube.vertices()[b] - cube.vertices()[a], cube.vertices()[c] - cube.vertices()[a]);
+    const V normal =
+        cross(cube.vertices()[b] - cube.vertices()[a], cube.vertices()[c] - cube.vertices()[a]);
     for (const V& point : grid) EXPECT_LE(dot(point - cube.vertices()[a], normal), 0);
   }
   EXPECT_EQ(centroid(ConvexHull({{1, 1, 1}, {0, 0, 0}, {4, 4, 4}, {2, 2, 2}})), (V{2, 2, 2}));
@@ -96,7 +100,8 @@ TEST(ConvexHull, SupportMatchesAFullScan) {
     for (V& point : points) point = detail::times(random.direction(), {1, 0.01, 3});
     const ConvexHull hull(points);
     for (int i = 0; i < 3000; ++i) {
-      const V direction = i % 2 == 0 ? random.lattice(4) : detail::times(random.vector(), {1, 100, 1});
+      const V direction =
+          i % 2 == 0 ? random.lattice(4) : detail::times(random.vector(), {1, 100, 1});
       double farthest = -kInf;
       for (const V& point : points) farthest = std::max(farthest, dot(point, direction));
       ASSERT_NEAR(dot(support(hull, direction), direction), farthest, 1e-13);
@@ -110,7 +115,8 @@ TEST(Lines, CrossingsAndSpans) {
   EXPECT_FALSE(crossing(Ray<double>{{0, 0, 2}, {0, 0, 4}}, sheet));
   EXPECT_FALSE(crossing(Segment<double>{{0, 0, 2}, {0, 0, 1}}, Plane<double>{}));
   EXPECT_CLOSE(crossing(Segment<double>{{0, -3, 0}, {0, 1, 0}}, sheet).point, (V{0, -1, 0}), 1e-14);
-  const Span<double> span = span_inside(Line<double>{{5, 0, 0}, {2, 0, 0}}, Sphere<double>{.radius = 1});
+  const Span<double> span =
+      span_inside(Line<double>{{5, 0, 0}, {2, 0, 0}}, Sphere<double>{.radius = 1});
   EXPECT_EQ(span.enter, -3);
   EXPECT_EQ(span.exit, -2);
   EXPECT_EQ(span_inside(Ray<double>{{0, 0, 1}, {0, 0, -1}}, HalfSpace<double>{}).exit, kInf);
@@ -120,7 +126,9 @@ TEST(Lines, CrossingsAndSpans) {
 
 TEST(Unbounded, ParallelPairs) {
   const P turn = Random(2).pose(5);
-  const auto gap = [&](const auto& a, const auto& b) { return distance(Shape(at(a, turn)), Shape(at(b, turn))).distance; };
+  const auto gap = [&](const auto& a, const auto& b) {
+    return distance(Shape(at(a, turn)), Shape(at(b, turn))).distance;
+  };
   const V up = {0, 0, 2};
   EXPECT_NEAR(gap(Plane<double>{}, Plane<double>{up}), 2, 1e-14);
   EXPECT_NEAR(gap(HalfSpace<double>{}, HalfSpace<double>{up, -up}), 2, 1e-14);

@@ -16,12 +16,15 @@ V support(const Diamond& diamond, const V& direction) {
 }
 
 /// How far `point` is outside `shape`.
-double outside_by(const Shape& shape, const V& point) { return std::max(signed_distance(shape, point), 0.0); }
+double outside_by(const Shape& shape, const V& point) {
+  return std::max(signed_distance(shape, point), 0.0);
+}
 
 }  // namespace
 
 Shape random_shape(Random& random, int kind, double scale) {
-  const V p[] = {random.vector(scale), random.vector(scale), random.vector(scale), random.vector(scale)};
+  const V p[] = {random.vector(scale), random.vector(scale), random.vector(scale),
+                 random.vector(scale)};
   const V size = (detail::abs(random.vector(0.6)) + V{0.2, 0.2, 0.2}) * scale;
   const V center = p[0] * 0.2;
   const Mat3<double> axes = random.pose().rotation;
@@ -41,7 +44,8 @@ Shape random_shape(Random& random, int kind, double scale) {
       return ConvexHull(points);
     }
     case 10: return Diamond{size.x};
-    case 11: return minkowski_sum(Box<double>{center, size, axes}, Sphere<double>{.radius = 0.1 * scale});
+    case 11:
+      return minkowski_sum(Box<double>{center, size, axes}, Sphere<double>{.radius = 0.1 * scale});
     case 12: return Disk<double>{center, size.x, axes};
     case 13: return Cylinder<double>{center, size.x, size.y, axes};
     case 14: return Cone<double>{center, size.x, size.y, axes};
@@ -74,14 +78,16 @@ void expect_case(const nlohmann::json& line) {
     ASSERT_LE(outside_by(b, gap.point_b), tolerance) << "order " << first;
     ASSERT_LE(norm(gap.point_a + gap.normal * gap.distance - gap.point_b), tolerance);
     if (line["expect"].contains("normal")) {
-      ASSERT_LE(norm(gap.normal * (1.0 - 2 * first) - to_vec(line["expect"]["normal"])), 0.01) << gap.normal;
+      ASSERT_LE(norm(gap.normal * (1.0 - 2 * first) - to_vec(line["expect"]["normal"])), 0.01)
+          << gap.normal;
     }
     if (std::abs(expected) > tolerance) {
       ASSERT_EQ(intersects(a, b), expected < 0);
     }
     ASSERT_TRUE(intersects(a, b, {.margin = std::max(expected, 0.0) + tolerance}));
 
-    const Manifold<double> manifold = contact(a, b, {.margin = std::max(expected, 0.0) + tolerance});
+    const Manifold<double> manifold =
+        contact(a, b, {.margin = std::max(expected, 0.0) + tolerance});
     ASSERT_GT(manifold.count, 0);
     double deepest = kInf;
     for (const Contact<double>& point : manifold) deepest = std::min(deepest, point.penetration);

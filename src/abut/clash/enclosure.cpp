@@ -27,7 +27,8 @@ std::vector<Vec3<double>> core_points(const Form& form) {
       const double z = 1 - (2.0 * k + 1) / kSamples;
       const double angle = 2 * std::numbers::pi * std::numbers::phi * k;
       const double ring = sqrt(1 - z * z);
-      points.push_back(compiled_farthest(AnyForm<double>(form), {ring * std::cos(angle), ring * std::sin(angle), z}));
+      points.push_back(compiled_farthest(AnyForm<double>(form),
+                                         {ring * std::cos(angle), ring * std::sin(angle), z}));
     }
   }
   return points;
@@ -42,9 +43,12 @@ std::optional<Vec3<double>> within_convex(const ShapeRef& inner, const ShapeRef&
   };
   if (const MeshData* const mesh = inner.mesh()) {
     const auto all_within = [&](const Corners& corners) {
-      return std::all_of(corners.begin(), corners.end(), [&](auto i) { return is_within(mesh->vertices[i]); });
+      return std::all_of(corners.begin(), corners.end(),
+                         [&](auto i) { return is_within(mesh->vertices[i]); });
     };
-    if (mesh->triangles.empty() || !std::all_of(mesh->triangles.begin(), mesh->triangles.end(), all_within)) return {};
+    if (mesh->triangles.empty() ||
+        !std::all_of(mesh->triangles.begin(), mesh->triangles.end(), all_within))
+      return {};
     return inner.pose * mesh->triangle(0).a;
   }
   if (inner.bounded() == nullptr) return {};

@@ -28,13 +28,15 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 [[noreturn]] void wrong_value(std::string_view key, const std::string& wanted, const json& found) {
-  const std::string shown = found.is_string() ? "the text " + in_quotes(found.get<std::string>()) : in_quotes(found.dump());
+  const std::string shown = found.is_string() ? "the text " + in_quotes(found.get<std::string>())
+                                              : in_quotes(found.dump());
   throw Error(in_quotes(key) + " must be " + wanted + ", but is " + shown);
 }
 
 std::vector<double> numbers_in(const json& list, std::string_view key, std::size_t count) {
   const auto is_number = [](const json& item) { return item.is_number(); };
-  if (!list.is_array() || list.size() != count || !std::all_of(list.begin(), list.end(), is_number)) {
+  if (!list.is_array() || list.size() != count ||
+      !std::all_of(list.begin(), list.end(), is_number)) {
     wrong_value(key, "a list of " + std::to_string(count) + " numbers", list);
   }
   return list.get<std::vector<double>>();
@@ -50,7 +52,8 @@ json parse_json(std::string bytes) {
     }
     if (event == json::parse_event_t::object_start) keys.emplace_back();
     if (event == json::parse_event_t::object_end) keys.pop_back();
-    if (event == json::parse_event_t::key && !keys.back().insert(lower_case(value.get<std::string>())).second) {
+    if (event == json::parse_event_t::key &&
+        !keys.back().insert(lower_case(value.get<std::string>())).second) {
       throw Error("the key " + in_quotes(value.get<std::string>()) + " comes twice in one object");
     }
     return true;
@@ -65,17 +68,21 @@ json parse_json(std::string bytes) {
 
 std::string suggestion(std::string_view word, const std::vector<std::string_view>& known) {
   const std::string typed = lower_case(word.substr(0, 64));
-  const std::string_view nearest = *std::min_element(known.begin(), known.end(), [&](auto x, auto y) {
-    return edit_distance(typed, x) < edit_distance(typed, y);
-  });
-  if (2 * edit_distance(typed, nearest) <= nearest.size()) return ": did you mean " + in_quotes(nearest) + "?";
+  const std::string_view nearest = *std::min_element(
+      known.begin(), known.end(),
+      [&](auto x, auto y) { return edit_distance(typed, x) < edit_distance(typed, y); });
+  if (2 * edit_distance(typed, nearest) <= nearest.size())
+    return ": did you mean " + in_quotes(nearest) + "?";
   std::string all;
-  for (const std::string_view name : known) all += (all.empty() ? ": expected one of " : ", ") + std::string(name);
+  for (const std::string_view name : known)
+    all += (all.empty() ? ": expected one of " : ", ") + std::string(name);
   return all;
 }
 
-JsonFields::JsonFields(const json& object, const std::vector<std::string_view>& known) : object_(object) {
-  if (!object.is_object()) throw Error("expected an object in braces, but found " + in_quotes(object.dump()));
+JsonFields::JsonFields(const json& object, const std::vector<std::string_view>& known)
+    : object_(object) {
+  if (!object.is_object())
+    throw Error("expected an object in braces, but found " + in_quotes(object.dump()));
   for (const auto& item : object.items()) {
     if (std::find(known.begin(), known.end(), lower_case(item.key())) == known.end()) {
       throw Error("unknown key " + in_quotes(item.key()) + suggestion(item.key(), known));
@@ -130,10 +137,12 @@ Vec3<double> JsonFields::vector(std::string_view key, const Vec3<double>& otherw
 }
 
 std::vector<Vec3<double>> JsonFields::points(std::string_view key, std::size_t count) const {
-  if (count != 0 && list(key).size() != count) wrong_value(key, std::to_string(count) + " points", value(key));
+  if (count != 0 && list(key).size() != count)
+    wrong_value(key, std::to_string(count) + " points", value(key));
   std::vector<Vec3<double>> found;
   for (const json& item : list(key)) {
-    const std::vector<double> v = numbers_in(item, std::string(key) + "[" + std::to_string(found.size()) + "]", 3);
+    const std::vector<double> v =
+        numbers_in(item, std::string(key) + "[" + std::to_string(found.size()) + "]", 3);
     found.push_back({v[0], v[1], v[2]});
   }
   return found;

@@ -12,7 +12,8 @@ namespace abut::detail {
 /// Parses JSON in any encoding, with comments. Errors name the line.
 nlohmann::json parse_json(std::string bytes);
 
-/// The one of `known` that `word` may be a slip for, as ": did you mean ...?"; or else a list of all.
+/// The one of `known` that `word` may be a slip for, as ": did you mean ...?"; or else a list of
+/// all.
 std::string suggestion(std::string_view word, const std::vector<std::string_view>& known);
 
 /// Reads the keys of a JSON object. Errors name the key, and unknown keys are errors too.

@@ -131,7 +131,9 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
     distinct.push_back(std::move(instance));
   }
   const std::vector<Mesh> meshes = build_meshes(model, distinct, options);
-  for (std::size_t i = 0; i < parts.size(); ++i) { parts[i].shape = at(meshes[mesh_of[i]], parts[i].shape.pose()); }
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    parts[i].shape = at(meshes[mesh_of[i]], parts[i].shape.pose());
+  }
   return parts;
 }
 
@@ -154,8 +156,8 @@ Geometry read_geometry(const std::filesystem::path& path) { return merged(read_m
 }  // namespace detail
 
 Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options) {
-  return detail::naming_file(
-      path, [&] { return detail::to_mesh(detail::read_geometry(path), options); });
+  return detail::naming_file(path,
+                             [&] { return detail::to_mesh(detail::read_geometry(path), options); });
 }
 
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options) {

@@ -39,7 +39,8 @@ Shape within(const std::string& place, const Read& read) {
 
 class SceneReader {
  public:
-  SceneReader(std::filesystem::path folder, const MeshOptions& options) : folder_(std::move(folder)), options_(options) {}
+  SceneReader(std::filesystem::path folder, const MeshOptions& options)
+      : folder_(std::move(folder)), options_(options) {}
 
   Shape shape(const json& object) {
     const ShapeType& type = type_of(object);
@@ -64,24 +65,27 @@ class SceneReader {
     if (fields.has("solid")) options.solid = fields.flag("solid");
     Vec3<double> scale = {1, 1, 1};
     if (fields.has("scale")) {
-      scale = fields.value("scale").is_array() ? fields.vector("scale") : uniform(fields.number("scale"));
+      scale = fields.value("scale").is_array() ? fields.vector("scale")
+                                               : uniform(fields.number("scale"));
     }
-    if (!fields.has("file") && fields.has("vertices")) return scaled(inline_geometry(fields), scale, options);
+    if (!fields.has("file") && fields.has("vertices"))
+      return scaled(inline_geometry(fields), scale, options);
 
     const std::string file = fields.text("file");
     const auto key = std::tuple{file, scale.x, scale.y, scale.z, options.solid};
     if (const auto known = meshes_.find(key); known != meshes_.end()) return known->second;
     return meshes_[key] = naming_file(folder_ / file, [&] {
-      Geometry geometry = read_geometry(folder_ / file);
-      if (geometry.triangles.empty()) throw Error("it has no triangles");
-      return scaled(std::move(geometry), scale, options);
-    });
+             Geometry geometry = read_geometry(folder_ / file);
+             if (geometry.triangles.empty()) throw Error("it has no triangles");
+             return scaled(std::move(geometry), scale, options);
+           });
   }
 
  private:
   static const ShapeType& type_of(const json& object) {
     const json* const type = JsonFields::find(object, "type");
-    if (type == nullptr || !type->is_string()) throw Error("a shape needs a \"type\", such as \"box\"");
+    if (type == nullptr || !type->is_string())
+      throw Error("a shape needs a \"type\", such as \"box\"");
     const auto name = type->get<std::string>();
     std::vector<std::string_view> names;
     for (const ShapeType& known : shape_types()) {
@@ -97,7 +101,8 @@ class SceneReader {
     for (const Vec3<double>& listed : fields.points("triangles", 0)) {
       Corners& corners = geometry.triangles.emplace_back();
       for (int k = 0; k < 3; ++k) {
-        if (!in_range(listed[k]) || listed[k] != std::floor(listed[k])) throw Error(to_text(listed[k]) + " is not a vertex index");
+        if (!in_range(listed[k]) || listed[k] != std::floor(listed[k]))
+          throw Error(to_text(listed[k]) + " is not a vertex index");
         corners[k] = checked_index(static_cast<std::int64_t>(listed[k]), geometry.vertices.size());
       }
     }
@@ -120,7 +125,8 @@ class SceneReader {
 
 template <class S>
 Shape make_directed(const JsonFields& f, SceneReader& /*reader*/) {
-  return S{f.vector(Linear<S> ? "origin" : "point", {}), f.vector(Linear<S> ? "direction" : "normal", {0, 0, 1})};
+  return S{f.vector(Linear<S> ? "origin" : "point", {}),
+           f.vector(Linear<S> ? "direction" : "normal", {0, 0, 1})};
 }
 
 template <class S>
@@ -171,17 +177,27 @@ const std::vector<ShapeType>& shape_types() {
       {"segment", {"vertices"}, make_from_vertices<Segment<double>, 0, 1>},
       {"triangle", {"vertices"}, make_from_vertices<Triangle<double>, 0, 1, 2>},
       {"tetrahedron", {"vertices"}, make_from_vertices<Tetrahedron<double>, 0, 1, 2, 3>},
-      {"convex_hull", {"vertices"}, [](F f, R) -> Shape { return ConvexHull(f.points("vertices", 0)); }},
+      {"convex_hull",
+       {"vertices"},
+       [](F f, R) -> Shape { return ConvexHull(f.points("vertices", 0)); }},
       {"sphere", {"radius"}, make_round<Sphere<double>>},
       {"disk", {"radius"}, make_round<Disk<double>>},
       {"capsule", {"radius", "half_height"}, make_round<Capsule<double>>},
       {"cylinder", {"radius", "half_height"}, make_round<Cylinder<double>>},
       {"cone", {"radius", "half_height"}, make_round<Cone<double>>},
-      {"ellipsoid", {"radii"}, [](F f, R) -> Shape { return Ellipsoid<double>{.radii = f.vector("radii")}; }},
+      {"ellipsoid",
+       {"radii"},
+       [](F f, R) -> Shape { return Ellipsoid<double>{.radii = f.vector("radii")}; }},
       {"rectangle", {"half_extents"}, make_rectangle},
-      {"box", {"half_extents"}, [](F f, R) -> Shape { return Box<double>{.half_extents = f.vector("half_extents")}; }},
-      {"aabb", {"min", "max"}, [](F f, R) -> Shape { return Aabb<double>{f.vector("min"), f.vector("max")}; }},
-      {"mesh", {"file", "vertices", "triangles", "scale", "solid"}, [](F f, R reader) -> Shape { return reader.mesh(f); }},
+      {"box",
+       {"half_extents"},
+       [](F f, R) -> Shape { return Box<double>{.half_extents = f.vector("half_extents")}; }},
+      {"aabb",
+       {"min", "max"},
+       [](F f, R) -> Shape { return Aabb<double>{f.vector("min"), f.vector("max")}; }},
+      {"mesh",
+       {"file", "vertices", "triangles", "scale", "solid"},
+       [](F f, R reader) -> Shape { return reader.mesh(f); }},
       {"compound", {"children"}, make_compound},
       {"minkowski_sum", {"a", "b"}, make_sum}};
   return kTypes;
@@ -189,22 +205,30 @@ const std::vector<ShapeType>& shape_types() {
 
 }  // namespace
 
-std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder, const MeshOptions& options) {
+std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder,
+                             const MeshOptions& options) {
   const json scene = parse_json(std::move(bytes));
   const JsonFields fields(scene, {"version", "bodies"});
   if (fields.has("version") && fields.number("version") != kSceneVersion) {
-    throw Error("it is a scene of version " + to_text(fields.number("version")) + ", and this abut reads version " + std::to_string(kSceneVersion));
+    throw Error("it is a scene of version " + to_text(fields.number("version")) +
+                ", and this abut reads version " + std::to_string(kSceneVersion));
   }
   SceneReader reader(folder, options);
   std::vector<Part> parts;
   for (const json& body : fields.list("bodies")) {
     const json* const name = JsonFields::find(body, "name");
-    Part part = {name == nullptr ? "" : name->is_string() ? name->get<std::string>() : name->dump(), {}};
-    const std::string place = "body " + (part.name.empty() ? std::to_string(parts.size()) : in_quotes(part.name));
+    Part part = {name == nullptr     ? ""
+                 : name->is_string() ? name->get<std::string>()
+                                     : name->dump(),
+                 {}};
+    const std::string place =
+        "body " + (part.name.empty() ? std::to_string(parts.size()) : in_quotes(part.name));
     part.shape = reader.nested(body, place);
     if (part.name.empty()) {
       const json* const file = JsonFields::find(body, "file");
-      part.name = std::filesystem::path((file != nullptr ? file : JsonFields::find(body, "type"))->get<std::string>()).stem();
+      part.name = std::filesystem::path(
+                      (file != nullptr ? file : JsonFields::find(body, "type"))->get<std::string>())
+                      .stem();
     }
     parts.push_back(std::move(part));
   }

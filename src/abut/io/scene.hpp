@@ -6,6 +6,7 @@
 namespace abut::detail {
 
 /// Mesh files are found relative to `folder`.
-std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder, const MeshOptions& options);
+std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder,
+                             const MeshOptions& options);
 
 }  // namespace abut::detail

@@ -16,9 +16,9 @@ struct PlainMask {
 };
 
 /// Builds a `PlainLanes` whose lane `i` is `expression`.
-#define ABUT_PER_LANE(expression)                             \
-  PlainLanes result;                                          \
-  ABUT_UNROLL                                                 \
+#define ABUT_PER_LANE(expression)                              \
+  PlainLanes result;                                           \
+  ABUT_UNROLL                                                  \
   for (int i = 0; i < N; ++i) result.values[i] = (expression); \
   return result
 
@@ -42,6 +42,12 @@ struct PlainLanes {
     ABUT_PER_LANE(i == 0 ? a : i == 1 ? b : i == 2 ? c : d);
   }
 
+  /// Lane `i` takes the value of lane `i + kSteps`, round the end.
+  template <int kSteps>
+  ABUT_INLINE PlainLanes rotated() const {
+    ABUT_PER_LANE(values[(i + kSteps) % N]);
+  }
+
   /// By selection, since an index that varies would move the lanes out of a GPU's registers.
   ABUT_INLINE T operator[](int lane) const {
     T value = values[0];
@@ -61,12 +67,12 @@ struct PlainLanes {
   ABUT_LANE_OPERATION(copy_sign, copy_sign(a.values[i], b.values[i]))
 #undef ABUT_LANE_OPERATION
 
-#define ABUT_LANE_COMPARISON(compare)                                            \
-  friend ABUT_INLINE Mask operator compare(PlainLanes a, PlainLanes b) {         \
-    Mask mask;                                                                   \
-    ABUT_UNROLL                                                                  \
+#define ABUT_LANE_COMPARISON(compare)                                                         \
+  friend ABUT_INLINE Mask operator compare(PlainLanes a, PlainLanes b) {                      \
+    Mask mask;                                                                                \
+    ABUT_UNROLL                                                                               \
     for (int i = 0; i < N; ++i) mask.set |= (a.values[i] compare b.values[i] ? 1U : 0U) << i; \
-    return mask;                                                                 \
+    return mask;                                                                              \
   }
   ABUT_LANE_COMPARISON(<)
   ABUT_LANE_COMPARISON(<=)

@@ -14,8 +14,6 @@ namespace detail {
 class MeshData;
 }
 
-
-
 struct MeshOptions {
   /// Whether the mesh has an inside. By default it does if it is closed. With `true`, one with
   /// holes has an inside too: where its winding number is at least a half.

@@ -10,13 +10,16 @@ class BoxSearch {
   static constexpr bool kOrdered = true;
   float limit = 0;
 
-  BoxSearch(const Placement& placed, const Box<double>& world_box, double reach, FunctionRef<double(std::int32_t)> visit)
+  BoxSearch(const Placement& placed, const Box<double>& world_box, double reach,
+            FunctionRef<double(std::int32_t)> visit)
       : surface_(placed.mesh), visit_(visit) {
-    const Box<double> box = {placed.local_point(world_box.center) - surface_.center,
-                             world_box.half_extents + uniform(kSkewSlack * sum_norm(world_box.half_extents)),
-                             inverse(placed.pose().rotation) * world_box.axes};
+    const Box<double> box = {
+        placed.local_point(world_box.center) - surface_.center,
+        world_box.half_extents + uniform(kSkewSlack * sum_norm(world_box.half_extents)),
+        inverse(placed.pose().rotation) * world_box.axes};
     box_ = splat<Floats>(box);
-    padding_ = kFloatSlack * (surface_.radius + sum_norm(box.center)) + placed.rounding() + kLeastPadding;
+    padding_ =
+        kFloatSlack * (surface_.radius + sum_norm(box.center)) + placed.rounding() + kLeastPadding;
     narrow_to(reach);
   }
 
@@ -28,8 +31,9 @@ class BoxSearch {
   void leaf(int index) {
     const TriangleLeaf& leaf = surface_.leaves[index];
     const Box<Floats> box = {box_.center - surface_.offset_of(leaf), box_.half_extents, box_.axes};
-    for_each_below<true>(gap_length2(axis_gaps(box, leaf.triangles)), leaf.used, limit,
-                         [&](int lane) { narrow_to(visit_(surface_.leaf_triangles[index][lane])); });
+    for_each_below<true>(
+        gap_length2(axis_gaps(box, leaf.triangles)), leaf.used, limit,
+        [&](int lane) { narrow_to(visit_(surface_.leaf_triangles[index][lane])); });
   }
 
  private:
@@ -60,13 +64,17 @@ struct MarginSearch {
     const int index_b = leaf_index(b.child());
     const TriangleLeaf& leaf_a = frame.a.leaves[index_a];
     const TriangleLeaf& leaf_b = frame.b.leaves[index_b];
-    const unsigned near_a = leaf_a.used & bits(max_component(frame.gaps_in_a(leaf_a, b)) < Floats(limit));
-    const unsigned near_b = leaf_b.used & bits(max_component(frame.gaps_in_b(leaf_b, a)) < Floats(limit));
+    const unsigned near_a =
+        leaf_a.used & bits(max_component(frame.gaps_in_a(leaf_a, b)) < Floats(limit));
+    const unsigned near_b =
+        leaf_b.used & bits(max_component(frame.gaps_in_b(leaf_b, a)) < Floats(limit));
     if (near_a == 0 || near_b == 0) return;
     const LeafPair pair(frame, leaf_a, leaf_b);
     for (const int i : LanesOf(near_a)) {
-      const Floats gaps = max_component(axis_gaps(bounds(get_lane<Floats>(pair.a, i)), bounds(pair.b)));
-      for (const int j : LanesOf(near_b & bits((gaps - 2 * pair.error) * pair.size < Floats(limit)))) {
+      const Floats gaps =
+          max_component(axis_gaps(bounds(get_lane<Floats>(pair.a, i)), bounds(pair.b)));
+      for (const int j :
+           LanesOf(near_b & bits((gaps - 2 * pair.error) * pair.size < Floats(limit)))) {
         visit({frame.a.leaf_triangles[index_a][i], frame.b.leaf_triangles[index_b][j]});
       }
     }
@@ -75,7 +83,8 @@ struct MarginSearch {
 
 }  // namespace
 
-void search_near(MeshView view, const Box<double>& box, double reach, FunctionRef<double(std::int32_t)> visit) {
+void search_near(MeshView view, const Box<double>& box, double reach,
+                 FunctionRef<double(std::int32_t)> visit) {
   const Placement placed(view, "the pose");
   BoxSearch search(placed, box, reach, visit);
   traverse(placed.mesh.tree, search);
@@ -83,7 +92,8 @@ void search_near(MeshView view, const Box<double>& box, double reach, FunctionRe
 
 void search_near(MeshView a, MeshView b, double margin, FunctionRef<void(IndexPair)> visit) {
   const PairFrame frame(Placement(a, "the first pose"), Placement(b, "the second pose"));
-  MarginSearch search = {static_cast<float>(margin) * (1 + kSkewSlack) + frame.padding, frame, visit};
+  MarginSearch search = {static_cast<float>(margin) * (1 + kSkewSlack) + frame.padding, frame,
+                         visit};
   PairTraversal(frame.a.tree, frame.b.tree, frame.trees, search).run();
 }
 

@@ -5,10 +5,10 @@
 namespace abut::detail {
 
 /// The bounded forms, as `Case(name, Form)`. Everything that is chosen at run time comes from here.
-#define ABUT_BOUNDED_FORMS(Case) \
+#define ABUT_BOUNDED_FORMS(Case)                                                      \
   Case(sphere, Sphere) Case(capsule, Capsule) Case(box, Box) Case(triangle, Triangle) \
-  Case(tetrahedron, Tetrahedron) Case(hull, HullForm) Case(cylinder, Cylinder) Case(cone, Cone) \
-  Case(ellipsoid, Ellipsoid) Case(custom, CustomForm)
+      Case(tetrahedron, Tetrahedron) Case(hull, HullForm) Case(cylinder, Cylinder)    \
+          Case(cone, Cone) Case(ellipsoid, Ellipsoid) Case(custom, CustomForm)
 
 /// Any bounded form. The pairs that have no kernel of their own all run on this one type.
 template <class Real>

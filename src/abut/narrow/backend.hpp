@@ -46,7 +46,8 @@ ABUT_INLINE auto with_backend(const PosedForms<A, B>& forms, const Run& run) {
     return run(Backend<A, B>{}, forms);
   } else {
     using Any = AnyForm<RealOf<A>>;
-    return run(Backend<Any, Any>{}, PosedForms<Any, Any>{Any(forms.a), forms.pose_a, Any(forms.b), forms.pose_b});
+    return run(Backend<Any, Any>{},
+               PosedForms<Any, Any>{Any(forms.a), forms.pose_a, Any(forms.b), forms.pose_b});
   }
 }
 

@@ -28,7 +28,9 @@ class Clipping {
   }
 
   /// The least penetration among the corners.
-  ABUT_INLINE Real deepest() const { return count_ > 0 ? corners_[deepest_].penetration : kInfinity<Real>; }
+  ABUT_INLINE Real deepest() const {
+    return count_ > 0 ? corners_[deepest_].penetration : kInfinity<Real>;
+  }
   ABUT_INLINE Vec3<Real> deepest_on_b() const { return frame_ * corners_[deepest_].on_b; }
 
   /// Adds the true deepest point, where clipping missed it: on a curved rim, for example. It takes
@@ -49,8 +51,19 @@ class Clipping {
     count_ = max(count_, place + 1);
   }
 
+  /// The same for a point of B that only counts if it is over A's face and deeper than the rest.
+  ABUT_HOST_DEVICE void offer(const Vec3<Real>& on_b, Real slack) {
+    const Vec3<Real> p = along(frame_, on_b);
+    const Real penetration = p.z - dot(a_.slope, Vec3<Real>{p.x, p.y, 1});
+    if (a_.count > 2 && a_.sides_near(p.x, p.y, -noise_) == 0 &&
+        penetration <= min(limit_, deepest() - slack)) {
+      insist_on(on_b, penetration);
+    }
+  }
+
   /// Writes at most `most` contacts. Penetrations that differ by less than `slack` count as equal.
-  ABUT_INLINE void write(Manifold<Real>& out, const Vec3<Real>& origin, Real least, int most, Real slack) {
+  ABUT_INLINE void write(Manifold<Real>& out, const Vec3<Real>& origin, Real least, int most,
+                         Real slack) {
     if (count_ > 1) drop_repeats(slack);
     if (count_ > most) reduce(most, slack);
     out.normal = frame_.z;
@@ -87,7 +100,8 @@ class Clipping {
   ABUT_INLINE bool in_line(const Shape& subject, const Shape& window) const {
     const Vec3<Real> way = window.side(0);
     const auto across = [&](const Vec3<Real>& p) { return abs(way.x * p.y - way.y * p.x); };
-    return window.longest_edge > noise_ && across(subject.corner(0) - window.corner(0)) <= tolerance_ &&
+    return window.longest_edge > noise_ &&
+           across(subject.corner(0) - window.corner(0)) <= tolerance_ &&
            across(subject.corner(1) - window.corner(0)) <= tolerance_;
   }
 
@@ -176,7 +190,8 @@ class Clipping {
   ABUT_OUTLINE void reduce(int most, Real slack) {
     const Corner deepest = corners_[deepest_];
     for (int i = 1; i < count_; ++i) {
-      for (int k = i; k > 0 && corners_[k].sides < corners_[k - 1].sides; --k) exchange(corners_[k], corners_[k - 1]);
+      for (int k = i; k > 0 && corners_[k].sides < corners_[k - 1].sides; --k)
+        exchange(corners_[k], corners_[k - 1]);
     }
     const auto nearest_kept = [&](const Corner& corner, int kept, int& which) {
       Real nearest2 = kInfinity<Real>;
@@ -200,7 +215,8 @@ class Clipping {
       least = min(least, corners_[kept].penetration);
     }
     count_ = most;
-    if (least <= deepest.penetration + max(slack, tolerance_ / 64)) return;
+    if (least <= deepest.penetration + max(slack, most < kMaxContacts ? tolerance_ / 64 : 0))
+      return;
     nearest_kept(deepest, most, neighbour);
     corners_[neighbour] = deepest;
   }

@@ -20,8 +20,6 @@ struct ContactRequest {
   Real margin = 0;
   int most = kMaxContacts;
   Cache* cache = nullptr;
-  /// If given, the features are clipped along this unit vector and no normal is sought.
-  const Vec3<Real>* normal = nullptr;
 };
 
 template <class A, class B>
@@ -30,12 +28,17 @@ struct Compiled {
 
   static bool intersects(const PosedForms<A, B>& forms, Real margin, Cache* cache);
   static Distance<Real> distance(const PosedForms<A, B>& forms, Real max_distance, Cache* cache);
-  static void contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request, Manifold<Real>& out);
+  static void contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request,
+                      Manifold<Real>& out);
 };
 
 template <class Real>
 void compiled_flat_contact(const HalfSpace<Real>& flat, const AnyForm<Real>& form,
                            const ContactRequest<Real>& request, Manifold<Real>& out);
+
+void compiled_contact_along(const PosedForms<AnyForm<double>, AnyForm<double>>& forms,
+                            const ContactRequest<double>& request, const Vec3<double>& normal,
+                            Manifold<double>& out);
 
 template <class Real>
 Vec3<Real> compiled_farthest(const AnyForm<Real>& form, const Vec3<Real>& direction);
@@ -43,7 +46,8 @@ Vec3<Real> compiled_farthest(const AnyForm<Real>& form, const Vec3<Real>& direct
 /// The pairs that have a kernel of their own, as `Case(A, B)`. Others run as `AnyForm`.
 #define ABUT_CAPSULE_PAIRS(Case) Case(Capsule, Capsule) Case(Capsule, Box)
 #define ABUT_BOX_PAIRS(Case) Case(Box, Box) Case(Box, Triangle) Case(Box, Tetrahedron)
-#define ABUT_SIMPLEX_PAIRS(Case) Case(Triangle, Triangle) Case(Triangle, Tetrahedron) Case(Tetrahedron, Tetrahedron)
+#define ABUT_SIMPLEX_PAIRS(Case) \
+  Case(Triangle, Triangle) Case(Triangle, Tetrahedron) Case(Tetrahedron, Tetrahedron)
 
 template <class A, class B>
 inline constexpr bool kHasKernel = false;

@@ -28,7 +28,8 @@ ABUT_INLINE PosedForms<B, A> reversed(const PosedForms<A, B>& forms) {
 
 template <class Real>
 ABUT_INLINE Distance<Real> mirrored(const Distance<Real>& d) {
-  return {d.distance, d.point_b, d.point_a, Vec3<Real>{} - d.normal, d.error_bound, d.triangle_b, d.triangle_a, d.child_b, d.child_a};
+  return {d.distance,   d.point_b, d.point_a, Vec3<Real>{} - d.normal, d.error_bound, d.triangle_b,
+          d.triangle_a, d.child_b, d.child_a};
 }
 
 template <class Real>
@@ -44,23 +45,28 @@ ABUT_INLINE void mirror(Manifold<Real>& manifold) {
 }
 
 template <class A, class B, class Real>
-ABUT_INLINE Distance<Real> convex_distance(const PosedForms<A, B>& forms, Real max_distance, Cache* cache) {
+ABUT_INLINE Distance<Real> convex_distance(const PosedForms<A, B>& forms, Real max_distance,
+                                           Cache* cache) {
   if constexpr (kRank<A> > kRank<B>) {
     return mirrored(convex_distance(reversed(forms), max_distance, cache));
   } else if constexpr (Unbounded<A>) {
     const Vec3<Real> origin = forms.pose_b * anchor(forms.b);
-    const A a = transformed(forms.a, Pose<Real>{forms.pose_a.position - origin, forms.pose_a.rotation});
-    const B b = transformed(forms.b, Pose<Real>{forms.pose_b.position - origin, forms.pose_b.rotation});
+    const A a =
+        transformed(forms.a, Pose<Real>{forms.pose_a.position - origin, forms.pose_a.rotation});
+    const B b =
+        transformed(forms.b, Pose<Real>{forms.pose_b.position - origin, forms.pose_b.rotation});
     Distance<Real> found;
     if constexpr (Linear<A> && !Unbounded<B>) {
       const Pose<Real> same;
       const Capsule<Real> part = part_beside(a, anchor(b), reach(b));
-      found = convex_distance(PosedForms<Capsule<Real>, B>{part, same, b, same}, max_distance, cache);
+      found =
+          convex_distance(PosedForms<Capsule<Real>, B>{part, same, b, same}, max_distance, cache);
       if (found.distance < 0) found = as_common_point(a, b, found);
     } else {
       found = unbounded_distance(a, b);
     }
-    if (!(found.distance <= max_distance + found.error_bound && found.distance < kInfinity<Real>)) return {};
+    if (!(found.distance <= max_distance + found.error_bound && found.distance < kInfinity<Real>))
+      return {};
     found.point_a += origin;
     found.point_b += origin;
     return found;
@@ -83,14 +89,17 @@ ABUT_INLINE bool convex_intersects(const PosedForms<A, B>& forms, Real margin, C
 /// `out` must be empty.
 template <class A, class B, class Real>
   requires kHasManifold<A, B>
-ABUT_INLINE void convex_contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request, Manifold<Real>& out) {
+ABUT_INLINE void convex_contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request,
+                                Manifold<Real>& out) {
   if constexpr (kRank<A> > kRank<B>) {
     convex_contact(reversed(forms), request, out);
     mirror(out);
   } else if constexpr (Flat<A>) {
     const A flat = transformed(forms.a, forms.pose_a);
-    const B form = transformed(forms.b, Pose<Real>{forms.pose_b.position - flat.point, forms.pose_b.rotation});
-    half_space_contact(HalfSpace<Real>{flat.point, facing(A{{}, flat.normal}, form).normal}, form, request, out);
+    const B form =
+        transformed(forms.b, Pose<Real>{forms.pose_b.position - flat.point, forms.pose_b.rotation});
+    half_space_contact(HalfSpace<Real>{flat.point, facing(A{{}, flat.normal}, form).normal}, form,
+                       request, out);
   } else {
     bounded_contact(forms, request, out);
   }

@@ -65,7 +65,7 @@ struct ConvexPair {
   ABUT_INLINE Real touching() const { return kTouching<Real> * size; }
   /// How close the bounds of an iteration must come.
   ABUT_INLINE Real tolerance() const {
-    return (curved() ? kCurvedAccuracy<Real> : 2 * kNoise<Real>) * size;
+    return (curved() ? kCurvedAccuracy<Real> : 2 * kNoise<Real>)*size;
   }
 };
 

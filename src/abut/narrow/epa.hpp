@@ -23,7 +23,6 @@ class Epa {
         best_{normalized(gjk.direction), gjk.gap} {
     for (int k = 0; k < 3; ++k) add(gjk.simplex[k], best_);
     if (gjk.end == GjkEnd::kEnclosed) add(gjk.simplex.entries[gjk.simplex.free].vertex, best_);
-    
   }
 
   /// Returns whether the bounds met.
@@ -48,11 +47,13 @@ class Epa {
   ABUT_HOST_DEVICE Separation<Real> separation() const {
     if (face_ < 0) return {best_.gap, best_.direction, tolerance_, true, touch_->point_on_a()};
     const Real floor = static_cast<Real>(-polytope_.offset(face_));
-    Separation<Real> result = {best_.gap, best_.direction, max(floor - best_.gap, 0) + pair_.touching()};
+    Separation<Real> result = {best_.gap, best_.direction,
+                               max(floor - best_.gap, 0) + pair_.touching()};
     // The nearest point may be in any face that lies in the same plane.
     const Vec3<Real> target = best_.direction * best_.gap;
     const auto try_face = [&](int face) {
-      const Vertex<Real> mix = nearest_mix(vertex(face, 0), vertex(face, 1), vertex(face, 2), target);
+      const Vertex<Real> mix =
+          nearest_mix(vertex(face, 0), vertex(face, 1), vertex(face, 2), target);
       result.on_a = mix.on_a;
       result.has_point = squared_norm(mix.point - target) <= square(4 * tolerance_);
     };

@@ -3,8 +3,6 @@
 
 #include <abut/narrow/any_form.hpp>
 
-
-
 namespace abut::detail {
 
 /// One point, two, or a convex polygon that is anticlockwise about `normal`. It lies on the form's
@@ -27,13 +25,16 @@ struct Feature {
 inline constexpr int kMaxCorners = 32;
 
 template <class Form>
-using FeatureOf = Feature<RealOf<Form>, OneOf<Form, Sphere, Capsule, Box, Triangle, Tetrahedron> ? 4 : kMaxCorners>;
+using FeatureOf =
+    Feature<RealOf<Form>,
+            OneOf<Form, Sphere, Capsule, Box, Triangle, Tetrahedron> ? 4 : kMaxCorners>;
 
 /// Adds an edge, or one point if its ends are the same.
 template <class Real, class Out>
 ABUT_INLINE void add_edge(Out& out, const Vec3<Real>& p, int p_id, const Vec3<Real>& q, int q_id) {
   out.add(p, p_id);
-  if (squared_norm(q - p) > square(kTouching<Real>) * squared_norm(p) + kTiny<Real>) out.add(q, q_id);
+  if (squared_norm(q - p) > square(kTouching<Real>) * squared_norm(p) + kTiny<Real>)
+    out.add(q, q_id);
 }
 
 template <class Real, class Out>
@@ -58,7 +59,8 @@ ABUT_INLINE void find_feature(const Box<Real>& box, const Vec3<Real>& toward, Ou
   // Arrays, since which face it is cannot be predicted.
   const Vec3<Real> local = along(box.axes, toward);
   const Vec3<Real> size = abs(local);
-  const int k = int{both(size.y > size.x, size.y >= size.z)} + 2 * int{size.z > max(size.x, size.y)};
+  const int k =
+      int{both(size.y > size.x, size.y >= size.z)} + 2 * int{size.z > max(size.x, size.y)};
   const Vec3<Real> axes[] = {box.axes.x, box.axes.y, box.axes.z};
   const Real halves[] = {box.half_extents.x, box.half_extents.y, box.half_extents.z};
   const Real leans[] = {local.x, local.y, local.z};
@@ -98,7 +100,8 @@ ABUT_INLINE void find_feature(const Shape& shape, const Vec3<Real>& toward, Out&
   for (int i = 0; i < kCorners; ++i) {
     int rank = 0;
     ABUT_UNROLL
-    for (int j = 0; j < kCorners; ++j) rank += j < i ? int{heights[j] >= heights[i]} : int{heights[j] > heights[i]};
+    for (int j = 0; j < kCorners; ++j)
+      rank += j < i ? int{heights[j] >= heights[i]} : int{heights[j] > heights[i]};
     order[rank] = i;
   }
   const Vec3<Real> top = corners[order[0]];
@@ -145,19 +148,22 @@ ABUT_HOST_DEVICE void add_cap(const Round& shape, Real z, Real up, Out& out) {
   Vec3<Real> corner = {shape.radius, 0, z};
   for (int k = 0; k < (shape.radius > kTouching<Real> * abs(z) ? kCorners : 1); ++k) {
     out.add(shape.center + shape.axes * corner, 2 + k + (up > 0 ? kCorners : 0));
-    corner = {corner.x * kCosine - corner.y * kSine * up, corner.y * kCosine + corner.x * kSine * up, z};
+    corner = {corner.x * kCosine - corner.y * kSine * up,
+              corner.y * kCosine + corner.x * kSine * up, z};
   }
 }
 
 template <class Real, class Out>
-ABUT_HOST_DEVICE void find_feature(const Cylinder<Real>& cylinder, const Vec3<Real>& toward, Out& out) {
+ABUT_HOST_DEVICE void find_feature(const Cylinder<Real>& cylinder, const Vec3<Real>& toward,
+                                   Out& out) {
   const Vec3<Real> local = along(cylinder.axes, toward);
   if (square(local.z) > Real(0.5)) {
     const Real up = copy_sign(Real(1), local.z);
     add_cap(cylinder, cylinder.half_height * up, up, out);
     return;
   }
-  const Vec3<Real> middle = cylinder.center + cylinder.axes * on_rim(cylinder.radius, Real(0), local);
+  const Vec3<Real> middle =
+      cylinder.center + cylinder.axes * on_rim(cylinder.radius, Real(0), local);
   const Vec3<Real> rise = cylinder.axes.z * cylinder.half_height;
   add_edge(out, middle - rise, 0, middle + rise, 1);
 }
@@ -177,7 +183,8 @@ ABUT_HOST_DEVICE void find_feature(const Cone<Real>& cone, const Vec3<Real>& tow
 }
 
 template <class Real, class Out>
-ABUT_INLINE void find_feature(const Ellipsoid<Real>& ellipsoid, const Vec3<Real>& toward, Out& out) {
+ABUT_INLINE void find_feature(const Ellipsoid<Real>& ellipsoid, const Vec3<Real>& toward,
+                              Out& out) {
   out.add(support(ellipsoid, toward), 0);
 }
 

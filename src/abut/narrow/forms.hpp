@@ -53,7 +53,8 @@ ABUT_HOST_DEVICE Vec3<Real> custom_core(const void* shape, const Vec3<Real>& dir
 
 template <class Real, class S>
 ABUT_HOST_DEVICE CustomForm<Real> custom_form(const S& shape) {
-  CustomForm<Real> form = {&shape, custom_core<Real, S>, static_cast<Real>(Rounded<S>::radius(shape)), {}, {}};
+  CustomForm<Real> form = {
+      &shape, custom_core<Real, S>, static_cast<Real>(Rounded<S>::radius(shape)), {}, {}};
   for (int k = 0; k < 3; ++k) {
     form.box.min[k] = custom_core<Real, S>(&shape, -form.pose.rotation[k])[k];
     form.box.max[k] = custom_core<Real, S>(&shape, form.pose.rotation[k])[k];

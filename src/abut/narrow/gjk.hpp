@@ -16,6 +16,12 @@ struct Simplex {
     Vec3<Real> direction;  // that found it
   };
 
+  enum class Step : std::uint8_t {
+    kTaken,
+    kRefused,   ///< rounding would have led away from the origin
+    kEnclosed,  ///< the four vertices are around the origin
+  };
+
   Scratch<Entry, 4> entries;
   /// The entries in use. With fewer than three, some repeat. One of the four is always free.
   int used[3] = {0, 0, 0};
@@ -32,10 +38,10 @@ struct Simplex {
   }
 
   /// Adds a vertex `w` and keeps the nearest feature that includes it. Each of three lanes takes
-  /// one of its edges and faces, so there are no cases. If `may_enclose` and the four vertices are
-  /// around the origin, returns true instead, with `w` in the free entry.
+  /// one of its edges and faces, so there are no cases. Unless the step is taken, nothing changes
+  /// but the free entry, which holds `w`.
   template <class Wide>
-  ABUT_INLINE bool add(const Entry& entry, bool may_enclose) {
+  ABUT_INLINE Step add(const Entry& entry, bool may_enclose) {
     const Vec3<Real>& p = (*this)[0].point;
     const Vec3<Real>& q = (*this)[1].point;
     const Vec3<Real>& r = (*this)[2].point;
@@ -56,21 +62,21 @@ struct Simplex {
     const auto has_area = rise2 > dot(f, f) * Wide(square(4 * kNoise<Real>));
     const unsigned above = bits(both(has_area, height > Wide(0)));
     const unsigned below = bits(both(has_area, height < Wide(0)));
-    if (both(may_enclose, either(above == 15, below == 15))) return true;
+    if (both(may_enclose, either(above == 15, below == 15))) return Step::kEnclosed;
 
     const Wide third = -dot(on_line, rise);  // both weights are times `rise2`
     const Wide second = share * rise2 - third * foot;
     const auto in_face = both(has_area, min(third, second, rise2 - third - second) > Wide(0));
-    const Vec3<Wide> on_face = normal * (height * reciprocal(dot(normal, normal)));
+    const Wide face_share = height * reciprocal(dot(normal, normal));
     // Projecting twice leaves it perpendicular to the edge however near the origin is.
-    const Vec3<Wide> on_edge = on_line - e * (dot(on_line, e) * inverse_e2);
+    const Vec3<Wide> within_edge = on_line - e * (dot(on_line, e) * inverse_e2);
     const Vec3<Wide> at_end = select(share > Wide(0), w + e, w);
-    const Vec3<Wide> candidates =
-        select(in_face, on_face, select(both(share > Wide(0), share < Wide(1)), on_edge, at_end));
+    const Vec3<Wide> on_edge = select(both(share > Wide(0), share < Wide(1)), within_edge, at_end);
 
-    const Wide distances2 = dot(candidates, candidates);
+    const Wide distances2 = select(in_face, face_share * height, dot(on_edge, on_edge));
     const int lane = least_lane(distances2);
-    nearest = lane_of(candidates, lane);
+    if (distances2[lane] > Real(1.01) * distance2) return Step::kRefused;
+    nearest = lane_of(select(in_face, normal * face_share, on_edge), lane);
     distance2 = distances2[lane];
     const int first = used[lane % 3];
     const int other = used[(lane + static_cast<int>(bits(in_face) >> lane & 1)) % 3];
@@ -78,7 +84,7 @@ struct Simplex {
     used[1] = other;
     used[2] = free;
     free = first_lane(~((1U << first) | (1U << other) | (1U << free)));
-    return false;
+    return Step::kTaken;
   }
 
   ABUT_INLINE void remember(Cache& cache) const {
@@ -96,7 +102,8 @@ ABUT_HOST_DEVICE Vertex<Real> nearest_mix(const Vertex<Real>& p, const Vertex<Re
   const Edge<Real> base(p.point, q.point);
   const Vec3<Real> offset = target - p.point;
   const Vec3<Real> rise = base.across(r.point - p.point);
-  const bool has_area = dot(rise, rise) > square(4 * kNoise<Real>) * squared_norm(r.point - p.point);
+  const bool has_area =
+      dot(rise, rise) > square(4 * kNoise<Real>) * squared_norm(r.point - p.point);
   const Real third = has_area ? clamp(dot(base.across(offset), rise) / dot(rise, rise), 0, 1) : 0;
   const Real second = clamp(base.share(offset - (r.point - p.point) * third), 0, 1 - third);
   return {base.at(second) + (r.point - p.point) * third,
@@ -129,15 +136,15 @@ struct Gjk {
   ABUT_INLINE Separation<Real> separation(const Pair& pair, Real cutoff) const {
     const Real upper = sqrt(simplex.distance2);
     const Real error = max(upper - gap, 0);
-    const Real lower = upper - min(error, 16 * pair.tolerance());
-    const bool is_open = either(upper > cutoff, both(lower <= pair.radii + pair.noise(), upper > pair.radii));
+    const Real lower = upper - (pair.curved() ? error : min(error, 16 * pair.tolerance()));
+    const bool is_open =
+        either(upper > cutoff, both(lower <= pair.radii + pair.noise(), upper > pair.radii));
     // The last direction suits the points best, unless the gap is so small that it is noisy.
     const bool noisy = upper < 64 * pair.tolerance() && error <= pair.tolerance();
-    return {is_open ? lower : upper, noisy ? normalized(direction) : simplex.nearest * (1 / upper), error, true, point_on_a()};
+    return {is_open ? lower : upper, noisy ? normalized(direction) : simplex.nearest * (1 / upper),
+            error, true, point_on_a()};
   }
 };
-
-
 
 /// Starts along `first`. It stops early once the distance is surely above `cutoff` or at most
 /// `enough`. `Cores` is a `ConvexPair` or the like.
@@ -158,7 +165,9 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     gjk.gap = max(gjk.gap, gap);
     return typename Simplex<Real>::Entry{vertex, direction};
   };
-  const auto probe_any = [&](const Vec3<Real>& direction) { return probe(normalized(direction), 1); };
+  const auto probe_any = [&](const Vec3<Real>& direction) {
+    return probe(normalized(direction), 1);
+  };
 
   const int remembered = cache != nullptr ? cache->count : 0;
   if (remembered == 0) {
@@ -177,10 +186,10 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     const auto entry = probe(simplex.nearest, distance);
     if (either(gjk.gap > cutoff, distance - gjk.gap <= tolerance)) break;
     if (stalls >= kMaxStalls || step == kMaxSteps) break;
-    if (simplex.template add<Wide>(entry, gjk.gap < 0)) {
-      gjk.end = GjkEnd::kEnclosed;
-      break;
-    }
+    using Step = typename Simplex<Real>::Step;
+    const Step outcome = simplex.template add<Wide>(entry, gjk.gap < 0);
+    if (outcome == Step::kEnclosed) gjk.end = GjkEnd::kEnclosed;
+    if (outcome != Step::kTaken) break;
     stalls += simplex.distance2 < best2 ? 0 : 1;
     best2 = min(best2, simplex.distance2);
   }
@@ -189,7 +198,8 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     gjk.end = GjkEnd::kBeyond;
   } else if (gjk.end != GjkEnd::kEnclosed) {
     // Without a direction that shows a gap, a small distance may be an overlap.
-    const bool unproven = gjk.gap <= cores.noise() && simplex.distance2 <= square(16 * max(tolerance, cores.touching()));
+    const bool unproven = gjk.gap <= cores.noise() &&
+                          simplex.distance2 <= square(16 * max(tolerance, cores.touching()));
     if (unproven || simplex.distance2 <= near2) gjk.end = GjkEnd::kTouching;
     if (enough > 0 && simplex.distance2 <= square(enough)) gjk.end = GjkEnd::kWithin;
   }

@@ -7,7 +7,8 @@ namespace abut::detail {
 
 /// Of the faces at the flattest edge of the farthest vertex, the one that best faces `toward`.
 template <template <class, int> class L, class Real, class Out>
-ABUT_HOST_DEVICE void find_hull_feature(const HullForm<Real>& form, const Vec3<Real>& toward, Out& out) {
+ABUT_HOST_DEVICE void find_hull_feature(const HullForm<Real>& form, const Vec3<Real>& toward,
+                                        Out& out) {
   const HullView& hull = *form.hull;
   const Vec3<double> local = cast<double>(along(form.pose.rotation, toward));
   const int top = farthest_vertex<L<double, 4>>(hull, local).index;
@@ -48,7 +49,8 @@ ABUT_HOST_DEVICE void find_hull_feature(const HullForm<Real>& form, const Vec3<R
 /// Looks in eight directions around `toward`. The points that stay put when the tilt is halved are
 /// corners; on a curved surface there are none.
 template <class Real, class Out>
-ABUT_HOST_DEVICE void find_feature(const CustomForm<Real>& form, const Vec3<Real>& toward, Out& out) {
+ABUT_HOST_DEVICE void find_feature(const CustomForm<Real>& form, const Vec3<Real>& toward,
+                                   Out& out) {
   constexpr Real kTilt = Real(0.04);
   const Mat3<Real> frame = Mat3<Real>::from_z(along(form.pose.rotation, toward));
   const Real size = sum_norm(half_extents(form.box));
@@ -58,14 +60,16 @@ ABUT_HOST_DEVICE void find_feature(const CustomForm<Real>& form, const Vec3<Real
   const auto add = [&](const Vec3<Real>& local) {
     // Where it is on the shape names it.
     const Vec3<Real> cell = (local - form.box.min) * (Real(100.3) * reciprocal(size));
-    out.add(local, (static_cast<int>(cell.x) * 256 + static_cast<int>(cell.y)) * 256 + static_cast<int>(cell.z));
+    out.add(local, (static_cast<int>(cell.x) * 256 + static_cast<int>(cell.y)) * 256 +
+                       static_cast<int>(cell.z));
   };
   for (int k = 0; k < 8; ++k) {
     const Real angle = (static_cast<Real>(k) + Real(0.37)) * kPi<Real> / 4;
     const Vec3<Real> lean = (frame.x * std::cos(angle) + frame.y * std::sin(angle)) * kTilt;
     const Vec3<Real> point = form.core(form.shape, frame.z + lean);
     if (!same(point, form.core(form.shape, frame.z + lean / 2))) continue;
-    if (out.count == 0 || (!same(point, out.points[0]) && !same(point, out.points[out.count - 1]))) add(point);
+    if (out.count == 0 || (!same(point, out.points[0]) && !same(point, out.points[out.count - 1])))
+      add(point);
   }
   if (out.count == 0) {
     out.add(form.core(form.shape, frame.z), 0);

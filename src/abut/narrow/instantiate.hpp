@@ -12,19 +12,21 @@ bool Compiled<A, B>::intersects(const PosedForms<A, B>& forms, Real margin, Cach
 }
 
 template <class A, class B>
-Distance<RealOf<A>> Compiled<A, B>::distance(const PosedForms<A, B>& forms, Real max_distance, Cache* cache) {
+Distance<RealOf<A>> Compiled<A, B>::distance(const PosedForms<A, B>& forms, Real max_distance,
+                                             Cache* cache) {
   return Kernels<Lanes, A, B>::distance(forms, max_distance, cache);
 }
 
 template <class A, class B>
-void Compiled<A, B>::contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request, Manifold<Real>& out) {
+void Compiled<A, B>::contact(const PosedForms<A, B>& forms, const ContactRequest<Real>& request,
+                             Manifold<Real>& out) {
   Kernels<Lanes, A, B>::contact(forms, request, out);
 }
 
 }  // namespace abut::detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
-#define ABUT_INSTANTIATE(A, B)                   \
+#define ABUT_INSTANTIATE(A, B)                  \
   template struct Compiled<A<float>, B<float>>; \
   template struct Compiled<A<double>, B<double>>;
 // NOLINTEND(bugprone-macro-parentheses)

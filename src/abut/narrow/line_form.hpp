@@ -12,7 +12,8 @@ ABUT_INLINE Offset<Real> point_offset(const Form& form, const Vec3<Real>& point)
     return offset_from(form, point);
   } else {
     const Pose<Real> same;
-    const Distance<Real> gap = bounded_distance(PosedForms<Form, Sphere<Real>>{form, same, {point, 0}, same}, kInfinity<Real>, nullptr);
+    const Distance<Real> gap = bounded_distance(
+        PosedForms<Form, Sphere<Real>>{form, same, {point, 0}, same}, kInfinity<Real>, nullptr);
     return {gap.distance, gap.normal};
   }
 }
@@ -89,7 +90,8 @@ struct Passage {
 
 template <class Real>
 ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Sphere<Real>& sphere) {
-  line.in_frame(sphere.center, {}, [&](auto& local) { local.keep_within({1, 1, 1}, sphere.radius, line.noise); });
+  line.in_frame(sphere.center, {},
+                [&](auto& local) { local.keep_within({1, 1, 1}, sphere.radius, line.noise); });
 }
 
 template <class Real>
@@ -97,7 +99,8 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Ellipsoid<Real>& elli
   const Vec3<Real> r = max(ellipsoid.radii, uniform(line.noise + kTiny<Real>));
   const Real least = min_component(r);
   line.in_frame(ellipsoid.center, ellipsoid.axes, [&](auto& local) {
-    local.keep_within({least / r.x, least / r.y, least / r.z}, least, line.noise * least / max_component(r));
+    local.keep_within({least / r.x, least / r.y, least / r.z}, least,
+                      line.noise * least / max_component(r));
   });
 }
 
@@ -122,7 +125,8 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Capsule<Real>& capsul
   Passage<Real> parts[] = {line, line, line};
   clip_line(parts[0], Sphere<Real>{capsule.start, capsule.radius});
   clip_line(parts[1], Sphere<Real>{capsule.end, capsule.radius});
-  clip_line(parts[2], Cylinder<Real>{centroid(capsule), capsule.radius, norm(axis) / 2, Mat3<Real>::from_z(axis)});
+  clip_line(parts[2], Cylinder<Real>{centroid(capsule), capsule.radius, norm(axis) / 2,
+                                     Mat3<Real>::from_z(axis)});
   line.miss();
   for (const Passage<Real>& part : parts) {
     if (!part.hit()) continue;
@@ -144,8 +148,11 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Form& flat) {
 /// plane that touches the form at its nearest point, so none can pass the surface. Returns false if
 /// the line misses.
 template <class Form, class Real>
-ABUT_HOST_DEVICE bool advance_to(const Passage<Real>& line, const Form& form, Real way, Real& t, Vec3<Real>& normal) {
-  const Real near = Curved<Form> && !HasOffset<Form> ? 4 * kCurvedAccuracy<Real> * reach(form) + line.noise : 8 * line.noise;
+ABUT_HOST_DEVICE bool advance_to(const Passage<Real>& line, const Form& form, Real way, Real& t,
+                                 Vec3<Real>& normal) {
+  const Real near = Curved<Form> && !HasOffset<Form>
+                        ? 4 * kCurvedAccuracy<Real> * reach(form) + line.noise
+                        : 8 * line.noise;
   for (int step = 0; step < 64; ++step) {
     const Offset<Real> offset = point_offset(form, line.at(t));
     if (offset.distance <= near) break;
@@ -170,7 +177,8 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Form& form) {
 
 /// The whole line's passage through `form`, in units of `direction`, which must not be zero.
 template <class Form, class Real>
-ABUT_HOST_DEVICE Passage<Real> passage(const Vec3<Real>& origin, const Vec3<Real>& direction, const Form& form) {
+ABUT_HOST_DEVICE Passage<Real> passage(const Vec3<Real>& origin, const Vec3<Real>& direction,
+                                       const Form& form) {
   const Vec3<Real> unit = normalized(direction);
   const Vec3<Real> center = anchor(form);
   Real skipped = 0;
@@ -185,7 +193,13 @@ ABUT_HOST_DEVICE Passage<Real> passage(const Vec3<Real>& origin, const Vec3<Real
   if (!line.hit()) line.miss();
   if (line.hit()) line.exit = max(line.exit, line.enter);
   const Real pace = 1 / dot(direction, unit);
-  return {origin, direction, line.noise * pace, (line.enter + skipped) * pace, (line.exit + skipped) * pace, line.enter_normal, line.exit_normal};
+  return {origin,
+          direction,
+          line.noise * pace,
+          (line.enter + skipped) * pace,
+          (line.exit + skipped) * pace,
+          line.enter_normal,
+          line.exit_normal};
 }
 
 }  // namespace abut::detail

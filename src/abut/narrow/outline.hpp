@@ -28,11 +28,13 @@ struct Outline {
   ABUT_INLINE Outline(const Feature<Real, kCapacity>& source, const Mat3<Real>& frame)
       : feature(source), count(source.count) {
     const Vec3<Real> normal = along(frame, feature.normal);
-    const Mat3<Wide> axes = {in_all_lanes<Wide>(frame.x), in_all_lanes<Wide>(frame.y), in_all_lanes<Wide>(frame.z)};
+    const Mat3<Wide> axes = {in_all_lanes<Wide>(frame.x), in_all_lanes<Wide>(frame.y),
+                             in_all_lanes<Wide>(frame.z)};
     Wide longest = 0;
     for (int index = 0; index < block_count(); ++index) {
       // Spare lanes repeat the last edge.
-      const auto from = [&](int k) ABUT_LAMBDA { return feature.points[min(4 * index + k, count - 1)]; };
+      const auto from = [&](int k)
+                            ABUT_LAMBDA { return feature.points[min(4 * index + k, count - 1)]; };
       const auto to = [&](int k) ABUT_LAMBDA {
         return feature.points[4 * index + k + 1 < count ? (4 * index + k + 1) % kCapacity : 0];
       };
@@ -59,7 +61,9 @@ struct Outline {
   }
 
   ABUT_INLINE int block_count() const { return kBlocks == 1 ? 1 : (count + 3) / 4; }
-  ABUT_INLINE unsigned lanes_of_block(int index) const { return lanes_below(min(count - 4 * index, 4)); }
+  ABUT_INLINE unsigned lanes_of_block(int index) const {
+    return lanes_below(min(count - 4 * index, 4));
+  }
   ABUT_INLINE Vec3<Real> corner(int k) const { return lane_of(blocks[k / 4].from, k % 4); }
   ABUT_INLINE Vec3<Real> side(int k) const { return lane_of(blocks[k / 4].side, k % 4); }
 
@@ -72,7 +76,8 @@ struct Outline {
     unsigned near = 0;
     for (int index = 0; index < block_count(); ++index) {
       const Vec3<Wide>& sides = blocks[index].side;
-      near |= (bits(sides.x * x + sides.y * y + sides.z <= Wide(tolerance)) & lanes_of_block(index)) << (4 * index);
+      near |= (bits(sides.x * x + sides.y * y + sides.z <= Wide(tolerance)) & lanes_of_block(index))
+              << (4 * index);
     }
     return near;
   }

@@ -22,12 +22,14 @@ ABUT_INLINE Offset<Real> offset_from(const Sphere<Real>& sphere, const Vec3<Real
 
 /// From the points `start + t * along` with `t` from `low` to `high`.
 template <class Real>
-ABUT_INLINE Offset<Real> offset_from_line(const Edge<Real>& line, Real low, Real high, const Vec3<Real>& point) {
+ABUT_INLINE Offset<Real> offset_from_line(const Edge<Real>& line, Real low, Real high,
+                                          const Vec3<Real>& point) {
   const Real share = line.share(point - line.start);
   Vec3<Real> away = (point - line.start) - line.along * clamp(share, low, high);
   // Projecting again leaves it perpendicular to the line, however short it is.
   if (share >= low && share <= high) away = line.across(line.across(away));
-  if (squared_norm(away) > square(kEpsilon<Real>) * squared_norm(point - line.start) + kTiny<Real>) {
+  if (squared_norm(away) >
+      square(kEpsilon<Real>) * squared_norm(point - line.start) + kTiny<Real>) {
     return {norm(away), normalized(away)};
   }
   return {norm(away), perpendicular(normalized(line.along))};
@@ -35,14 +37,16 @@ ABUT_INLINE Offset<Real> offset_from_line(const Edge<Real>& line, Real low, Real
 
 template <class Real>
 ABUT_INLINE Offset<Real> offset_from(const Capsule<Real>& capsule, const Vec3<Real>& point) {
-  const Offset<Real> core = offset_from_line(Edge<Real>(capsule.start, capsule.end), Real(0), Real(1), point);
+  const Offset<Real> core =
+      offset_from_line(Edge<Real>(capsule.start, capsule.end), Real(0), Real(1), point);
   return {core.distance - capsule.radius, core.normal};
 }
 
 template <Linear Form, class Real>
 ABUT_INLINE Offset<Real> offset_from(const Form& line, const Vec3<Real>& point) {
   const Real low = OneOf<Form, Ray> ? 0 : -kInfinity<Real>;
-  return offset_from_line(Edge<Real>({}, normalized(line.direction, {})), low, kInfinity<Real>, point - line.origin);
+  return offset_from_line(Edge<Real>({}, normalized(line.direction, {})), low, kInfinity<Real>,
+                          point - line.origin);
 }
 
 template <class Real>
@@ -107,10 +111,12 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Cone<Real>& cone, const Vec3<Rea
   return {flat.distance, cone.axes * (outward * flat.normal.x + Vec3<Real>{0, 0, flat.normal.z})};
 }
 
-/// The nearest point is `r² p / (t + r²)` on each axis, for the one `t` above `-min(r²)` that puts it
-/// on the surface (Eberly, "Distance from a Point to an Ellipse, an Ellipsoid, or a Hyperellipsoid").
+/// The nearest point is `r² p / (t + r²)` on each axis, for the one `t` above `-min(r²)` that puts
+/// it on the surface (Eberly, "Distance from a Point to an Ellipse, an Ellipsoid, or a
+/// Hyperellipsoid").
 template <class Real>
-ABUT_HOST_DEVICE Offset<Real> offset_from(const Ellipsoid<Real>& ellipsoid, const Vec3<Real>& point) {
+ABUT_HOST_DEVICE Offset<Real> offset_from(const Ellipsoid<Real>& ellipsoid,
+                                          const Vec3<Real>& point) {
   constexpr double kLeast = 1e-17;  // in place of zero, which would be a case of its own
   const Vec3<double> local = cast<double>(along(ellipsoid.axes, point - ellipsoid.center));
   const double size = max(max_component(cast<double>(ellipsoid.radii)), max_norm(local), 1e-300);
@@ -125,7 +131,8 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Ellipsoid<Real>& ellipsoid, cons
   double s = max_component(times(r, p) - lead);
   for (int step = 0; step < 100; ++step) {
     const Vec3<double> q = times(r, gradient(s));
-    const double rate = q.x * q.x / (s + lead.x) + q.y * q.y / (s + lead.y) + q.z * q.z / (s + lead.z);
+    const double rate =
+        q.x * q.x / (s + lead.x) + q.y * q.y / (s + lead.y) + q.z * q.z / (s + lead.z);
     const double next = s + dot(q, q) * (norm(q) - 1) / rate;
     if (!(next > s)) break;
     s = next;
@@ -159,7 +166,8 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const 
 }
 
 template <class Real>
-ABUT_HOST_DEVICE Offset<Real> offset_from(const Tetrahedron<Real>& tetrahedron, const Vec3<Real>& point) {
+ABUT_HOST_DEVICE Offset<Real> offset_from(const Tetrahedron<Real>& tetrahedron,
+                                          const Vec3<Real>& point) {
   const Real noise = kNoise<Real> * reach(tetrahedron);
   Offset<Real> nearest = {kInfinity<Real>, {}};
   Offset<Real> highest = {-kInfinity<Real>, {}};
@@ -172,7 +180,8 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Tetrahedron<Real>& tetrahedron, 
     const Real thickness = dot(face.a - tetrahedron[corner], normal);
     is_flat |= abs(thickness) <= 4 * noise;
     const Vec3<Real> outward = normal * copy_sign(Real(1), thickness);
-    if (dot(point - face.a, outward) > highest.distance) highest = {dot(point - face.a, outward), outward};
+    if (dot(point - face.a, outward) > highest.distance)
+      highest = {dot(point - face.a, outward), outward};
   }
   // Inside, or over a face, the highest plane is as far as the nearest face.
   return !is_flat && abs(abs(highest.distance) - nearest.distance) <= 8 * noise ? highest : nearest;

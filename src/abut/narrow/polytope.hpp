@@ -15,7 +15,8 @@ template <class Wide, int kMaxPoints>
 class Polytope {
  public:
   /// Points must be within `size` of the origin.
-  ABUT_INLINE explicit Polytope(double size) : grid_(256 * size), noise_(8 * kEpsilon<double> * size) {}
+  ABUT_INLINE explicit Polytope(double size)
+      : grid_(256 * size), noise_(8 * kEpsilon<double> * size) {}
 
   ABUT_INLINE int point_count() const { return point_count_; }
   ABUT_INLINE int face_count() const { return face_count_; }
@@ -114,7 +115,8 @@ class Polytope {
       unsigned maybe = 0;
       unsigned surely = 0;
       for (int first = base; first < min(face_count_, base + 32); first += 4) {
-        const Vec3<Wide> normals = {Wide::load(x_ + first), Wide::load(y_ + first), Wide::load(z_ + first)};
+        const Vec3<Wide> normals = {Wide::load(x_ + first), Wide::load(y_ + first),
+                                    Wide::load(z_ + first)};
         const Wide heights = dot(normals, wide) - Wide::load(offset_ + first);
         maybe |= bits(heights >= Wide(-noise_)) << (first - base);
         surely |= bits(heights > Wide(noise_)) << (first - base);
@@ -122,7 +124,8 @@ class Polytope {
       for (const int lane : LanesOf(maybe)) {
         Face& face = faces_[base + lane];
         const Index* const c = face.corners;
-        if ((surely >> lane & 1) == 0 && orient3d(points_[c[0]], points_[c[1]], points_[c[2]], point) <= 0) {
+        if ((surely >> lane & 1) == 0 &&
+            orient3d(points_[c[0]], points_[c[1]], points_[c[2]], point) <= 0) {
           continue;
         }
         face.is_seen = true;
@@ -169,7 +172,8 @@ class Polytope {
       face.is_seen = false;
       faces_[starting_at[edge.to]].beyond[2] = slots[i];
       Face& outer = faces_[edge.outer_face];
-      outer.beyond[int{outer.corners[1] == edge.to} + 2 * int{outer.corners[2] == edge.to}] = slots[i];
+      outer.beyond[int{outer.corners[1] == edge.to} + 2 * int{outer.corners[2] == edge.to}] =
+          slots[i];
       set_plane(slots[i]);
     }
     return true;

@@ -11,7 +11,8 @@ ABUT_INLINE Vec3<Real> to_local(const Pose<Real>& pose, const Vec3<Real>& point)
 }
 
 template <class Form, class Real>
-ABUT_INLINE Real form_signed_distance(const Form& form, const Pose<Real>& pose, const Vec3<Real>& point) {
+ABUT_INLINE Real form_signed_distance(const Form& form, const Pose<Real>& pose,
+                                      const Vec3<Real>& point) {
   if constexpr (OneOf<Form, Plane>) {
     return dot(to_local(pose, point) - form.point, form.normal);
   } else {
@@ -20,20 +21,24 @@ ABUT_INLINE Real form_signed_distance(const Form& form, const Pose<Real>& pose, 
 }
 
 template <class Form, class Real>
-ABUT_INLINE SurfacePoint<Real> form_closest_point(const Form& form, const Pose<Real>& pose, const Vec3<Real>& point) {
+ABUT_INLINE SurfacePoint<Real> form_closest_point(const Form& form, const Pose<Real>& pose,
+                                                  const Vec3<Real>& point) {
   const Offset<Real> offset = point_offset(form, to_local(pose, point));
   const Vec3<Real> outward = pose.rotation * offset.normal;
-  return {point - outward * offset.distance, abs(offset.distance), offset.distance < 0 ? -outward : outward};
+  return {point - outward * offset.distance, abs(offset.distance),
+          offset.distance < 0 ? -outward : outward};
 }
 
 template <class Form, class Real>
 ABUT_INLINE bool form_contains(const Form& form, const Pose<Real>& pose, const Vec3<Real>& point) {
-  return convex_intersects(PosedForms<Sphere<Real>, Form>{{point, 0}, {}, form, pose}, Real(0), nullptr);
+  return convex_intersects(PosedForms<Sphere<Real>, Form>{{point, 0}, {}, form, pose}, Real(0),
+                           nullptr);
 }
 
 /// The passage of the whole line. One with no direction is inside for every `t`, or for none.
 template <class Form, class Real>
-ABUT_HOST_DEVICE Passage<Real> form_passage(const Form& form, const Pose<Real>& pose, const Vec3<Real>& origin, const Vec3<Real>& direction) {
+ABUT_HOST_DEVICE Passage<Real> form_passage(const Form& form, const Pose<Real>& pose,
+                                            const Vec3<Real>& origin, const Vec3<Real>& direction) {
   Passage<Real> line = {origin, direction, 0};
   if (direction == Vec3<Real>{}) {
     if (!form_contains(form, pose, origin)) line.miss();
@@ -44,15 +49,24 @@ ABUT_HOST_DEVICE Passage<Real> form_passage(const Form& form, const Pose<Real>& 
   if constexpr (Linear<Form>) {
     // Only the part around the nearest point can be hit.
     const Vec3<Real> nearest = unbounded_distance(Line<Real>{start, way}, form).point_b;
-    line = passage(start, way, part_beside(form, nearest, 2 * (sum_norm(start - nearest) + sum_norm(start - form.origin))));
+    line = passage(start, way,
+                   part_beside(form, nearest,
+                               2 * (sum_norm(start - nearest) + sum_norm(start - form.origin))));
   } else {
     line = passage(start, way, form);
   }
-  return {origin, direction, line.noise, line.enter, line.exit, pose.rotation * line.enter_normal, pose.rotation * line.exit_normal};
+  return {origin,
+          direction,
+          line.noise,
+          line.enter,
+          line.exit,
+          pose.rotation * line.enter_normal,
+          pose.rotation * line.exit_normal};
 }
 
 template <class Form, class Real>
-ABUT_HOST_DEVICE RayHit<Real> form_raycast(const Form& form, const Pose<Real>& pose, const Ray<Real>& ray, Real max_t) {
+ABUT_HOST_DEVICE RayHit<Real> form_raycast(const Form& form, const Pose<Real>& pose,
+                                           const Ray<Real>& ray, Real max_t) {
   const Passage<Real> line = form_passage(form, pose, ray.origin, ray.direction);
   if (!line.hit() || line.exit < -line.noise) return {};
   const Vec3<Real> back = -normalized(ray.direction);

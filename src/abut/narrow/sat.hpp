@@ -9,83 +9,95 @@
 
 namespace abut::detail {
 
+template <class S>
+concept Polyhedral = Simplicial<S> || OneOf<S, Box>;
+
 template <class Wide>
 struct Interval {
   Wide low;
   Wide high;
 };
 
-/// The extent of a shape under `height`, a linear map from a vector to lanes.
-template <class Real, class Height>
-ABUT_INLINE auto extent(const Box<Real>& box, const Height& height) {
-  const auto middle = height(box.center);
-  const auto half = abs(height(box.axes.x)) * box.half_extents.x +
-                    abs(height(box.axes.y)) * box.half_extents.y +
-                    abs(height(box.axes.z)) * box.half_extents.z;
-  return Interval<std::remove_const_t<decltype(middle)>>{middle - half, middle + half};
-}
+/// A shape as four vectors, one to a lane, so that it moves between frames in one step: the axes
+/// and centre of a box, or the corners of a tetrahedron. A triangle repeats its first corner.
+template <class Wide, Polyhedral Shape>
+struct Packed {
+  using Real = ScalarOf<Wide>;
+  static constexpr bool kIsBox = OneOf<Shape, Box>;
 
-template <Simplicial Shape, class Height>
-ABUT_INLINE auto extent(const Shape& shape, const Height& height) {
-  using Wide = decltype(height(shape.a));
-  const Wide a = height(shape.a);
-  const Wide b = height(shape.b);
-  const Wide c = height(shape.c);
-  if constexpr (OneOf<Shape, Triangle>) {
-    return Interval<Wide>{min(a, b, c), max(a, b, c)};
-  } else {
-    const Wide d = height(shape.d);
-    return Interval<Wide>{min(min(a, b), min(c, d)), max(max(a, b), max(c, d))};
+  Vec3<Wide> vectors;
+  const Shape& shape;
+
+  ABUT_INLINE explicit Packed(const Shape& s) : shape(s) {
+    if constexpr (kIsBox) {
+      vectors = in_lanes<Wide>(s.axes.x, s.axes.y, s.axes.z, s.center);
+    } else {
+      vectors = in_lanes<Wide>(s.a, s.b, s.c, s[OneOf<Shape, Triangle> ? 0 : 3]);
+    }
   }
-}
 
-template <class Shape, class Wide>
-ABUT_INLINE Interval<Wide> extent_along(const Shape& shape, const Vec3<Wide>& axes) {
-  return extent(shape, [&](const auto& v) ABUT_LAMBDA { return dot(axes, in_all_lanes<Wide>(v)); });
-}
+  ABUT_INLINE void shift(const Vec3<Real>& step) {
+    vectors += in_all_lanes<Wide>(step) * (kIsBox ? Wide::of(0, 0, 0, 1) : Wide(1));
+  }
+  ABUT_INLINE void turn(const Mat3<Real>& rotation) {
+    vectors = in_all_lanes<Wide>(rotation.x) * vectors.x +
+              in_all_lanes<Wide>(rotation.y) * vectors.y +
+              in_all_lanes<Wide>(rotation.z) * vectors.z;
+  }
 
-/// A shape's face normals and edge directions in lanes. Spare lanes repeat others. A tetrahedron's
-/// last two edges alternate in `more_edges`.
-template <class Wide>
-struct Directions {
-  Vec3<Wide> normals;
-  Vec3<Wide> edges;
-  Vec3<Wide> more_edges = {};
+  ABUT_INLINE Vec3<Wide> everywhere(int k) const { return in_all_lanes<Wide>(lane_of(vectors, k)); }
+
+  /// The extent under `height`, a linear map from a vector to a number in each lane.
+  template <class Height>
+  ABUT_INLINE Interval<Wide> extent(const Height& height) const {
+    const Wide a = height(everywhere(0));
+    const Wide b = height(everywhere(1));
+    const Wide c = height(everywhere(2));
+    if constexpr (OneOf<Shape, Triangle>) return {min(a, b, c), max(a, b, c)};
+    const Wide d = height(everywhere(3));
+    if constexpr (kIsBox) {
+      const Wide half = dot(abs(Vec3<Wide>{a, b, c}), in_all_lanes<Wide>(shape.half_extents));
+      return {d - half, d + half};
+    } else {
+      return {min(min(a, b), min(c, d)), max(max(a, b), max(c, d))};
+    }
+  }
+
+  ABUT_INLINE Interval<Wide> extent_along(const Vec3<Wide>& axes) const {
+    return extent([&](const Vec3<Wide>& v) ABUT_LAMBDA { return dot(axes, v); });
+  }
+
+  /// Four edges. Any spare lane holds some other direction, which does no harm.
+  ABUT_INLINE Vec3<Wide> edges() const { return kIsBox ? vectors : ahead<1>() - vectors; }
+  /// The other two edges of a tetrahedron, twice over.
+  ABUT_INLINE Vec3<Wide> diagonals() const { return ahead<2>() - vectors; }
+
+  template <bool kCareful>
+  ABUT_INLINE Vec3<Wide> normals() const {
+    return kIsBox ? vectors : across<kCareful>(edges(), diagonals());
+  }
+
+  template <bool kCareful>
+  static ABUT_INLINE Vec3<Wide> across(const Vec3<Wide>& e, const Vec3<Wide>& f) {
+    return kCareful ? stable_cross(e, f) : cross(e, f);
+  }
+
+ private:
+  template <int kSteps>
+  ABUT_INLINE Vec3<Wide> ahead() const {
+    return {vectors.x.template rotated<kSteps>(), vectors.y.template rotated<kSteps>(),
+            vectors.z.template rotated<kSteps>()};
+  }
 };
 
-template <bool kCareful, class Wide>
-ABUT_INLINE Vec3<Wide> axis_across(const Vec3<Wide>& e, const Vec3<Wide>& f) {
-  if constexpr (kCareful) {
-    return stable_cross(e, f);
-  } else {
-    return cross(e, f);
-  }
-}
-
-template <class Wide, bool kCareful, class Shape>
-ABUT_INLINE Directions<Wide> directions(const Shape& s) {
-  if constexpr (OneOf<Shape, Box>) {
-    const Vec3<Wide> axes = in_lanes<Wide>(s.axes.x, s.axes.y, s.axes.z, s.axes.z);
-    return {axes, axes};
-  } else if constexpr (OneOf<Shape, Triangle>) {
-    const Vec3<Wide> edges = in_lanes<Wide>(s.b - s.a, s.c - s.b, s.a - s.c, s.a - s.c);
-    return {axis_across<kCareful>(edges, in_lanes<Wide>(s.c - s.b, s.a - s.c, s.b - s.a, s.b - s.a)), edges};
-  } else {
-    // The edges a-b, b-c, c-d and d-a, each with a diagonal, span the four faces.
-    const Vec3<Wide> edges = in_lanes<Wide>(s.b - s.a, s.c - s.b, s.d - s.c, s.a - s.d);
-    const Vec3<Wide> diagonals = in_lanes<Wide>(s.c - s.a, s.d - s.b, s.c - s.a, s.d - s.b);
-    return {axis_across<kCareful>(edges, diagonals), edges, diagonals};
-  }
-}
-
-/// Keeps the best axis that it is offered. If not `kWantsAxis`, only whether one shows a gap.
-template <class Wide, bool kWantsAxis>
-class AxisContest {
+/// Keeps the axis with the widest gap.
+template <class Wide>
+class WidestAxis {
  public:
   using Real = ScalarOf<Wide>;
 
-  /// Gaps above `cutoff`, which is positive, settle the matter.
-  ABUT_INLINE explicit AxisContest(Real cutoff) : cutoff2_(square(cutoff)) {}
+  /// Once a gap is above `enough`, which is positive, the remaining axes may be skipped.
+  ABUT_INLINE explicit WidestAxis(Real enough) : enough2_(square(enough)) {}
 
   ABUT_INLINE void offer(const Vec3<Wide>& axes, const Interval<Wide>& a, const Interval<Wide>& b) {
     const Wide ahead = b.low - a.high;
@@ -93,51 +105,66 @@ class AxisContest {
     const Wide gap = max(ahead, behind);
     const Wide length2 = dot(axes, axes);
     // The signed square of the gap per unit length, which needs no root.
-    const Wide score = select(length2 > Wide(kTiny<Real>), gap * (abs(gap) / length2), Wide(-kInfinity<Real>));
-    if constexpr (kWantsAxis) {
-      axes_ = select(score > scores_, axes * copy_sign(Wide(1), ahead - behind), axes_);
-    }
+    const Wide score =
+        select(length2 > Wide(kTiny<Real>), gap * (abs(gap) / length2), Wide(-kInfinity<Real>));
+    axes_ = select(score > scores_, axes * copy_sign(Wide(1), ahead - behind), axes_);
     scores_ = max(scores_, score);
   }
 
-  ABUT_INLINE bool is_settled() const { return bits(scores_ > Wide(cutoff2_)) != 0; }
+  ABUT_INLINE bool is_settled(bool much_is_left) const {
+    return much_is_left && bits(scores_ > Wide(enough2_)) != 0;
+  }
 
-  /// With no usable axis, the gap is -infinity. Beyond the cut-off it is infinity.
+  ABUT_INLINE bool has_gap_above(Real gap) const { return bits(scores_ > Wide(square(gap))) != 0; }
+
+  /// With no usable axis, the gap is -infinity.
   ABUT_INLINE Trial<Real> winner() const {
+    const Vec3<Wide> units = axes_ * (Wide(1) / sqrt(dot(axes_, axes_) + Wide(kTiny<Real>)));
     const int lane = least_lane(-scores_);
-    const Real score = scores_[lane];
-    if (score > cutoff2_) return {{}, kInfinity<Real>};
-    const Real gap = copy_sign(sqrt(abs(score)), score);
-    if constexpr (kWantsAxis) {
-      return {normalized(lane_of(axes_, lane)), gap};
-    } else {
-      return {{}, gap};
-    }
+    return {lane_of(units, lane), copy_sign(sqrt(abs(scores_[lane])), scores_[lane])};
   }
 
  private:
-  Real cutoff2_;
+  Real enough2_;
   Wide scores_ = -kInfinity<Real>;
   Vec3<Wide> axes_;
 };
 
-/// `shape` in the frame of `box`.
-template <class Shape, class Real>
-ABUT_INLINE Shape seen_from(const Box<Real>& box, const Shape& shape) {
-  return transformed(shape, Pose<Real>{-along(box.axes, box.center), transposed(box.axes)});
-}
+/// Notes only whether some gap is above `far`, and whether none is above `near`. It takes no
+/// division, since the sum of an axis's components stands in for its length.
+template <class Wide>
+class AxisVerdict {
+ public:
+  using Real = ScalarOf<Wide>;
 
-/// In the box's frame, an axis across one of its edges is just two coordinates of the other edge,
-/// and so is exact.
-template <class Wide, bool kWantsAxis, bool kCareful, class Real, class Shape>
-ABUT_INLINE Trial<Real> widest_axis(const Box<Real>& box, const Shape& other, Real cutoff) {
-  const Shape local = seen_from(box, other);
-  const Directions<Wide> of_other = directions<Wide, kCareful>(local);
-  const Vec3<Wide> half = in_all_lanes<Wide>(box.half_extents);
-  AxisContest<Wide, kWantsAxis> contest(cutoff);
-  const auto offer_face = [&](const Vec3<Wide>& axes) ABUT_LAMBDA {
+  ABUT_INLINE AxisVerdict(Real near, Real far) : near_(near), far_(far) {}
+
+  ABUT_INLINE void offer(const Vec3<Wide>& axes, const Interval<Wide>& a, const Interval<Wide>& b) {
+    const Wide gap = max(b.low - a.high, a.low - b.high);
+    above_far_ = max(above_far_, gap - sum_norm(axes) * far_);
+    above_near_ = max(above_near_, gap - sum_norm(axes) * near_);
+  }
+
+  /// Stopping costs a branch that cannot be predicted, so it pays only before a long way.
+  ABUT_INLINE bool is_settled(bool much_is_left) const { return much_is_left && is_far(); }
+  ABUT_INLINE bool is_far() const { return bits(above_far_ > Wide(0)) != 0; }
+  ABUT_INLINE bool is_near() const { return bits(above_near_ > Wide(0)) == 0; }
+
+ private:
+  Real near_;
+  Real far_;
+  Wide above_far_ = 0;
+  Wide above_near_ = 0;
+};
+
+/// `other` is in the frame of a box with extents `half`. There, an axis across one of the box's
+/// edges is just two coordinates of the other edge, and so is exact.
+template <bool kCareful, class Wide, class Shape, class Judge>
+ABUT_INLINE void offer_box_axes(const Vec3<Wide>& half, const Packed<Wide, Shape>& other,
+                                Judge& judge) {
+  const auto offer_faces = [&](const Vec3<Wide>& axes) ABUT_LAMBDA {
     const Wide radius = dot(abs(axes), half);
-    contest.offer(axes, {-radius, radius}, extent_along(local, axes));
+    judge.offer(axes, {-radius, radius}, other.extent_along(axes));
   };
   const auto offer_edges = [&](const Vec3<Wide>& edges) ABUT_LAMBDA {
     ABUT_UNROLL
@@ -148,46 +175,96 @@ ABUT_INLINE Trial<Real> widest_axis(const Box<Real>& box, const Shape& other, Re
       axes[i] = -edges[j];
       axes[j] = edges[i];
       const Wide radius = abs(edges[j]) * half[i] + abs(edges[i]) * half[j];
-      contest.offer(axes, {-radius, radius}, extent(local, [&](const Vec3<Real>& v) ABUT_LAMBDA {
-                      return edges[i] * v[j] - edges[j] * v[i];
-                    }));
+      judge.offer(axes, {-radius, radius}, other.extent([&](const Vec3<Wide>& v) ABUT_LAMBDA {
+        return edges[i] * v[j] - edges[j] * v[i];
+      }));
     }
   };
-  offer_face({Wide::of(1, 0, 0, 0), Wide::of(0, 1, 0, 0), Wide::of(0, 0, 1, 1)});
-  offer_face(of_other.normals);
-  if (contest.is_settled()) return {{}, kInfinity<Real>};
-  offer_edges(of_other.edges);
-  if constexpr (OneOf<Shape, Tetrahedron>) offer_edges(of_other.more_edges);
-  const Trial<Real> winner = contest.winner();
-  return {box.axes * winner.direction, winner.gap};
+  offer_faces({Wide::of(1, 0, 0, 0), Wide::of(0, 1, 0, 0), Wide::of(0, 0, 1, 1)});
+  offer_faces(other.template normals<kCareful>());
+  if (judge.is_settled(false)) return;
+  offer_edges(other.edges());
+  if constexpr (OneOf<Shape, Tetrahedron>) offer_edges(other.diagonals());
 }
 
-template <class Wide, bool kWantsAxis, bool kCareful, Simplicial A, Simplicial B, class Real>
-ABUT_INLINE Trial<Real> widest_axis(const A& a, const B& b, Real cutoff) {
-  const Directions<Wide> of_a = directions<Wide, kCareful>(a);
-  const Directions<Wide> of_b = directions<Wide, kCareful>(b);
-  AxisContest<Wide, kWantsAxis> contest(cutoff);
+template <bool kCareful, class Wide, class A, class B, class Judge>
+ABUT_INLINE void offer_simplex_axes(const Packed<Wide, A>& a, const Packed<Wide, B>& b,
+                                    Judge& judge) {
   const auto offer = [&](const Vec3<Wide>& axes) ABUT_LAMBDA {
-    contest.offer(axes, extent_along(a, axes), extent_along(b, axes));
+    judge.offer(axes, a.extent_along(axes), b.extent_along(axes));
   };
-  offer(of_a.normals);
-  offer(of_b.normals);
-  if (contest.is_settled()) return {{}, kInfinity<Real>};
-  constexpr int kEdges = OneOf<A, Triangle> ? 3 : 6;
-  for (int k = 0; k < kEdges; ++k) {
-    const Vec3<Real> edge = k < 4 ? lane_of(of_a.edges, k) : lane_of(of_a.more_edges, k - 4);
-    offer(axis_across<kCareful>(in_all_lanes<Wide>(edge), of_b.edges));
+  const auto offer_across = [&](const Vec3<Wide>& e, const Vec3<Wide>& f) ABUT_LAMBDA {
+    offer(Packed<Wide, A>::template across<kCareful>(e, f));
+  };
+  offer(a.template normals<kCareful>());
+  offer(b.template normals<kCareful>());
+  if (judge.is_settled(true)) return;
+  // Turning B's lanes past A's pairs every edge with every other.
+  const auto turned = [](const Vec3<Wide>& v) ABUT_LAMBDA {
+    return Vec3<Wide>{v.x.template rotated<1>(), v.y.template rotated<1>(),
+                      v.z.template rotated<1>()};
+  };
+  Vec3<Wide> edges = b.edges();
+  ABUT_UNROLL
+  for (int k = 0; k < 4; ++k, edges = turned(edges)) {
+    offer_across(a.edges(), edges);
+    if (OneOf<A, Tetrahedron> && k < 2) offer_across(a.diagonals(), edges);
   }
   if constexpr (OneOf<B, Tetrahedron>) {
-    ABUT_UNROLL
-    for (int k = 0; k < kEdges; k += 2) {  // two edges of A at a time, against B's last two
-      const Vec3<Wide>& source = k < 4 ? of_a.edges : of_a.more_edges;
-      const Vec3<Real> first = lane_of(source, k % 4);
-      const Vec3<Real> second = lane_of(source, k % 4 + 1);
-      offer(axis_across<kCareful>(in_lanes<Wide>(first, first, second, second), of_b.more_edges));
+    const Vec3<Wide> swapped = turned(b.diagonals());
+    offer_across(a.edges(), b.diagonals());
+    offer_across(a.edges(), swapped);
+    if constexpr (OneOf<A, Tetrahedron>) {
+      offer_across(a.diagonals(), select(Wide::indices() < Wide(2), b.diagonals(), swapped));
     }
   }
-  return contest.winner();
+}
+
+/// Offers `judge` every axis of a pair in which any box comes first. They are in A's own frame, or
+/// in that of its axes if it is a box.
+template <class Wide, bool kCareful, class A, class B, class Real, class Judge>
+ABUT_INLINE void offer_axes(const A& a, const Pose<Real>& pose_a, const B& b,
+                            const Pose<Real>& pose_b, Judge& judge) {
+  Packed<Wide, B> other(b);
+  other.turn(pose_b.rotation);
+  other.shift(pose_b.position - pose_a.position);
+  other.turn(transposed(pose_a.rotation));
+  if constexpr (OneOf<A, Box>) {
+    other.shift(-a.center);
+    other.turn(transposed(a.axes));
+    offer_box_axes<kCareful>(in_all_lanes<Wide>(a.half_extents), other, judge);
+  } else {
+    offer_simplex_axes<kCareful>(Packed<Wide, A>(a), other, judge);
+  }
+}
+
+/// The axis from A to B with the widest gap, or else one whose gap is above `enough`. A gap above
+/// `beyond` comes back as infinity, with no axis.
+template <class Wide, bool kCareful, class A, class B, class Real>
+ABUT_INLINE Trial<Real> separating_axis(const A& a, const Pose<Real>& pose_a, const B& b,
+                                        const Pose<Real>& pose_b, Real enough, Real beyond) {
+  if constexpr (OneOf<B, Box> && !OneOf<A, Box>) {
+    const Trial<Real> found = separating_axis<Wide, kCareful>(b, pose_b, a, pose_a, enough, beyond);
+    return {-found.direction, found.gap};
+  } else {
+    WidestAxis<Wide> judge(enough);
+    offer_axes<Wide, kCareful>(a, pose_a, b, pose_b, judge);
+    if (judge.has_gap_above(beyond)) return {{}, kInfinity<Real>};
+    Trial<Real> found = judge.winner();
+    if constexpr (OneOf<A, Box>) found.direction = a.axes * found.direction;
+    return {pose_a.rotation * found.direction, found.gap};
+  }
+}
+
+/// Whether a shape is clearly more than a line. If neither is, every quick axis may be noise.
+template <Polyhedral Shape>
+ABUT_INLINE bool has_breadth(const Shape& s) {
+  if constexpr (OneOf<Shape, Box>) {
+    return true;  // its axes are given, whatever its extents
+  } else {
+    const RealOf<Shape> sides2 = squared_norm(s.b - s.a) * squared_norm(s.c - s.a);
+    return squared_norm(cross(s.b - s.a, s.c - s.a)) > kNearContact<RealOf<Shape>> * sides2;
+  }
 }
 
 }  // namespace abut::detail

@@ -4,12 +4,14 @@
 
 namespace abut::detail {
 
-/// The `t` from 0 to 1 at which `start + t * along` is nearest to the box of `half` about the origin.
+/// The `t` from 0 to 1 at which `start + t * along` is nearest to the box of `half` about the
+/// origin.
 ///
 /// The slope of the squared distance rises with `t`, and is linear between the places where the
 /// segment passes the planes of the faces. Those six and the two ends are tried at once.
 template <class Wide, class Real>
-ABUT_INLINE Real nearest_to_box(const Vec3<Real>& start, const Vec3<Real>& along, const Vec3<Real>& half) {
+ABUT_INLINE Real nearest_to_box(const Vec3<Real>& start, const Vec3<Real>& along,
+                                const Vec3<Real>& half) {
   const Wide from = Wide::of(start.x, start.y, start.z, 0);
   const Wide speed = Wide::of(along.x, along.y, along.z, 1);
   const Wide pace = copy_sign(reciprocal(abs(speed)), speed);

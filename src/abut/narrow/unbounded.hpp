@@ -7,7 +7,8 @@
 namespace abut::detail {
 
 template <class Real>
-ABUT_INLINE Distance<Real> apart(const Vec3<Real>& on_b, const Vec3<Real>& normal, Real gap, Real noise) {
+ABUT_INLINE Distance<Real> apart(const Vec3<Real>& on_b, const Vec3<Real>& normal, Real gap,
+                                 Real noise) {
   gap = abs(gap) <= noise ? 0 : gap;
   return {gap, on_b - normal * gap, on_b, normal, 2 * noise};
 }
@@ -16,7 +17,8 @@ ABUT_INLINE Distance<Real> apart(const Vec3<Real>& on_b, const Vec3<Real>& norma
 template <Flat A, class B>
 ABUT_INLINE HalfSpace<RealOf<A>> facing(const A& flat, const B& form) {
   if constexpr (OneOf<A, Plane>) {
-    const auto middle = extreme_point(form, flat.normal) + extreme_point(form, -flat.normal) - flat.point * 2;
+    const auto middle =
+        extreme_point(form, flat.normal) + extreme_point(form, -flat.normal) - flat.point * 2;
     if (dot(middle, flat.normal) < 0) return {flat.point, -flat.normal};
   }
   return {flat.point, flat.normal};
@@ -38,7 +40,8 @@ ABUT_HOST_DEVICE Distance<RealOf<A>> unbounded_distance(const A& flat, const B& 
 /// The other form passes through `point`, and leaves it along `slope` towards the plane or away.
 /// With a `two_way` slope, it goes both ways.
 template <Flat A, class Real>
-ABUT_INLINE Distance<Real> flat_against_slope(const A& flat, const Vec3<Real>& point, const Vec3<Real>& slope, bool two_way) {
+ABUT_INLINE Distance<Real> flat_against_slope(const A& flat, const Vec3<Real>& point,
+                                              const Vec3<Real>& slope, bool two_way) {
   const Offset<Real> offset = offset_from(flat, point);
   const Real noise = kNoise<Real> * sum_norm(point - flat.point);
   const Real rise = dot(slope, offset.normal);
@@ -58,10 +61,12 @@ ABUT_HOST_DEVICE Distance<RealOf<A>> unbounded_distance(const A& flat, const B& 
   using Real = RealOf<A>;
   const Vec3<Real> common_line = cross(flat.normal, other.normal);
   if (norm(common_line) > 2 * kNoise<Real>) {
-    return flat_against_slope(flat, other.point, normalized(cross(common_line, other.normal)), true);
+    return flat_against_slope(flat, other.point, normalized(cross(common_line, other.normal)),
+                              true);
   }
   // Parallel. A half-space also goes on behind its plane.
-  return flat_against_slope(flat, other.point, OneOf<B, HalfSpace> ? -other.normal : Vec3<Real>{}, false);
+  return flat_against_slope(flat, other.point, OneOf<B, HalfSpace> ? -other.normal : Vec3<Real>{},
+                            false);
 }
 
 template <Linear A, Linear B>
@@ -74,14 +79,16 @@ ABUT_HOST_DEVICE Distance<RealOf<A>> unbounded_distance(const A& a, const B& b) 
   const Vec3<Real> offset = a.origin - b.origin;
   const Vec3<Real> sideways = f.across(e.along);
   const bool parallel = norm(sideways) <= 2 * kNoise<Real>;
-  const Real between_lines = parallel ? 0 : -dot(f.across(offset), sideways) / squared_norm(sideways);
+  const Real between_lines =
+      parallel ? 0 : -dot(f.across(offset), sideways) / squared_norm(sideways);
   const Real t = max(f.share(offset + e.along * max(between_lines, least_s)), least_t);
   const Vec3<Real> on_b = b.origin + f.along * t;
   const Offset<Real> from_a = offset_from(a, on_b);
   const Real noise = kNoise<Real> * (sum_norm(offset) + t * copy_sign(Real(1), t));
   // Where they cross, only the direction across both is sound.
   const Vec3<Real> across = normalized(stable_cross(e.along, f.along), from_a.normal);
-  return apart(on_b, from_a.distance > 4 * noise || parallel ? from_a.normal : across, from_a.distance, 4 * noise);
+  return apart(on_b, from_a.distance > 4 * noise || parallel ? from_a.normal : across,
+               from_a.distance, 4 * noise);
 }
 
 /// The part of a line or ray that is level with `form`, and so holds its nearest point.
@@ -90,12 +97,14 @@ ABUT_INLINE Capsule<Real> part_beside(const A& line, const Vec3<Real>& center, R
   const Vec3<Real> unit = normalized(line.direction, {});
   const Real middle = dot(center - line.origin, unit);
   const Real least = OneOf<A, Ray> ? 0 : -kInfinity<Real>;
-  return {line.origin + unit * max(middle - reach, least), line.origin + unit * max(middle + reach, least), 0};
+  return {line.origin + unit * max(middle - reach, least),
+          line.origin + unit * max(middle + reach, least), 0};
 }
 
 /// Turns the deepest points of a line's overlap with `form` into a point of both.
 template <Linear A, class B, class Real>
-ABUT_HOST_DEVICE Distance<Real> as_common_point(const A& line, const B& form, Distance<Real> overlap) {
+ABUT_HOST_DEVICE Distance<Real> as_common_point(const A& line, const B& form,
+                                                Distance<Real> overlap) {
   Vec3<Real> point = overlap.point_a;
   if (squared_norm(line.direction) > 0) {
     const Passage<Real> inside = passage(line.origin, line.direction, form);

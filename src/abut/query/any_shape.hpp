@@ -37,7 +37,8 @@ struct ShapeRef {
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options);
 Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const DistanceOptions& options);
 Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);
-std::vector<Manifold<double>> any_contacts(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);
+std::vector<Manifold<double>> any_contacts(const ShapeRef& a, const ShapeRef& b,
+                                           const ContactOptions& options);
 std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b);
 
 RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t);

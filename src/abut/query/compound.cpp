@@ -13,7 +13,8 @@ bool is_bounded(const Aabb<double>& box) { return is_finite(box.min) && is_finit
 /// A box around `shape` that takes no time to find.
 Aabb<double> loose_bounds(const ShapeRef& shape) {
   if (shape.is_convex()) return any_bounds(shape);
-  const Aabb<double> own = shape.mesh() != nullptr ? shape.mesh()->bounds : shape.compound()->bounds;
+  const Aabb<double> own =
+      shape.mesh() != nullptr ? shape.mesh()->bounds : shape.compound()->bounds;
   if (is_empty(own)) return own;
   if (!is_bounded(own)) return {Aabb<double>::empty().max, Aabb<double>::empty().min};
   return bounds(transformed(Box<double>{centroid(own), half_extents(own)}, shape.pose));
@@ -25,23 +26,32 @@ class ChildSearch {
   static constexpr bool kOrdered = true;
   float limit = 0;
 
-  ChildSearch(const ShapeRef& compound, const Aabb<double>& region, double slack, double reach, ChildVisit visit)
-      : compound_(compound), data_(*compound.compound()), region_(region), slack_(slack), visit_(visit) {
+  ChildSearch(const ShapeRef& compound, const Aabb<double>& region, double slack, double reach,
+              ChildVisit visit)
+      : compound_(compound),
+        data_(*compound.compound()),
+        region_(region),
+        slack_(slack),
+        visit_(visit) {
     // Only the part of the region that is level with the children matters.
     const Vec3<double> wall = uniform(data_.radius);
-    const Aabb<double> near = {max(region.min - data_.center, -wall), min(region.max - data_.center, wall)};
+    const Aabb<double> near = {max(region.min - data_.center, -wall),
+                               min(region.max - data_.center, wall)};
     lanes_ = splat<Floats>(near);
     narrow_to(reach);
   }
 
-  ABUT_INLINE Floats keys(const Aabb<Floats>& boxes) const { return gap_length2(axis_gaps(boxes, lanes_)); }
+  ABUT_INLINE Floats keys(const Aabb<Floats>& boxes) const {
+    return gap_length2(axis_gaps(boxes, lanes_));
+  }
 
   void leaf(int index) {
     for (int lane = 0; lane < data_.leaves[index].count(); ++lane) child(data_.leaves[index][lane]);
   }
 
   void child(std::int32_t index) {
-    if (reach_ < 0 || max_component(axis_gaps(data_.boxes[index], region_)) > padded_reach()) return;
+    if (reach_ < 0 || max_component(axis_gaps(data_.boxes[index], region_)) > padded_reach())
+      return;
     const Shape& shape = data_.children[index];
     narrow_to(visit_(index, {shape.ref().shape, compound_.pose * shape.pose()}));
   }
@@ -69,7 +79,8 @@ CompoundData::CompoundData(std::vector<Shape> shapes) : children(std::move(shape
   auto finite = Aabb<double>::empty();
   std::vector<std::int32_t> in_tree;
   for (const Shape& child : children) {
-    if (const CompoundData* const inner = child.ref().compound()) depth = max(depth, inner->depth + 1);
+    if (const CompoundData* const inner = child.ref().compound())
+      depth = max(depth, inner->depth + 1);
     const auto index = static_cast<std::int32_t>(boxes.size());
     const Aabb<double>& box = boxes.emplace_back(loose_bounds(child.ref()));
     bounds = merge(bounds, box);
@@ -78,7 +89,8 @@ CompoundData::CompoundData(std::vector<Shape> shapes) : children(std::move(shape
     if (is_bounded(box)) finite = merge(finite, box);
   }
   if (depth > limits::kNesting) {
-    throw Error("compounds nest beyond the limit of " + std::to_string(limits::kNesting) + " levels");
+    throw Error("compounds nest beyond the limit of " + std::to_string(limits::kNesting) +
+                " levels");
   }
   if (!in_tree.empty()) {
     center = centroid(finite);
@@ -86,10 +98,12 @@ CompoundData::CompoundData(std::vector<Shape> shapes) : children(std::move(shape
   }
 
   const auto relative = [&](std::int32_t index) {
-    return Aabb<float>{cast<float>(boxes[index].min - center), cast<float>(boxes[index].max - center)};
+    return Aabb<float>{cast<float>(boxes[index].min - center),
+                       cast<float>(boxes[index].max - center)};
   };
   Buffer<BuildItem> items(in_tree.size());
-  for (std::size_t i = 0; i < items.size(); ++i) items[i] = {relative(in_tree[i]), static_cast<std::uint32_t>(in_tree[i])};
+  for (std::size_t i = 0; i < items.size(); ++i)
+    items[i] = {relative(in_tree[i]), static_cast<std::uint32_t>(in_tree[i])};
   ThreadPool this_thread(1);
   Topology topology = build_topology(std::move(items), &this_thread);
   tree = merge_tree(topology, &this_thread, [&](int leaf) {
@@ -100,14 +114,16 @@ CompoundData::CompoundData(std::vector<Shape> shapes) : children(std::move(shape
   leaves = std::move(topology.leaves);
 }
 
-void search_children(const ShapeRef& compound, const ShapeRef& other, double reach, ChildVisit visit) {
+void search_children(const ShapeRef& compound, const ShapeRef& other, double reach,
+                     ChildVisit visit) {
   const CompoundData& data = *compound.compound();
   const Pose<double> relative = inverse(compound.pose) * other.pose;
   const Aabb<double> region = loose_bounds({other.shape, relative});
   if (is_empty(region)) return;
   const double extent = is_bounded(region) ? sum_norm(half_extents(region)) : 0;
   const double slack = kSkewSlack * (data.radius + extent) +
-                       kDoubleSlack * (sum_norm(compound.pose.position) + sum_norm(other.pose.position) + sum_norm(data.center));
+                       kDoubleSlack * (sum_norm(compound.pose.position) +
+                                       sum_norm(other.pose.position) + sum_norm(data.center));
   ChildSearch search(compound, region, slack, reach, visit);
   for (const std::int32_t index : data.unbounded) search.child(index);
   traverse(data.tree, search);

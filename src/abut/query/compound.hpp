@@ -26,6 +26,7 @@ struct CompoundData {
 using ChildVisit = FunctionRef<double(std::int32_t, const ShapeRef&)>;
 
 /// Visits each child of `compound` that may be within `reach` of `other`, roughly nearest first.
-void search_children(const ShapeRef& compound, const ShapeRef& other, double reach, ChildVisit visit);
+void search_children(const ShapeRef& compound, const ShapeRef& other, double reach,
+                     ChildVisit visit);
 
 }  // namespace abut::detail

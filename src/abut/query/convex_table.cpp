@@ -17,7 +17,8 @@ struct Cell {
     }
   }
 
-  static ABUT_OUTLINE Distance<double> distance(const PosedForms<A, B>& forms, double max_distance, Cache* cache) {
+  static ABUT_OUTLINE Distance<double> distance(const PosedForms<A, B>& forms, double max_distance,
+                                                Cache* cache) {
     if constexpr (kRank<A> > kRank<B>) {
       return mirrored(Cell<B, A>::distance(reversed(forms), max_distance, cache));
     } else {
@@ -25,7 +26,8 @@ struct Cell {
     }
   }
 
-  static ABUT_OUTLINE void contact(const PosedForms<A, B>& forms, const ContactRequest<double>& request, Manifold<double>& out) {
+  static ABUT_OUTLINE void contact(const PosedForms<A, B>& forms,
+                                   const ContactRequest<double>& request, Manifold<double>& out) {
     if constexpr (!kHasManifold<A, B>) {
       refuse_manifold();
     } else if constexpr (kRank<A> > kRank<B>) {
@@ -53,14 +55,19 @@ void refuse_manifold() {
 }
 
 bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache) {
-  return with_cell(a, b, [&](auto cell, const auto& forms) { return cell.intersects(forms, margin, cache); });
+  return with_cell(
+      a, b, [&](auto cell, const auto& forms) { return cell.intersects(forms, margin, cache); });
 }
 
-Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance, Cache* cache) {
-  return with_cell(a, b, [&](auto cell, const auto& forms) { return cell.distance(forms, max_distance, cache); });
+Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
+                                Cache* cache) {
+  return with_cell(a, b, [&](auto cell, const auto& forms) {
+    return cell.distance(forms, max_distance, cache);
+  });
 }
 
-Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request) {
+Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b,
+                               const ContactRequest<double>& request) {
   Manifold<double> manifold;
   with_cell(a, b, [&](auto cell, const auto& forms) { cell.contact(forms, request, manifold); });
   return manifold;

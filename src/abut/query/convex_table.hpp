@@ -16,9 +16,11 @@ auto visit_form(const ShapeRef& convex, const Visit& visit) {
 }
 
 bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache);
-Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance, Cache* cache);
+Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
+                                Cache* cache);
 /// Throws `Error` for a pair that has no manifold.
-Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request);
+Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b,
+                               const ContactRequest<double>& request);
 
 [[noreturn]] void refuse_manifold();
 

@@ -43,7 +43,8 @@ Footing footing(const ShapeRef& mesh, const Vec3<double>& face, const Vec3<doubl
       return dot(corner - foot, normal) > tolerance * norm(corner - foot) + 2 * near;
     };
     if (norm(foot) > near || !(rises(t.a) || rises(t.b) || rises(t.c))) return near;
-    const bool falls_away = dot(centroid(t), face) < 0 && abs(dot(normalized(area_normal(t)), face)) < kSmoothCosine;
+    const bool falls_away =
+        dot(centroid(t), face) < 0 && abs(dot(normalized(area_normal(t)), face)) < kSmoothCosine;
     verdict = falls_away ? Footing::kHidden : Footing::kGhost;
     return falls_away ? near : -1.0;
   });
@@ -65,10 +66,10 @@ double deepest(const Manifold<double>& manifold) {
   return least;
 }
 
-Manifold<double> contact_along(const ShapeRef& a, const ShapeRef& b, ContactRequest<double> request, const Vec3<double>& normal) {
-  request.normal = &normal;
+Manifold<double> contact_along(const ShapeRef& a, const ShapeRef& b,
+                               const ContactRequest<double>& request, const Vec3<double>& normal) {
   Manifold<double> manifold;
-  Compiled<AnyForm<double>, AnyForm<double>>::contact({*a.bounded(), a.pose, *b.bounded(), b.pose}, request, manifold);
+  compiled_contact_along({*a.bounded(), a.pose, *b.bounded(), b.pose}, request, normal, manifold);
   return manifold;
 }
 
@@ -105,8 +106,13 @@ class Collector {
 /// One contact that pushes `point`, or the convex shape around it, out through the nearest face.
 Manifold<double> way_out(const ShapeRef& mesh, const Vec3<double>& point, const ShapeRef* convex) {
   const SurfacePoint<double> exit = mesh_closest_point(mesh.mesh_view(), point);
-  Manifold<double> manifold = {.normal = -exit.normal, .count = 1, .triangle_a = exit.triangle};
-  const Vec3<double> last = convex != nullptr ? extreme_point(transformed(*convex->bounded(), convex->pose), exit.normal) : point;
+  Manifold<double> manifold;
+  manifold.normal = -exit.normal;
+  manifold.count = 1;
+  manifold.triangle_a = exit.triangle;
+  const Vec3<double> last =
+      convex != nullptr ? extreme_point(transformed(*convex->bounded(), convex->pose), exit.normal)
+                        : point;
   manifold.contacts[0] = {last, dot(last - exit.point, manifold.normal), 0};
   return manifold;
 }
@@ -115,7 +121,8 @@ Manifold<double> way_out(const ShapeRef& mesh, const Vec3<double>& point, const 
 /// that the other's centre is on.
 class FacingNormals {
  public:
-  FacingNormals(const ShapeRef& mesh, const ShapeRef& other) : mesh_(mesh), target_(other.pose * other.mesh()->center) {}
+  FacingNormals(const ShapeRef& mesh, const ShapeRef& other)
+      : mesh_(mesh), target_(other.pose * other.mesh()->center) {}
 
   const Vec3<double>& operator[](std::int32_t index) {
     const auto [entry, is_new] = normals_.try_emplace(index);
@@ -135,7 +142,8 @@ class FacingNormals {
 
 }  // namespace
 
-Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex, const ContactRequest<double>& request) {
+Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
+                               const ContactRequest<double>& request) {
   if (visit_form(convex, []<class Form>(const Form&) { return Linear<Form>; })) refuse_manifold();
   const AnyForm<double>* const bounded = convex.bounded();
   const Vec3<double> middle = middle_of(convex);
@@ -150,9 +158,12 @@ Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex, con
     if (bounded != nullptr) {
       const Triangle<double> t = world_triangle(mesh, index);
       Vec3<double> face = normalized(area_normal(t), found.normal);
-      face = is_sunk ? normalized(outward_normal(mesh, index), face) : face * copy_sign(1.0, dot(face, middle - t.a));
-      const Footing verdict = is_sunk && dot(found.normal, face) < 0 ? Footing::kGhost
-                                  : footing(mesh, face, mean_point(found, true), found.normal, tolerance);
+      face = is_sunk ? normalized(outward_normal(mesh, index), face)
+                     : face * copy_sign(1.0, dot(face, middle - t.a));
+      const Footing verdict =
+          is_sunk && dot(found.normal, face) < 0
+              ? Footing::kGhost
+              : footing(mesh, face, mean_point(found, true), found.normal, tolerance);
       if (verdict == Footing::kGhost) corrected = contact_along(triangle, convex, request, face);
       if (verdict == Footing::kHidden) corrected.count = 0;
     }
@@ -164,7 +175,8 @@ Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex, con
   return manifolds;
 }
 
-Manifolds mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request) {
+Manifolds mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b,
+                             const ContactRequest<double>& request) {
   constexpr double kTolerance = 1e-7;
   FacingNormals normals_a(a, b);
   FacingNormals normals_b(b, a);
@@ -178,7 +190,8 @@ Manifolds mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b, const Contact
     const Vec3<double> face_b = normalized(normals_b[pair.b], -found.normal);
     if (min(dot(found.normal, face_a), -dot(found.normal, face_b)) >= -kTolerance &&
         footing(a, face_a, mean_point(found, true), found.normal, kTolerance) == Footing::kSound &&
-        footing(b, face_b, mean_point(found, false), -found.normal, kTolerance) == Footing::kSound) {
+        footing(b, face_b, mean_point(found, false), -found.normal, kTolerance) ==
+            Footing::kSound) {
       collector.add(found, found, pair);
       return;
     }
@@ -188,8 +201,15 @@ Manifolds mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b, const Contact
     const double gap_a = dot(support(second, -face_a) - first.a, face_a);
     const double gap_b = dot(support(first, -face_b) - second.a, face_b);
     const Vec3<double> normal = gap_a >= gap_b ? face_a : -face_b;
-    const bool opposed = dot(face_a, face_b) < kSmoothCosine;
-    collector.add(found, opposed ? contact_along({s, a.pose}, {t, b.pose}, request, normal) : Manifold<double>{}, pair);
+    // Faces that look the same way do not push on each other, and ones that only graze have no
+    // depth.
+    const double noise = kTolerance * (reach(first) + reach(second));
+    const bool grazes = deepest(found) >= -noise && max(gap_a, gap_b) < -noise;
+    const bool pushes = dot(face_a, face_b) < kSmoothCosine && !grazes;
+    collector.add(
+        found,
+        pushes ? contact_along({s, a.pose}, {t, b.pose}, request, normal) : Manifold<double>{},
+        pair);
   });
   Manifolds manifolds = std::move(collector).finish();
   if (!manifolds.empty()) return manifolds;

@@ -13,11 +13,15 @@ Box<double> core_box(const Form& form, const Vec3<double>& center, double radius
   } else if constexpr (Flat<Form>) {
     const double height = dot(center - form.point, form.normal);
     const double depth = OneOf<Form, Plane> ? 0 : max(radius - height, 0) / 2;
-    return {center - form.normal * (height + depth), {radius, radius, depth}, Mat3<double>::from_z(form.normal)};
+    return {center - form.normal * (height + depth),
+            {radius, radius, depth},
+            Mat3<double>::from_z(form.normal)};
   } else if constexpr (OneOf<Form, Sphere>) {
     return {form.center};
   } else if constexpr (OneOf<Form, Capsule>) {
-    return {centroid(form), {0, 0, norm(form.end - form.start) / 2}, Mat3<double>::from_z(form.end - form.start)};
+    return {centroid(form),
+            {0, 0, norm(form.end - form.start) / 2},
+            Mat3<double>::from_z(form.end - form.start)};
   } else if constexpr (OneOf<Form, Box>) {
     return form;
   } else if constexpr (OneOf<Form, Cylinder, Cone>) {
@@ -42,12 +46,16 @@ double ball_radius(const ShapeRef& convex) {
   });
 }
 
-Distance<double> point_distance(const ShapeRef& mesh, const Vec3<double>& point, double max_distance) {
+Distance<double> point_distance(const ShapeRef& mesh, const Vec3<double>& point,
+                                double max_distance) {
   const SurfacePoint<double> nearest = mesh_closest_point(mesh.mesh_view(), point);
   const double sign = nearest.distance > 0 && solid_contains(mesh, point) ? -1 : 1;
   if (nearest.triangle == kNoIndex || sign * nearest.distance > max_distance) return {};
-  const Vec3<double> normal = nearest.distance > 0 ? nearest.normal * sign : normalized(outward_normal(mesh, nearest.triangle), nearest.normal);
-  const double error = kDoubleSlack * (mesh.mesh()->radius + sum_norm(point) + sum_norm(nearest.point));
+  const Vec3<double> normal =
+      nearest.distance > 0 ? nearest.normal * sign
+                           : normalized(outward_normal(mesh, nearest.triangle), nearest.normal);
+  const double error =
+      kDoubleSlack * (mesh.mesh()->radius + sum_norm(point) + sum_norm(nearest.point));
   return {sign * nearest.distance, nearest.point, point, normal, error, nearest.triangle};
 }
 
@@ -68,20 +76,23 @@ void search_triangles(const ShapeRef& mesh, const ShapeRef& convex, double reach
 
 Vec3<double> middle_of(const ShapeRef& convex) {
   return convex.pose * visit_form(convex, []<class Form>(const Form& form) {
-    if constexpr (OneOf<Form, CustomForm>) {  // the centre of its box may be outside it
-      Vec3<double> sum;
-      for (int k = 0; k < 3; ++k) sum += extreme_point(form, Mat3<double>{}[k]) + extreme_point(form, -Mat3<double>{}[k]);
-      return sum / 6.0;
-    } else {
-      return anchor(form);
-    }
-  });
+           if constexpr (OneOf<Form, CustomForm>) {  // the centre of its box may be outside it
+             Vec3<double> sum;
+             for (int k = 0; k < 3; ++k)
+               sum +=
+                   extreme_point(form, Mat3<double>{}[k]) + extreme_point(form, -Mat3<double>{}[k]);
+             return sum / 6.0;
+           } else {
+             return anchor(form);
+           }
+         });
 }
 
 bool solid_contains(const ShapeRef& mesh, const Vec3<double>& point) {
   const MeshData& data = *mesh.mesh();
   const Vec3<double> local = inverse(mesh.pose) * point;
-  if (!data.may_be_solid() || max_component(axis_gaps(data.bounds, {local, local})) > 0) return false;
+  if (!data.may_be_solid() || max_component(axis_gaps(data.bounds, {local, local})) > 0)
+    return false;
   return data.is_solid() && data.solid().contains(local);
 }
 
@@ -103,15 +114,18 @@ bool mesh_convex_intersects(const ShapeRef& mesh, const ShapeRef& convex, double
   return hit || solid_contains(mesh, middle_of(convex));
 }
 
-Distance<double> mesh_convex_distance(const ShapeRef& mesh, const ShapeRef& convex, double max_distance) {
+Distance<double> mesh_convex_distance(const ShapeRef& mesh, const ShapeRef& convex,
+                                      double max_distance) {
   const Vec3<double> middle = middle_of(convex);
   const double radius = ball_radius(convex);
   if (radius == 0) return point_distance(mesh, middle, max_distance);
 
-  const bool has_depth = convex.bounded() != nullptr || std::holds_alternative<HalfSpace<double>>(convex.shape);
+  const bool has_depth =
+      convex.bounded() != nullptr || std::holds_alternative<HalfSpace<double>>(convex.shape);
   Distance<double> best;
   search_triangles(mesh, convex, max_distance, [&](std::int32_t index, const ShapeRef& triangle) {
-    Distance<double> found = table_distance(triangle, convex, clamp(best.distance, 0, max_distance), nullptr);
+    Distance<double> found =
+        table_distance(triangle, convex, clamp(best.distance, 0, max_distance), nullptr);
     found.triangle_a = index;
     if (found.distance < best.distance) best = found;
     return best.distance <= 0 && !has_depth ? -1 : clamp(best.distance, 0, max_distance);

@@ -6,11 +6,14 @@
 namespace abut::detail {
 
 bool mesh_convex_intersects(const ShapeRef& mesh, const ShapeRef& convex, double margin);
-Distance<double> mesh_convex_distance(const ShapeRef& mesh, const ShapeRef& convex, double max_distance);
+Distance<double> mesh_convex_distance(const ShapeRef& mesh, const ShapeRef& convex,
+                                      double max_distance);
 
 /// In order of their triangles.
-std::vector<Manifold<double>> mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex, const ContactRequest<double>& request);
-std::vector<Manifold<double>> mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request);
+std::vector<Manifold<double>> mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
+                                                   const ContactRequest<double>& request);
+std::vector<Manifold<double>> mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b,
+                                                 const ContactRequest<double>& request);
 
 /// Calls `visit(index, triangle)` for each triangle that may be within `reach` of `convex`. It
 /// returns the reach to go on with; below 0 to stop.

@@ -12,7 +12,9 @@ namespace {
 using Manifolds = std::vector<Manifold<double>>;
 
 bool is_reversed(const ShapeRef& a, const ShapeRef& b) {
-  const auto order = [](const ShapeRef& s) { return s.compound() != nullptr ? 0 : s.mesh() != nullptr ? 1 : 2; };
+  const auto order = [](const ShapeRef& s) {
+    return s.compound() != nullptr ? 0 : s.mesh() != nullptr ? 1 : 2;
+  };
   return order(a) > order(b);
 }
 
@@ -21,20 +23,24 @@ void require_poses(const ShapeRef& a, const ShapeRef& b) {
   require_rigid(b.pose, "the second pose");
 }
 
-ContactRequest<double> checked_request(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options) {
+ContactRequest<double> checked_request(const ShapeRef& a, const ShapeRef& b,
+                                       const ContactOptions& options) {
   require_poses(a, b);
   require_length(options.margin, "margin");
   if (options.max_contacts < 1 || options.max_contacts > kMaxContacts) {
-    throw Error("max_contacts is " + std::to_string(options.max_contacts) + ", and must be from 1 to 8");
+    throw Error("max_contacts is " + std::to_string(options.max_contacts) +
+                ", and must be from 1 to 8");
   }
-  return {options.margin, options.max_contacts, a.is_convex() && b.is_convex() ? options.cache : nullptr};
+  return {options.margin, options.max_contacts,
+          a.is_convex() && b.is_convex() ? options.cache : nullptr};
 }
 
 bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache) {
   if (is_reversed(a, b)) return pair_intersects(b, a, margin, cache);
   if (a.is_convex()) return table_intersects(a, b, margin, cache);
   if (a.mesh() != nullptr) {
-    return b.is_convex() ? mesh_convex_intersects(a, b, margin) : meshes_intersect(a.mesh_view(), b.mesh_view(), margin);
+    return b.is_convex() ? mesh_convex_intersects(a, b, margin)
+                         : meshes_intersect(a.mesh_view(), b.mesh_view(), margin);
   }
   bool hit = false;
   search_children(a, b, margin, [&](std::int32_t /*index*/, const ShapeRef& child) {
@@ -44,15 +50,18 @@ bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache*
   return hit;
 }
 
-Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_distance, Cache* cache) {
+Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
+                               Cache* cache) {
   if (is_reversed(a, b)) return mirrored(pair_distance(b, a, max_distance, cache));
   if (a.is_convex()) return table_distance(a, b, max_distance, cache);
   if (a.mesh() != nullptr) {
-    return b.is_convex() ? mesh_convex_distance(a, b, max_distance) : mesh_distance(a.mesh_view(), b.mesh_view(), max_distance);
+    return b.is_convex() ? mesh_convex_distance(a, b, max_distance)
+                         : mesh_distance(a.mesh_view(), b.mesh_view(), max_distance);
   }
   Distance<double> best;
   search_children(a, b, max_distance, [&](std::int32_t index, const ShapeRef& child) {
-    Distance<double> found = pair_distance(child, b, clamp(best.distance, 0, max_distance), nullptr);
+    Distance<double> found =
+        pair_distance(child, b, clamp(best.distance, 0, max_distance), nullptr);
     found.child_a = index;
     if (found.distance < best.distance) best = found;
     return clamp(best.distance, 0, max_distance);
@@ -60,17 +69,21 @@ Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_
   return best;
 }
 
-Manifolds pair_contacts(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request) {
+Manifolds pair_contacts(const ShapeRef& a, const ShapeRef& b,
+                        const ContactRequest<double>& request) {
   Manifolds manifolds;
   if (is_reversed(a, b)) {
     manifolds = pair_contacts(b, a, request);
     for (Manifold<double>& manifold : manifolds) mirror(manifold);
   } else if (a.is_convex()) {
-    if (const Manifold<double> manifold = table_contact(a, b, request)) manifolds.push_back(manifold);
+    if (const Manifold<double> manifold = table_contact(a, b, request))
+      manifolds.push_back(manifold);
   } else if (a.mesh() != nullptr) {
-    manifolds = b.is_convex() ? mesh_convex_contacts(a, b, request) : mesh_mesh_contacts(a, b, request);
+    manifolds =
+        b.is_convex() ? mesh_convex_contacts(a, b, request) : mesh_mesh_contacts(a, b, request);
   } else {
-    if (b.is_convex() && visit_form(b, []<class Form>(const Form&) { return Linear<Form>; })) refuse_manifold();
+    if (b.is_convex() && visit_form(b, []<class Form>(const Form&) { return Linear<Form>; }))
+      refuse_manifold();
     search_children(a, b, request.margin, [&](std::int32_t index, const ShapeRef& child) {
       for (const Manifold<double>& manifold : pair_contacts(child, b, request)) {
         manifolds.emplace_back(manifold).child_a = index;
@@ -89,7 +102,8 @@ bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions
   return pair_intersects(a, b, options.margin, options.cache);
 }
 
-Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const DistanceOptions& options) {
+Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b,
+                              const DistanceOptions& options) {
   require_poses(a, b);
   require_cutoff(options.max_distance, "max_distance");
   return pair_distance(a, b, options.max_distance, options.cache);
@@ -105,13 +119,15 @@ Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const Contact
 Manifolds any_contacts(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options) {
   Manifolds manifolds = pair_contacts(a, b, checked_request(a, b, options));
   std::stable_sort(manifolds.begin(), manifolds.end(), [](const auto& x, const auto& y) {
-    return std::tie(x.child_a, x.child_b, x.triangle_a, x.triangle_b) < std::tie(y.child_a, y.child_b, y.triangle_a, y.triangle_b);
+    return std::tie(x.child_a, x.child_b, x.triangle_a, x.triangle_b) <
+           std::tie(y.child_a, y.child_b, y.triangle_a, y.triangle_b);
   });
   return manifolds;
 }
 
 std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b) {
-  if (a.mesh() == nullptr || b.mesh() == nullptr) throw Error("intersecting_triangles takes two meshes");
+  if (a.mesh() == nullptr || b.mesh() == nullptr)
+    throw Error("intersecting_triangles takes two meshes");
   return mesh_pairs(a.mesh_view(), b.mesh_view());
 }
 

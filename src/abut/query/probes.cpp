@@ -11,7 +11,8 @@ void require_point(const ShapeRef& shape, const Vec3<double>& point) {
   require_coordinates(point, "the point");
 }
 
-void search_children_near(const ShapeRef& compound, const Vec3<double>& point, double reach, ChildVisit visit) {
+void search_children_near(const ShapeRef& compound, const Vec3<double>& point, double reach,
+                          ChildVisit visit) {
   search_children(compound, {AnyForm<double>(Sphere<double>{point}), {}}, reach, visit);
 }
 
@@ -24,7 +25,8 @@ RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double
   require_coordinates(ray.direction, "the ray's direction");
   require_cutoff(max_t, "max_t");
   if (shape.is_convex()) {
-    return visit_form(shape, [&](const auto& form) { return form_raycast(form, shape.pose, ray, max_t); });
+    return visit_form(shape,
+                      [&](const auto& form) { return form_raycast(form, shape.pose, ray, max_t); });
   }
   RayHit<double> best;
   search_children(shape, {ray, {}}, 0, [&](std::int32_t index, const ShapeRef& child) {
@@ -40,7 +42,8 @@ SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>
   if (shape.mesh() != nullptr) return mesh_closest_point(shape.mesh_view(), point);
   require_point(shape, point);
   if (shape.is_convex()) {
-    return visit_form(shape, [&](const auto& form) { return form_closest_point(form, shape.pose, point); });
+    return visit_form(
+        shape, [&](const auto& form) { return form_closest_point(form, shape.pose, point); });
   }
   SurfacePoint<double> best;
   search_children_near(shape, point, best.distance, [&](std::int32_t index, const ShapeRef& child) {
@@ -56,13 +59,15 @@ double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point) {
   if (shape.mesh() != nullptr) return mesh_signed_distance(shape.mesh_view(), point);
   require_point(shape, point);
   if (shape.is_convex()) {
-    return visit_form(shape, [&](const auto& form) { return form_signed_distance(form, shape.pose, point); });
+    return visit_form(
+        shape, [&](const auto& form) { return form_signed_distance(form, shape.pose, point); });
   }
   double least = kInfinity<double>;
   search_children_near(shape, point, least, [&](std::int32_t /*index*/, const ShapeRef& child) {
     const double distance = any_signed_distance(child, point);
     // Within a compound, a plane has no side that is inside.
-    least = min(least, std::holds_alternative<Plane<double>>(child.shape) ? abs(distance) : distance);
+    least =
+        min(least, std::holds_alternative<Plane<double>>(child.shape) ? abs(distance) : distance);
     return max(least, 0);
   });
   return least;
@@ -71,7 +76,8 @@ double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point) {
 bool any_contains(const ShapeRef& shape, const Vec3<double>& point) {
   if (shape.mesh() != nullptr) return mesh_contains(shape.mesh_view(), point);
   require_point(shape, point);
-  if (shape.is_convex()) return table_intersects({AnyForm<double>(Sphere<double>{point}), {}}, shape, 0, nullptr);
+  if (shape.is_convex())
+    return table_intersects({AnyForm<double>(Sphere<double>{point}), {}}, shape, 0, nullptr);
   bool inside = false;
   search_children_near(shape, point, 0, [&](std::int32_t /*index*/, const ShapeRef& child) {
     inside = any_contains(child, point);

@@ -35,7 +35,8 @@ bool LoudCheck::holds(const char* fault, bool condition) {
 double shape_rounding(const Shape& shape) { return rounding(bounded_form(shape)); }
 
 Vec3<double> shape_core(const Shape& shape, const Vec3<double>& direction) {
-  return shape.pose() * compiled_farthest(bounded_form(shape), along(shape.pose().rotation, direction));
+  return shape.pose() *
+         compiled_farthest(bounded_form(shape), along(shape.pose().rotation, direction));
 }
 
 }  // namespace abut::detail

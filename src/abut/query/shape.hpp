@@ -142,7 +142,8 @@ auto with_refs(const A& a, const B& b, const Use& use) {
 /// Lets a `Shape` be part of a Minkowski sum. Throws `Error` unless it is convex and bounded.
 template <std::same_as<Shape> S>  // a template, so that nothing converts to `Shape` to match it
 Vec3<double> support(const S& shape, const Vec3<double>& direction) {
-  return detail::shape_core(shape, direction) + normalized(direction) * detail::shape_rounding(shape);
+  return detail::shape_core(shape, direction) +
+         normalized(direction) * detail::shape_rounding(shape);
 }
 
 /// Several shapes that move as one. They may overlap, and may be compounds themselves. It never

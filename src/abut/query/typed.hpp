@@ -82,7 +82,8 @@ ABUT_INLINE decltype(auto) pose_of(const S& s) {
 }
 
 template <class A, class B>
-ABUT_INLINE PosedForms<A, B> posed(const A& a, const Pose<RealOf<A>>& pose_a, const B& b, const Pose<RealOf<A>>& pose_b) {
+ABUT_INLINE PosedForms<A, B> posed(const A& a, const Pose<RealOf<A>>& pose_a, const B& b,
+                                   const Pose<RealOf<A>>& pose_b) {
   return {a, pose_a, b, pose_b};
 }
 
@@ -100,7 +101,8 @@ ABUT_INLINE Stretch<Real> stretch_of(const S& s) {
   if constexpr (OneOf<S, Segment>) {
     return {cast<Real>(s.start), cast<Real>(s.end) - cast<Real>(s.start), 0, 1};
   } else {
-    return {cast<Real>(s.origin), cast<Real>(s.direction), OneOf<S, Ray> ? 0 : -kInfinity<Real>, kInfinity<Real>};
+    return {cast<Real>(s.origin), cast<Real>(s.direction), OneOf<S, Ray> ? 0 : -kInfinity<Real>,
+            kInfinity<Real>};
   }
 }
 
@@ -111,72 +113,90 @@ template <detail::Typed A, detail::Typed B>
 ABUT_INLINE bool intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
   using namespace detail;
   using Real = RealFor<A, B>;
-  return convex_intersects(posed(form_of<Real>(a), pose_of<Real>(a), form_of<Real>(b), pose_of<Real>(b)),
-                           static_cast<Real>(options.margin), options.cache);
+  return convex_intersects(
+      posed(form_of<Real>(a), pose_of<Real>(a), form_of<Real>(b), pose_of<Real>(b)),
+      static_cast<Real>(options.margin), options.cache);
 }
 
 /// The signed distance, the points that have it, and the normal.
 template <detail::Typed A, detail::Typed B>
-ABUT_INLINE Distance<detail::RealFor<A, B>> distance(const A& a, const B& b, const DistanceOptions& options = {}) {
+ABUT_INLINE Distance<detail::RealFor<A, B>> distance(const A& a, const B& b,
+                                                     const DistanceOptions& options = {}) {
   using namespace detail;
   using Real = RealFor<A, B>;
-  return convex_distance(posed(form_of<Real>(a), pose_of<Real>(a), form_of<Real>(b), pose_of<Real>(b)),
-                         static_cast<Real>(options.max_distance), options.cache);
+  return convex_distance(
+      posed(form_of<Real>(a), pose_of<Real>(a), form_of<Real>(b), pose_of<Real>(b)),
+      static_cast<Real>(options.max_distance), options.cache);
 }
 
 /// The manifold of two bounded convex shapes, or of one with a plane or a half-space.
 template <detail::Typed A, detail::Typed B>
   requires detail::kHasManifold<detail::FormFor<A>, detail::FormFor<B>>
-ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(const A& a, const B& b, const ContactOptions& options = {}) {
+ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(const A& a, const B& b,
+                                                    const ContactOptions& options = {}) {
   using namespace detail;
   using Real = RealFor<A, B>;
   Manifold<Real> manifold;
-  const ContactRequest<Real> request = {static_cast<Real>(options.margin), clamp(options.max_contacts, 1, kMaxContacts), options.cache};
-  convex_contact(posed(form_of<Real>(a), pose_of<Real>(a), form_of<Real>(b), pose_of<Real>(b)), request, manifold);
+  const ContactRequest<Real> request = {static_cast<Real>(options.margin),
+                                        clamp(options.max_contacts, 1, kMaxContacts),
+                                        options.cache};
+  convex_contact(posed(form_of<Real>(a), pose_of<Real>(a), form_of<Real>(b), pose_of<Real>(b)),
+                 request, manifold);
   return manifold;
 }
 
 /// Where `ray` first meets the surface, from outside or inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE RayHit<Real> raycast(const S& shape, const Ray<detail::Like<Real>>& ray, const RaycastOptions& options = {}) {
+ABUT_INLINE RayHit<Real> raycast(const S& shape, const Ray<detail::Like<Real>>& ray,
+                                 const RaycastOptions& options = {}) {
   using namespace detail;
-  return form_raycast(form_of<Real>(shape), pose_of<Real>(shape), ray, static_cast<Real>(options.max_t));
+  return form_raycast(form_of<Real>(shape), pose_of<Real>(shape), ray,
+                      static_cast<Real>(options.max_t));
 }
 
 /// The nearest point of the surface, also from inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE SurfacePoint<Real> closest_point(const S& shape, const Vec3<detail::Like<Real>>& point, const PointOptions& /*options*/ = {}) {
-  return detail::form_closest_point(detail::form_of<Real>(shape), detail::pose_of<Real>(shape), point);
+ABUT_INLINE SurfacePoint<Real> closest_point(const S& shape, const Vec3<detail::Like<Real>>& point,
+                                             const PointOptions& /*options*/ = {}) {
+  return detail::form_closest_point(detail::form_of<Real>(shape), detail::pose_of<Real>(shape),
+                                    point);
 }
 
 /// Negative inside a solid, and behind a `Plane`.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE Real signed_distance(const S& shape, const Vec3<detail::Like<Real>>& point, const PointOptions& /*options*/ = {}) {
-  return detail::form_signed_distance(detail::form_of<Real>(shape), detail::pose_of<Real>(shape), point);
+ABUT_INLINE Real signed_distance(const S& shape, const Vec3<detail::Like<Real>>& point,
+                                 const PointOptions& /*options*/ = {}) {
+  return detail::form_signed_distance(detail::form_of<Real>(shape), detail::pose_of<Real>(shape),
+                                      point);
 }
 
 /// The surface counts as inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE bool contains(const S& shape, const Vec3<detail::Like<Real>>& point, const PointOptions& /*options*/ = {}) {
+ABUT_INLINE bool contains(const S& shape, const Vec3<detail::Like<Real>>& point,
+                          const PointOptions& /*options*/ = {}) {
   return detail::form_contains(detail::form_of<Real>(shape), detail::pose_of<Real>(shape), point);
 }
 
 /// The part of a line, ray or segment that lies in a convex shape.
 template <detail::OneOf<Line, Ray, Segment> Straight, detail::Typed S>
-ABUT_HOST_DEVICE Span<detail::RealFor<Straight, S>> span_inside(const Straight& straight, const S& shape) {
+ABUT_HOST_DEVICE Span<detail::RealFor<Straight, S>> span_inside(const Straight& straight,
+                                                                const S& shape) {
   using namespace detail;
   using Real = RealFor<Straight, S>;
   const Stretch<Real> stretch = stretch_of<Real>(straight);
-  const Passage<Real> line = form_passage(form_of<Real>(shape), pose_of<Real>(shape), stretch.origin, stretch.direction);
+  const Passage<Real> line =
+      form_passage(form_of<Real>(shape), pose_of<Real>(shape), stretch.origin, stretch.direction);
   if (!(max(line.enter, stretch.low) <= min(line.exit, stretch.high) + line.noise)) return {};
-  return {true, clamp(line.enter, stretch.low, stretch.high), clamp(line.exit, stretch.low, stretch.high)};
+  return {true, clamp(line.enter, stretch.low, stretch.high),
+          clamp(line.exit, stretch.low, stretch.high)};
 }
 
 /// Where a line, ray or segment passes through a flat shape. If it lies within the shape's plane,
 /// this is their common point whose `t` is nearest to 0.
 template <detail::OneOf<Line, Ray, Segment> Straight, detail::Typed S>
   requires detail::OneOf<detail::Bare<S>, Plane, Triangle, Rectangle, Disk>
-ABUT_HOST_DEVICE Crossing<detail::RealFor<Straight, S>> crossing(const Straight& straight, const S& shape) {
+ABUT_HOST_DEVICE Crossing<detail::RealFor<Straight, S>> crossing(const Straight& straight,
+                                                                 const S& shape) {
   using Real = detail::RealFor<Straight, S>;
   const Span<Real> span = span_inside(straight, shape);
   if (!span.hit) return {};
@@ -188,7 +208,8 @@ ABUT_HOST_DEVICE Crossing<detail::RealFor<Straight, S>> crossing(const Straight&
 template <detail::Unbounded S, class Real>
 ABUT_HOST_DEVICE auto bounds(const Placed<S, Real>& placed) {
   using Common = detail::RealFor<Placed<S, Real>>;
-  return bounds(detail::transformed(detail::form_of<Common>(placed), detail::pose_of<Common>(placed)));
+  return bounds(
+      detail::transformed(detail::form_of<Common>(placed), detail::pose_of<Common>(placed)));
 }
 
 }  // namespace abut

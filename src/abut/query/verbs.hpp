@@ -59,27 +59,32 @@ std::vector<Manifold<double>> contacts(const A& a, const B& b, const ContactOpti
 
 /// Every pair of a triangle of the mesh `a` and one of the mesh `b` that meet, sorted.
 template <detail::Dynamic A, detail::Dynamic B>
-std::vector<IndexPair> intersecting_triangles(const A& a, const B& b, const TrianglePairOptions& /*options*/ = {}) {
+std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
+                                              const TrianglePairOptions& /*options*/ = {}) {
   return detail::with_refs(a, b, detail::any_intersecting_triangles);
 }
 
 /// Every pair of triangles that meet anywhere but in the corners and edge they share, sorted.
 /// Triangles of zero area are in no pair.
-inline std::vector<IndexPair> self_intersections(const Mesh& mesh, const SelfIntersectionOptions& options = {}) {
+inline std::vector<IndexPair> self_intersections(const Mesh& mesh,
+                                                 const SelfIntersectionOptions& options = {}) {
   return detail::mesh_self_pairs(mesh.data(), options.executor);
 }
 
 template <detail::Dynamic S>
 RayHit<double> raycast(const S& shape, const Ray<double>& ray, const RaycastOptions& options = {}) {
   if constexpr (detail::MeshLike<S>) {
-    return detail::with_view(shape, [&](auto view) { return mesh_raycast(view, ray, options.max_t); });
+    return detail::with_view(shape,
+                             [&](auto view) { return mesh_raycast(view, ray, options.max_t); });
   } else {
-    return detail::with_ref(shape, [&](const auto& ref) { return any_raycast(ref, ray, options.max_t); });
+    return detail::with_ref(shape,
+                            [&](const auto& ref) { return any_raycast(ref, ray, options.max_t); });
   }
 }
 
 template <detail::Dynamic S>
-SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point, const PointOptions& /*options*/ = {}) {
+SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point,
+                                   const PointOptions& /*options*/ = {}) {
   if constexpr (detail::MeshLike<S>) {
     return detail::with_view(shape, [&](auto view) { return mesh_closest_point(view, point); });
   } else {
@@ -88,7 +93,8 @@ SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point, co
 }
 
 template <detail::Dynamic S>
-double signed_distance(const S& shape, const Vec3<double>& point, const PointOptions& /*options*/ = {}) {
+double signed_distance(const S& shape, const Vec3<double>& point,
+                       const PointOptions& /*options*/ = {}) {
   return detail::with_ref(shape, [&](const auto& ref) { return any_signed_distance(ref, point); });
 }
 
@@ -106,6 +112,8 @@ Aabb<double> bounds(const S& shape) {
 
 // A `Shape` has a support function too, but may not be convex. These take precedence over it.
 inline Aabb<double> bounds(const Shape& shape) { return detail::any_bounds(shape.ref()); }
-inline Aabb<double> bounds(const Placed<Shape>& placed) { return detail::with_ref(placed, detail::any_bounds); }
+inline Aabb<double> bounds(const Placed<Shape>& placed) {
+  return detail::with_ref(placed, detail::any_bounds);
+}
 
 }  // namespace abut

@@ -101,6 +101,23 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
     return load(reinterpret_cast<const T*>(&values));
   }
 
+  /// Lane `i` takes the value of lane `i + kSteps`, round the end.
+  template <int kSteps>
+  ABUT_INLINE Lanes rotated() const
+    requires(N == 4)
+  {
+    if constexpr (kCount == 1) {
+      using Index = hwy::MakeSigned<T>;
+      static constexpr Index kOrder[] = {kSteps, kSteps + 1, (kSteps + 2) % 4, (kSteps + 3) % 4};
+      Lanes result;
+      result.registers[0] = hn::TableLookupLanes(registers[0], hn::SetTableIndices(Tag{}, kOrder));
+      return result;
+    } else {
+      const Lanes& v = *this;
+      return of(v[kSteps], v[kSteps + 1], v[(kSteps + 2) % 4], v[(kSteps + 3) % 4]);
+    }
+  }
+
   /// 0, 1, 2, ...
   static ABUT_INLINE Lanes indices() {
     static constexpr T kIndices[] = {0, 1, 2, 3, 4, 5, 6, 7};

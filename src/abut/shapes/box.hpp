@@ -14,12 +14,14 @@ struct Box {
 
   /// From three perpendicular directions, of any length and either handedness.
   static ABUT_HOST_DEVICE Box from_axes(const Vec3<Real>& center, const Vec3<Real>& half_extents,
-                                        const Vec3<Real>& x, const Vec3<Real>& y, const Vec3<Real>& z) {
+                                        const Vec3<Real>& x, const Vec3<Real>& y,
+                                        const Vec3<Real>& z) {
     const Vec3<Real> third = dot(cross(x, y), z) < 0 ? -z : z;
     return {center, half_extents, {normalized(x, {}), normalized(y, {}), normalized(third, {})}};
   }
 
-  static ABUT_HOST_DEVICE Box from_quaternion(const Vec3<Real>& center, const Vec3<Real>& half_extents,
+  static ABUT_HOST_DEVICE Box from_quaternion(const Vec3<Real>& center,
+                                              const Vec3<Real>& half_extents,
                                               const Quat<Real>& rotation) {
     return {center, half_extents, rotation_matrix(rotation)};
   }

@@ -51,7 +51,9 @@ struct HullData : HullView {
   }
 };
 
-const HullData& data_of(const ConvexHull& hull) { return static_cast<const HullData&>(hull.view()); }
+const HullData& data_of(const ConvexHull& hull) {
+  return static_cast<const HullData&>(hull.view());
+}
 
 }  // namespace
 }  // namespace detail
@@ -60,7 +62,8 @@ ConvexHull::ConvexHull(const std::vector<Vec3<double>>& points) {
   if (points.empty()) throw Error("a convex hull needs at least one point");
   if (points.size() > limits::kTriangles) throw Error("a convex hull has too many points");
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (!detail::in_range(points[i])) detail::refuse_coordinates(points[i], "point " + std::to_string(i));
+    if (!detail::in_range(points[i]))
+      detail::refuse_coordinates(points[i], "point " + std::to_string(i));
   }
   view_ = std::make_shared<detail::HullData>(points);
 }

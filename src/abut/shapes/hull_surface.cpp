@@ -36,7 +36,8 @@ Spread find_spread(std::span<const Point3> points) {
     const auto nearer = [&](const Point3& p, const Point3& q) {
       return squared_norm(across(p - origin)) < squared_norm(across(q - origin));
     };
-    return static_cast<std::int32_t>(std::max_element(points.begin(), points.end(), nearer) - points.begin());
+    return static_cast<std::int32_t>(std::max_element(points.begin(), points.end(), nearer) -
+                                     points.begin());
   };
   spread.ends[0] = farthest_from(points[0]);
   const Point3& origin = points[spread.ends[0]];
@@ -106,7 +107,8 @@ std::vector<Corners> solid_triangles(std::span<const Point3> points, const Sprea
     std::vector<Corners> triangles = Qhull().triangles(coordinates, options);
     if (!triangles.empty()) return triangles;
   }
-  throw Error("Qhull could not find the hull of these " + std::to_string(points.size()) + " points");
+  throw Error("Qhull could not find the hull of these " + std::to_string(points.size()) +
+              " points");
 }
 
 std::vector<Corners> flat_triangles(const std::vector<std::int32_t>& ring) {

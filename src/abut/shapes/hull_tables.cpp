@@ -12,7 +12,7 @@ using Indices = std::vector<std::int32_t>;
 using Vertices = std::span<const Vec3<double>>;
 
 /// Up to this many vertices, scanning them all beats looking up a cell.
-constexpr std::size_t kScanLimit = 32;
+constexpr std::size_t kScanLimit = 16;
 
 /// A square of cells on one side of the cube of directions.
 struct CellSquare {
@@ -36,18 +36,21 @@ void fill_cells(Vertices vertices, Indices candidates, CellSquare square, int re
     corners[k][(axis + 2) % 3] = edge(square.column, k % 2);
   }
   for (int k = 0; k < 9; ++k) {  // the winners at the corners, the sides' middles and the centre
-    constexpr int kBetween[9][2] = {{0, 3}, {0, 0}, {1, 1}, {2, 2}, {3, 3}, {0, 1}, {0, 2}, {1, 3}, {2, 3}};
+    constexpr int kBetween[9][2] = {{0, 3}, {0, 0}, {1, 1}, {2, 2}, {3, 3},
+                                    {0, 1}, {0, 2}, {1, 3}, {2, 3}};
     const Vec3<double> direction = corners[kBetween[k][0]] + corners[kBetween[k][1]];
-    const Vec3<double> rival = vertices[*std::max_element(
-        candidates.begin(), candidates.end(),
-        [&](auto i, auto j) { return dot(vertices[j] - vertices[i], direction) > 0; })];
+    const Vec3<double> rival =
+        vertices[*std::max_element(candidates.begin(), candidates.end(), [&](auto i, auto j) {
+          return dot(vertices[j] - vertices[i], direction) > 0;
+        })];
     std::erase_if(candidates, [&](std::int32_t i) {
       return std::all_of(corners, corners + 4,
                          [&](const Vec3<double>& d) { return dot(rival - vertices[i], d) > 0; });
     });
   }
   if (square.width == 1) {
-    cells[(square.side * resolution + square.row) * resolution + square.column] = std::move(candidates);
+    cells[(square.side * resolution + square.row) * resolution + square.column] =
+        std::move(candidates);
     return;
   }
   const int half = square.width / 2;
@@ -69,7 +72,8 @@ Indices grow_patch(const HullSurface& surface, const std::vector<Indices>& trian
     for (const std::int32_t other : triangles_at[members[next]]) {
       if (taken[other]) continue;
       const Triangle<double> t = shifted(surface.triangle(other), -origin);
-      const double rise = max_norm(Vec3<double>{dot(t.a, normal), dot(t.b, normal), dot(t.c, normal)});
+      const double rise =
+          max_norm(Vec3<double>{dot(t.a, normal), dot(t.b, normal), dot(t.c, normal)});
       if (rise > flatness || dot(area_normal(t), normal) < 0.9 * norm(area_normal(t))) continue;
       taken[other] = true;
       for (const std::int32_t corner : surface.triangles[other]) {
@@ -90,7 +94,7 @@ SupportTable support_table(Vertices vertices) {
   SupportTable table;
   std::vector<Indices> cells = {all};
   if (vertices.size() > kScanLimit) {
-    const auto wanted = static_cast<unsigned>(std::sqrt(vertices.size()) * 0.75);
+    const auto wanted = static_cast<unsigned>(std::sqrt(vertices.size()) * 1.5);
     table.resolution = static_cast<int>(std::min(std::bit_ceil(wanted), 64U));
     cells.resize(std::size_t{6} * table.resolution * table.resolution);
     for (int side = 0; side < 6; ++side) {
@@ -129,7 +133,8 @@ FaceTable face_table(const HullSurface& surface, double size) {
     // The normal of a sliver is mostly rounding, and its edges belong to other faces too.
     if (taken[seed] || -minus_area <= 1e-12 * size * size) continue;
     const Vec3<double> normal = normalized(area_normal(surface.triangle(seed)));
-    const Indices members = grow_patch(surface, triangles_at, seed, normal, kFaceFlatness * size, taken);
+    const Indices members =
+        grow_patch(surface, triangles_at, seed, normal, kFaceFlatness * size, taken);
     const Indices ring = outline(surface.vertices, members, normal);
     const auto face = static_cast<std::int32_t>(table.faces.size());
     const auto count = static_cast<std::int32_t>(ring.size());

@@ -52,14 +52,17 @@ struct HullView {
 
 ABUT_INLINE int direction_cell(const Vec3<double>& direction, int resolution) {
   const Vec3<double> size = abs(direction);
-  const int axis = int{both(size.y > size.x, size.y >= size.z)} + 2 * int{size.z > max(size.x, size.y)};
+  const int axis =
+      int{both(size.y > size.x, size.y >= size.z)} + 2 * int{size.z > max(size.x, size.y)};
   const double cycle[] = {direction.x, direction.y, direction.z, direction.x, direction.y};
   const double half = 0.5 * resolution;
   const double scale = half * (1 - 1e-12) / max(max_component(size), 1e-300);
   const int side = 2 * axis + int{cycle[axis] < 0};
-  const int cell = (side * resolution + static_cast<int>(cycle[axis + 1] * scale + half)) * resolution +
-                   static_cast<int>(cycle[axis + 2] * scale + half);
-  return max_component(size) < kInfinity<double> ? clamp(cell, 0, 6 * resolution * resolution - 1) : 0;
+  const int cell =
+      (side * resolution + static_cast<int>(cycle[axis + 1] * scale + half)) * resolution +
+      static_cast<int>(cycle[axis + 2] * scale + half);
+  return max_component(size) < kInfinity<double> ? clamp(cell, 0, 6 * resolution * resolution - 1)
+                                                 : 0;
 }
 
 struct HullVertex {

@@ -59,7 +59,8 @@ ABUT_INLINE Real area(const Cylinder<Real>& c) {
 
 template <class Real>
 ABUT_INLINE Real area(const Cone<Real>& c) {
-  return detail::kPi<Real> * c.radius * (c.radius + norm(Vec3<Real>{c.radius, 0, 2 * c.half_height}));
+  return detail::kPi<Real> * c.radius *
+         (c.radius + norm(Vec3<Real>{c.radius, 0, 2 * c.half_height}));
 }
 
 /// It is 4π times Carlson's integral R_G of the squared products of the radii, which is

@@ -49,12 +49,17 @@ struct Manifold {
   /// A unit vector from the first shape to the second.
   Vec3<Real> normal = {};
   int count = 0;
-  Contact<Real> contacts[kMaxContacts] = {};
+  union {
+    /// Only the first `count` have a value. Clearing the rest would cost as much as a query.
+    Contact<Real> contacts[kMaxContacts];
+  };
   /// The triangles and the children of compounds that it is between.
   std::int32_t triangle_a = kNoIndex;
   std::int32_t triangle_b = kNoIndex;
   std::int32_t child_a = kNoIndex;
   std::int32_t child_b = kNoIndex;
+
+  ABUT_INLINE Manifold() {}  // NOLINT(modernize-use-equals-default): that one would be deleted
 
   ABUT_INLINE const Contact<Real>* begin() const { return contacts; }
   ABUT_INLINE const Contact<Real>* end() const { return contacts + count; }

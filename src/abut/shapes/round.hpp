@@ -33,7 +33,8 @@ struct Cylinder {
   Mat3<Real> axes = {};
 };
 
-/// Its apex is `half_height` from `center` along the z of `axes`, and its base as far the other way.
+/// Its apex is `half_height` from `center` along the z of `axes`, and its base as far the other
+/// way.
 template <class Real>
 struct Cone {
   Vec3<Real> center = {};

@@ -15,7 +15,8 @@ namespace abut {
 namespace detail {
 
 template <class Real>
-ABUT_INLINE Vec3<Real> farther(const Vec3<Real>& p, const Vec3<Real>& q, const Vec3<Real>& direction) {
+ABUT_INLINE Vec3<Real> farther(const Vec3<Real>& p, const Vec3<Real>& q,
+                               const Vec3<Real>& direction) {
   // Weights of 0 and 1 pick one exactly, without a branch that could not be predicted.
   const Real weight = Real(0.5) + copy_sign(Real(0.5), dot(p - q, direction));
   return p * weight + q * (1 - weight);
@@ -58,7 +59,8 @@ ABUT_INLINE Vec3<Real> support(const Sphere<Real>& sphere, const Vec3<Real>& dir
 
 template <class Real>
 ABUT_INLINE Vec3<Real> support(const Capsule<Real>& capsule, const Vec3<Real>& direction) {
-  return detail::farther(capsule.start, capsule.end, direction) + normalized(direction) * capsule.radius;
+  return detail::farther(capsule.start, capsule.end, direction) +
+         normalized(direction) * capsule.radius;
 }
 
 template <class Real>
@@ -69,7 +71,8 @@ ABUT_INLINE Vec3<Real> support(const Aabb<Real>& box, const Vec3<Real>& directio
 
 template <class Real>
 ABUT_INLINE Vec3<Real> support(const Box<Real>& box, const Vec3<Real>& direction) {
-  return box.center + box.axes * detail::copy_sign(box.half_extents, detail::along(box.axes, direction));
+  return box.center +
+         box.axes * detail::copy_sign(box.half_extents, detail::along(box.axes, direction));
 }
 
 template <class Real>
@@ -138,21 +141,30 @@ ABUT_INLINE Vec3<Real> support_in(const S& shape, const Vec3<Real>& direction) {
 
 template <Convex S, class Real>
 ABUT_INLINE Vec3<Real> support(const Placed<S, Real>& placed, const Vec3<Real>& direction) {
-  return placed.pose * detail::support_in(placed.shape, detail::along(placed.pose.rotation, direction));
+  return placed.pose *
+         detail::support_in(placed.shape, detail::along(placed.pose.rotation, direction));
 }
 
-/// The smallest box along the axes around a convex shape.
+namespace detail {
+
 template <Convex S>
-ABUT_HOST_DEVICE auto bounds(const S& shape) {
-  using Real = detail::SupportReal<S>;
-  const Mat3<Real> axes;
-  Aabb<Real> box;
+ABUT_HOST_DEVICE auto support_bounds(const S& shape) {
+  const Mat3<SupportReal<S>> axes;
+  Aabb<SupportReal<S>> box;
   ABUT_UNROLL
   for (int k = 0; k < 3; ++k) {
     box.min[k] = support(shape, -axes[k])[k];
     box.max[k] = support(shape, axes[k])[k];
   }
   return box;
+}
+
+}  // namespace detail
+
+/// The smallest box along the axes around a convex shape.
+template <Convex S>
+ABUT_INLINE auto bounds(const S& shape) {
+  return detail::support_bounds(shape);
 }
 
 }  // namespace abut

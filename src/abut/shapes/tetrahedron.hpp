@@ -63,7 +63,8 @@ ABUT_HOST_DEVICE constexpr Barycentric<Real> barycentric(const Tetrahedron<Real>
 
 namespace detail {
 
-/// The face opposite `corner`. It turns anticlockwise from outside if the signed volume is positive.
+/// The face opposite `corner`. It turns anticlockwise from outside if the signed volume is
+/// positive.
 template <class Real>
 ABUT_INLINE constexpr Triangle<Real> face_opposite(const Tetrahedron<Real>& t, int corner) {
   return {t[corner ^ 1], t[corner ^ 2], t[corner ^ 3]};

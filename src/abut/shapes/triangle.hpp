@@ -47,7 +47,8 @@ ABUT_INLINE constexpr Vec3<Real> area_normal(const Triangle<Real>& t) {
   return cross(t.b - t.a, t.c - t.a);
 }
 
-/// `e × f`, but perpendicular to both to within rounding even if they are nearly parallel. Zero if they are parallel to within rounding.
+/// `e × f`, but perpendicular to both to within rounding even if they are nearly parallel. Zero if
+/// they are parallel to within rounding.
 template <class Real>
 ABUT_INLINE Vec3<Real> stable_cross(const Vec3<Real>& e, const Vec3<Real>& f) {
   const Vec3<Real> rise = f - e * (dot(e, f) * reciprocal(dot(e, e)));

@@ -42,7 +42,8 @@ ABUT_INLINE bool inspect(const HalfSpace<Real>& s, const Check& check) {
 
 template <class Real, class Check>
 ABUT_INLINE bool inspect(const Triangle<Real>& s, const Check& check) {
-  return check.point("vertex 0", s.a) && check.point("vertex 1", s.b) && check.point("vertex 2", s.c);
+  return check.point("vertex 0", s.a) && check.point("vertex 1", s.b) &&
+         check.point("vertex 2", s.c);
 }
 
 template <class Real, class Check>
@@ -70,7 +71,8 @@ template <class Real, class Check>
 ABUT_INLINE bool inspect_sizes(const Vec3<Real>& center, const char* name, const Vec3<Real>& sizes,
                                const Mat3<Real>& axes, const Check& check) {
   return check.point("center", center) && check.length(name, sizes.x) &&
-         check.length(name, sizes.y) && check.length(name, sizes.z) && check.pose(Pose<Real>{{}, axes});
+         check.length(name, sizes.y) && check.length(name, sizes.z) &&
+         check.pose(Pose<Real>{{}, axes});
 }
 
 template <class Real, class Check>
@@ -95,7 +97,8 @@ ABUT_INLINE bool inspect(const Disk<Real>& s, const Check& check) {
 
 template <class Real, class Check>
 ABUT_INLINE bool inspect(const Cylinder<Real>& s, const Check& check) {
-  return inspect(Disk<Real>{s.center, s.radius, s.axes}, check) && check.length("half_height", s.half_height);
+  return inspect(Disk<Real>{s.center, s.radius, s.axes}, check) &&
+         check.length("half_height", s.half_height);
 }
 
 template <class Real, class Check>
@@ -106,7 +109,7 @@ ABUT_INLINE bool inspect(const Cone<Real>& s, const Check& check) {
 /// Of a hull or a user's shape, only the extent can be seen.
 template <Convex S, class Check>
 ABUT_INLINE bool inspect(const S& s, const Check& check) {
-  const auto box = bounds(s);
+  const auto box = support_bounds(s);
   return check.point("support", box.min) && check.point("support", box.max);
 }
 
