@@ -48,3 +48,10 @@ __global__ void in_float(const abut::Pose<float>* poses, abut::Manifold<float>* 
             probe(Segment<float>{p, -p}, p) + probe(Point<float>{p}, p) +
             area(Ellipsoid<float>{p, p});
 }
+
+// Host code in a CUDA file can use the shapes that live on the host.
+bool on_host(const abut::Mesh& mesh, const abut::ConvexHull& hull, const abut::Pose<double>& pose) {
+  const abut::Shape sum = abut::minkowski_sum(hull, abut::Sphere<double>{.radius = 1});
+  return abut::intersects(abut::at(mesh, pose), sum) &&
+         abut::intersects(hull, abut::at(hull, pose));
+}

@@ -107,7 +107,10 @@ TEST(Mixed, NoGhostContactsOnAFlatFloor) {
       }
       for (const Contact<double>& point : manifold) deepest = std::min(deepest, point.penetration);
     }
-    ASSERT_NEAR(deepest, -depth, 1e-6);
+    // A slanting tip can end under a triangle that the shape does not touch.
+    const V above_tip = support(placed, -world.rotation.z) + world.rotation.z * depth;
+    ASSERT_LE(deepest, (contains(placed, above_tip) ? -depth : 0) + 1e-6);
+    ASSERT_GE(deepest, -depth - 1e-6);
   }
 }
 

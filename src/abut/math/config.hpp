@@ -5,9 +5,12 @@
 /// Marks a function that device code may call.
 #define ABUT_HOST_DEVICE __host__ __device__
 #define ABUT_UNROLL _Pragma("unroll")
+/// Goes before a template that is also used, on the host, with types that only live there.
+#define ABUT_CALLS_HOST _Pragma("nv_exec_check_disable")
 #else
 #define ABUT_HOST_DEVICE
 #define ABUT_UNROLL _Pragma("GCC unroll 16")
+#define ABUT_CALLS_HOST
 #endif
 
 /// A small step of a kernel. Forcing it inline keeps its SIMD values in registers.

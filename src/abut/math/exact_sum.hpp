@@ -54,7 +54,7 @@ class ExactSum {
   }
 
  private:
-  __extension__ using Wide = unsigned __int128;
+  using Wide = __uint128_t;
   static constexpr int kDigitBits = 32;
   static constexpr int kProductDigits = 6;
   static constexpr int kDigits = 3 * 2047 / kDigitBits + kProductDigits;

@@ -11,7 +11,7 @@ namespace abut {
 class Cache {
  public:
   // For the library's own use.
-  Vec3<double> normal;
+
   Vec3<double> directions[3];
   int count = 0;
 };

@@ -63,6 +63,7 @@ ABUT_HOST_DEVICE CustomForm<Real> custom_form(const S& shape) {
 }
 
 /// The form of `s`, in the precision `Real`.
+ABUT_CALLS_HOST
 template <class Real, class S>
 ABUT_INLINE auto to_form(const S& s) {
   const auto v = [](const auto& value) ABUT_LAMBDA { return cast<Real>(value); };

@@ -66,7 +66,9 @@ struct Simplex {
 
     const Wide third = -dot(on_line, rise);  // both weights are times `rise2`
     const Wide second = share * rise2 - third * foot;
-    const auto in_face = both(has_area, min(third, second, rise2 - third - second) > Wide(0));
+    const Wide whole =
+        rise2 * Wide(1 + 2 * kNoise<Real>);  // near the end, w's weight is mere rounding
+    const auto in_face = both(has_area, min(third, second, whole - third - second) > Wide(0));
     const Wide face_share = height * reciprocal(dot(normal, normal));
     // Projecting twice leaves it perpendicular to the edge however near the origin is.
     const Vec3<Wide> within_edge = on_line - e * (dot(on_line, e) * inverse_e2);
@@ -140,7 +142,8 @@ struct Gjk {
     const bool is_open =
         either(upper > cutoff, both(lower <= pair.radii + pair.noise(), upper > pair.radii));
     // The last direction suits the points best, unless the gap is so small that it is noisy.
-    const bool noisy = upper < 64 * pair.tolerance() && error <= pair.tolerance();
+    const Real small = max(64 * pair.tolerance(), pair.curved() ? Real(5e-5) * pair.size : 0);
+    const bool noisy = upper < small && error <= pair.tolerance();
     return {is_open ? lower : upper, noisy ? normalized(direction) : simplex.nearest * (1 / upper),
             error, true, point_on_a()};
   }
@@ -174,10 +177,10 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     const Real length2 = squared_norm(first);
     simplex.start(length2 > kTiny<Real> ? probe(first, sqrt(length2)) : probe_any(first));
   } else {
-    simplex.start(probe_any(cast<Real>(cache->normal)));
-    for (int k = 0; k < remembered && gjk.gap <= cutoff; ++k) {
-      simplex.template add<Wide>(probe_any(cast<Real>(cache->directions[k])), false);
-    }
+    Scratch<typename Simplex<Real>::Entry, 3> found;  // all at once, since none waits for another
+    for (int k = 0; k < remembered; ++k) found[k] = probe_any(cast<Real>(cache->directions[k]));
+    simplex.start(found[0]);
+    for (int k = 1; k < remembered; ++k) simplex.template add<Wide>(found[k], false);
   }
 
   Real best2 = simplex.distance2;
@@ -203,9 +206,11 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     if (unproven || simplex.distance2 <= near2) gjk.end = GjkEnd::kTouching;
     if (enough > 0 && simplex.distance2 <= square(enough)) gjk.end = GjkEnd::kWithin;
   }
-  if (cache != nullptr) {
-    cache->normal = cast<double>(gjk.direction);
-    simplex.remember(*cache);
+  if (cache == nullptr) return;
+  simplex.remember(*cache);
+  if (gjk.end == GjkEnd::kBeyond) {  // the one direction that showed it is likely to again
+    cache->directions[0] = cast<double>(gjk.direction);
+    cache->count = 1;
   }
 }
 

@@ -41,7 +41,7 @@ ABUT_HOST_DEVICE Trial<Real> widest_gap(Real width, int steps, const TrialAt& tr
 /// a ridge whichever way it runs. The window moves on while the best is at its border.
 template <class Pair, class Real>
 ABUT_OUTLINE Trial<Real> climb(const Pair& pair, Trial<Real> seed, Real width, int steps) {
-  for (int move = 0; move < 16; ++move) {
+  for (int move = 0; move < 24; ++move) {
     const Mat3<Real> frame = Mat3<Real>::from_z(seed.direction);
     const Trial<Real> found = widest_gap(width, steps, [&](Real x) {
       return widest_gap(width, steps, [&](Real y) {
@@ -68,7 +68,8 @@ ABUT_OUTLINE Trial<Real> refine_depth(const Pair& pair, Trial<Real>* trials, int
     if (!(seed.gap > best.gap - kWidth / 2 * pair.size)) break;
     Trial<Real> found = climb(pair, seed, kWidth, 13);
     if (found.gap > best.gap - Real(1e-3) * pair.size) {
-      found = climb(pair, found, Real(0.05), static_cast<int>(by_precision<Real>(24, 38)));
+      // Finely, since a ridge may rise far less along its length than the coarse search can see.
+      found = climb(pair, found, kWidth, 36);
     }
     best = found.gap > best.gap ? found : best;
     for (int i = 0; i < count; ++i) {
@@ -78,7 +79,16 @@ ABUT_OUTLINE Trial<Real> refine_depth(const Pair& pair, Trial<Real>* trials, int
       }
     }
   }
-  return best;
+  // Like shapes on one centre have a ridge opposite each ridge, which the seeds may all have
+  // missed.
+  const Trial<Real> opposite = {-best.direction,
+                                dot(pair.lowest(-best.direction).point, -best.direction)};
+  if (opposite.gap > best.gap - Real(1e-2) * pair.size) {
+    const Trial<Real> found = climb(pair, opposite, kWidth, 36);
+    best = found.gap > best.gap ? found : best;
+  }
+  // A wide window may hold a second ridge that leads the search astray.
+  return climb(pair, climb(pair, best, Real(0.03), 32), Real(5e-4), 28);
 }
 
 }  // namespace abut::detail

@@ -27,20 +27,21 @@ Triangle<double> world_triangle(const ShapeRef& mesh, std::int32_t index) {
   return transformed(mesh.mesh()->triangle(index), mesh.pose);
 }
 
-/// Judges a contact at `point` of a triangle whose normal is `face`, with `normal` away from it.
-/// Directions within the angle `tolerance` count as equal.
-Footing footing(const ShapeRef& mesh, const Vec3<double>& face, const Vec3<double>& point,
-                const Vec3<double>& normal, double tolerance) {
+/// Judges a contact at `point` of `triangle`, whose normal is `face`, with `normal` away from it.
+/// `tolerance` is how well the contact is known: as an angle, and as a share of the triangle.
+Footing footing(const ShapeRef& mesh, const Triangle<double>& triangle, const Vec3<double>& face,
+                const Vec3<double>& point, const Vec3<double>& normal, double tolerance) {
   const double tilt = norm(normal - face);
   if (tilt <= 1e-12) return Footing::kSound;
   if (tilt <= tolerance) return Footing::kGhost;
-  const double near = 1e-7 * mesh.mesh()->radius + kDoubleSlack * sum_norm(point);
+  const double noise = 1e-7 * mesh.mesh()->radius + kDoubleSlack * sum_norm(point);
+  const double near = noise + tolerance * reach(triangle);
   Footing verdict = Footing::kSound;
   search_near(mesh.mesh_view(), {point}, near, [&](std::int32_t index) {
     const Triangle<double> t = shifted(world_triangle(mesh, index), -point);
     const Vec3<double> foot = nearest_to_origin(t);
     const auto rises = [&](const Vec3<double>& corner) {
-      return dot(corner - foot, normal) > tolerance * norm(corner - foot) + 2 * near;
+      return dot(corner - foot, normal) > tolerance * norm(corner - foot) / 2 + noise;
     };
     if (norm(foot) > near || !(rises(t.a) || rises(t.b) || rises(t.c))) return near;
     const bool falls_away =
@@ -51,19 +52,21 @@ Footing footing(const ShapeRef& mesh, const Vec3<double>& face, const Vec3<doubl
   return verdict;
 }
 
-/// The mean of the contacts, on the first shape or on the second.
-Vec3<double> mean_point(const Manifold<double>& manifold, bool on_a) {
-  Vec3<double> sum;
-  for (const Contact<double>& contact : manifold) {
-    sum += on_a ? contact.position - manifold.normal * contact.penetration : contact.position;
-  }
-  return sum / static_cast<double>(manifold.count);
+const Contact<double>& deepest_contact(const Manifold<double>& manifold) {
+  return *std::min_element(manifold.begin(), manifold.end(), [](const auto& x, const auto& y) {
+    return x.penetration < y.penetration;
+  });
 }
 
-double deepest(const Manifold<double>& manifold) {
-  double least = kInfinity<double>;
-  for (const Contact<double>& contact : manifold) least = min(least, contact.penetration);
-  return least;
+double deepest(const Manifold<double>& manifold) { return deepest_contact(manifold).penetration; }
+
+/// The point of `triangle`, which is either shape of the manifold, under the deepest contact.
+Vec3<double> deepest_point(const Manifold<double>& manifold, const Triangle<double>& triangle,
+                           bool is_first) {
+  const Contact<double>& contact = deepest_contact(manifold);
+  const Vec3<double> point =
+      contact.position - manifold.normal * (is_first ? contact.penetration : 0);
+  return point + nearest_to_origin(shifted(triangle, -point));
 }
 
 Manifold<double> contact_along(const ShapeRef& a, const ShapeRef& b,
@@ -163,7 +166,7 @@ Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
       const Footing verdict =
           is_sunk && dot(found.normal, face) < 0
               ? Footing::kGhost
-              : footing(mesh, face, mean_point(found, true), found.normal, tolerance);
+              : footing(mesh, t, face, deepest_point(found, t, true), found.normal, tolerance);
       if (verdict == Footing::kGhost) corrected = contact_along(triangle, convex, request, face);
       if (verdict == Footing::kHidden) corrected.count = 0;
     }
@@ -186,18 +189,20 @@ Manifolds mesh_mesh_contacts(const ShapeRef& a, const ShapeRef& b,
     const AnyShape t = AnyForm<double>(b.mesh()->triangle(pair.b));
     const Manifold<double> found = table_contact({s, a.pose}, {t, b.pose}, request);
     if (found.count == 0) return;
+    const Triangle<double> first = world_triangle(a, pair.a);
+    const Triangle<double> second = world_triangle(b, pair.b);
     const Vec3<double> face_a = normalized(normals_a[pair.a], found.normal);
     const Vec3<double> face_b = normalized(normals_b[pair.b], -found.normal);
     if (min(dot(found.normal, face_a), -dot(found.normal, face_b)) >= -kTolerance &&
-        footing(a, face_a, mean_point(found, true), found.normal, kTolerance) == Footing::kSound &&
-        footing(b, face_b, mean_point(found, false), -found.normal, kTolerance) ==
-            Footing::kSound) {
+        footing(a, first, face_a, deepest_point(found, first, true), found.normal, kTolerance) ==
+            Footing::kSound &&
+        footing(b, second, face_b, deepest_point(found, second, false), -found.normal,
+                kTolerance) == Footing::kSound) {
       collector.add(found, found, pair);
       return;
     }
     // Of the two faces, the one that the other triangle is less deep behind.
-    const Triangle<double> first = world_triangle(a, pair.a);
-    const Triangle<double> second = world_triangle(b, pair.b);
+
     const double gap_a = dot(support(second, -face_a) - first.a, face_a);
     const double gap_b = dot(support(first, -face_b) - second.a, face_b);
     const Vec3<double> normal = gap_a >= gap_b ? face_a : -face_b;

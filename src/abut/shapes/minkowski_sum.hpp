@@ -12,6 +12,12 @@ struct MinkowskiSum {
 };
 
 template <Convex A, Convex B>
+MinkowskiSum<A, B> minkowski_sum(const A& a, const B& b) {
+  return {a, b};
+}
+
+template <Convex A, Convex B>
+  requires detail::PlainData<A> && detail::PlainData<B>
 ABUT_INLINE MinkowskiSum<A, B> minkowski_sum(const A& a, const B& b) {
   return {a, b};
 }

@@ -11,13 +11,31 @@ struct Placed {
   Pose<Real> pose;
 };
 
+namespace detail {
+
+/// Device code can copy such a shape. Hulls, meshes and the like count references on the host.
+template <class S>
+concept PlainData = std::is_trivially_copyable_v<S>;
+
+}  // namespace detail
+
 /// `shape`, moved by `pose`. It holds a copy; copies of meshes and hulls share their data.
 template <class S, class Real = double>
-ABUT_INLINE Placed<S, Real> at(const S& shape, const Pose<Real>& pose) {
+Placed<S, Real> at(const S& shape, const Pose<Real>& pose) {
   return {shape, pose};
 }
 
 template <class S, class Real>
+Placed<S, Real> at(const Placed<S, Real>& placed, const Pose<Real>& pose) {
+  return {placed.shape, pose * placed.pose};
+}
+
+template <detail::PlainData S, class Real = double>
+ABUT_INLINE Placed<S, Real> at(const S& shape, const Pose<Real>& pose) {
+  return {shape, pose};
+}
+
+template <detail::PlainData S, class Real>
 ABUT_INLINE Placed<S, Real> at(const Placed<S, Real>& placed, const Pose<Real>& pose) {
   return {placed.shape, pose * placed.pose};
 }

@@ -128,6 +128,7 @@ concept Convex = detail::SupportsIn<S, double> || detail::SupportsIn<S, float>;
 namespace detail {
 
 /// `support` in any precision.
+ABUT_CALLS_HOST
 template <Convex S, class Real>
 ABUT_INLINE Vec3<Real> support_in(const S& shape, const Vec3<Real>& direction) {
   if constexpr (std::is_same_v<SupportReal<S>, Real>) {
@@ -147,6 +148,7 @@ ABUT_INLINE Vec3<Real> support(const Placed<S, Real>& placed, const Vec3<Real>& 
 
 namespace detail {
 
+ABUT_CALLS_HOST
 template <Convex S>
 ABUT_HOST_DEVICE auto support_bounds(const S& shape) {
   const Mat3<SupportReal<S>> axes;
