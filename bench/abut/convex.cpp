@@ -15,7 +15,7 @@ Result depth_result(const abut::Manifold<Real>& manifold, bool counts_points) {
 }
 
 template <class Real>
-Result gap_result(const abut::Distance<Real>& gap) {
+Result convex_gap_result(const abut::Distance<Real>& gap) {
   bench::keep(gap);
   return {gap.distance <= 0, (gap.distance + std::abs(gap.distance)) / 2};
 }
@@ -28,7 +28,7 @@ void time_calls(const bench::ConvexWork& work, const char* variant, const A& a, 
     return Result{abut::intersects(at(a, poses[i][0]), at(b, poses[i][1]))};
   });
   work.time("distance", variant, [&](size_t i) {
-    return gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1])));
+    return convex_gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1])));
   });
   const bool one_point = work.a.kind == bench::Shape::kSphere;
   work.time(one_point ? "contact" : "manifold", variant, [&](size_t i) {
@@ -58,7 +58,8 @@ void time_motion(const bench::ConvexWork& work, const A& a, const B& b) {
     });
     bench::each(work.run, "distance", variant, poses.size(), [&](size_t i) {
       restart(i);
-      return gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1]), {.cache = cache}));
+      return convex_gap_result(
+          abut::distance(at(a, poses[i][0]), at(b, poses[i][1]), {.cache = cache}));
     });
   }
 }

@@ -24,6 +24,14 @@ TEST(HardCases, Generated) {
   EXPECT_GT(expect_cases_in(file != nullptr ? file : ABUT_SOURCE_DIR "/build/cases.jsonl"), 0);
 }
 
+// A whole ring of directions is nearly as good as the one along the axis.
+TEST(HardCases, FlatFaceBeatsARingByAHair) {
+  const Cylinder<double> can = {.radius = 0.75, .half_height = 0.75};
+  EXPECT_NEAR(distance(can, at(can, shift(4e-6, 1e-6, -9e-6))).distance, -1.5 + 9e-6, 1e-8);
+  const Cone<double> cone = {.radius = 0.8352, .half_height = 0.7231};
+  EXPECT_NEAR(distance(cone, cone).distance, -2 * 0.7231, 1e-8);
+}
+
 Shape peridyno_shape(const json& s) {
   const std::string type = s["type"];
   const auto vertex = [&](int k) { return to_vec(s["vertices"][k]); };

@@ -42,6 +42,7 @@ void expect_steady(const Shape& lower, const Shape& upper, int count, int most =
 
 ConvexHull crate_hull() {
   std::vector<V> points;
+  points.reserve(8);
   for (int k = 0; k < 8; ++k)
     points.push_back({k % 2 * 2.0 - 1, k / 2 % 2 * 2.0 - 1, (k >> 2) * 2.0 - 1});
   return ConvexHull(points);

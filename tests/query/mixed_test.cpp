@@ -20,6 +20,7 @@ TEST(Mixed, MeshesAndCompoundsMatchTheirPiecesOneByOne) {
     SCOPED_TRACE(round);
     const Soup soup = scattered(random, 40);
     std::vector<Shape> pieces;
+    pieces.reserve(soup.triangles.size());
     for (std::size_t i = 0; i < soup.triangles.size(); ++i) pieces.emplace_back(soup.triangle(i));
     const Shape own = random_shape(random, round % kConvexKinds, 0.4);
     const Shape other = at(own, random.pose(1.2));

@@ -51,6 +51,7 @@ Vec3<Real> compiled_farthest(const AnyForm<Real>& form, const Vec3<Real>& direct
 
 template <class A, class B>
 inline constexpr bool kHasKernel = false;
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
 #define ABUT_CASE(A, B) \
   template <class Real> \
   inline constexpr bool kHasKernel<A<Real>, B<Real>> = true;
@@ -59,5 +60,6 @@ ABUT_BOX_PAIRS(ABUT_CASE)
 ABUT_SIMPLEX_PAIRS(ABUT_CASE)
 ABUT_CASE(HullForm, HullForm)
 #undef ABUT_CASE
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace abut::detail

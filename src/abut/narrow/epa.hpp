@@ -39,7 +39,11 @@ class Epa {
     }
   }
 
-  ABUT_INLINE void refine() {
+  ABUT_HOST_DEVICE void refine() {
+    // A flat face may be the best by a hair, and yet never have been the nearest.
+    for (int face = 0; face < polytope_.face_count(); ++face) {
+      if (polytope_.offset(face) < -best_.gap) probe(cast<Real>(-polytope_.normal(face)));
+    }
     const Trial<Real> found = refine_depth(pair_, trials_.items, polytope_.point_count());
     best_ = found.gap > best_.gap ? found : best_;
   }

@@ -60,32 +60,24 @@ ABUT_OUTLINE Trial<Real> climb(const Pair& pair, Trial<Real> seed, Real width, i
 template <class Pair, class Real>
 ABUT_OUTLINE Trial<Real> refine_depth(const Pair& pair, Trial<Real>* trials, int count) {
   constexpr int kSeeds = 6;
-  constexpr Real kWidth = Real(0.2);
+  constexpr Real kWindow = Real(0.2);
   Trial<Real> best = {{0, 0, 1}, -kInfinity<Real>};
   for (int round = 0; round < kSeeds; ++round) {
     Trial<Real> seed = trials[0];
     for (int i = 1; i < count; ++i) seed = trials[i].gap > seed.gap ? trials[i] : seed;
-    if (!(seed.gap > best.gap - kWidth / 2 * pair.size)) break;
-    Trial<Real> found = climb(pair, seed, kWidth, 13);
+    if (!(seed.gap > best.gap - kWindow / 2 * pair.size)) break;
+    Trial<Real> found = climb(pair, seed, kWindow, 13);
     if (found.gap > best.gap - Real(1e-3) * pair.size) {
       // Finely, since a ridge may rise far less along its length than the coarse search can see.
-      found = climb(pair, found, kWidth, 36);
+      found = climb(pair, found, kWindow, 36);
     }
     best = found.gap > best.gap ? found : best;
     for (int i = 0; i < count; ++i) {
       const Vec3<Real>& tried = trials[i].direction;
-      if (min(norm(tried - seed.direction), norm(tried - found.direction)) < kWidth) {
+      if (min(norm(tried - seed.direction), norm(tried - found.direction)) < kWindow) {
         trials[i].gap = -kInfinity<Real>;
       }
     }
-  }
-  // Like shapes on one centre have a ridge opposite each ridge, which the seeds may all have
-  // missed.
-  const Trial<Real> opposite = {-best.direction,
-                                dot(pair.lowest(-best.direction).point, -best.direction)};
-  if (opposite.gap > best.gap - Real(1e-2) * pair.size) {
-    const Trial<Real> found = climb(pair, opposite, kWidth, 36);
-    best = found.gap > best.gap ? found : best;
   }
   // A wide window may hold a second ridge that leads the search astray.
   return climb(pair, climb(pair, best, Real(0.03), 32), Real(5e-4), 28);
