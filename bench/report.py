@@ -16,6 +16,7 @@ Row = dict[str, Any]
 # These lines time a motion of their own, so they are compared with each other.
 MOTION = ("moving", "warm")
 THREADS = ("threads_1", "threads_2")
+PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
 SUM_TOLERANCE = 2e-3
 COUNT_TOLERANCE = 1e-4
@@ -71,6 +72,7 @@ def print_gains(rows: list[Row], variants: tuple[str, str], headings: str) -> bo
     for row in rows:
         if row["variant"] in variants:
             runs[row["workload"], row["query"]][row["variant"]] = row
+    runs = {key: run for key, run in runs.items() if len(run) == len(variants)}
     if runs:
         print(f"\n| Workload | Query | {headings} | Gain |\n|---|---|---|---|---|")
     same = True
@@ -89,7 +91,9 @@ def main() -> None:
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    confirmed = print_ratios([row for row in own if row["variant"] not in MOTION + THREADS], peers)
+    apart = (*MOTION, *THREADS, "python")
+    confirmed = print_ratios([row for row in own if row["variant"] not in apart], peers)
+    confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
     sys.exit(0 if confirmed else 1)

@@ -1,6 +1,7 @@
 function(abut_missing name debian_package)
   message(FATAL_ERROR "abut needs ${name}. On Debian or Ubuntu:\n"
-                      "  sudo apt-get install ${debian_package}\n")
+                      "  sudo apt-get install ${debian_package}\n"
+                      "scripts/demo, in abut's source, installs all that the library needs.\n")
 endfunction()
 
 # find_package, which stops with the line that installs what is missing.

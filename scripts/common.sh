@@ -6,6 +6,9 @@ build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libqhull-dev 
   libfast-float-dev libcli11-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libzip-dev)
 test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
 
+python_build_packages=('scikit-build-core>=1.0' 'nanobind>=3.1,<4' 'numpy>=2')
+python_test_packages=(pytest hypothesis scipy trimesh 'dask[array,distributed]')
+
 # Installs those of the named Debian packages that are missing. Elsewhere it only lists them.
 need_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -28,9 +31,13 @@ need_packages() {
 
 cores=$(getconf _NPROCESSORS_ONLN)
 
-configure() {
+use_ccache() {
   if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
-  cmake --preset "$@" >/dev/null
+}
+
+configure() {
+  use_ccache
+  cmake --preset "$@" --no-warn-unused-cli >/dev/null
 }
 
 # build PRESET [TARGET...]

@@ -18,7 +18,8 @@ Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options = {
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {});
 
 /// One shape, written as in a scene file. Mesh files are found relative to `folder`.
-Shape shape_from_json(std::string_view text, const std::filesystem::path& folder = {});
+Shape shape_from_json(std::string_view text, const std::filesystem::path& folder = {},
+                      const MeshOptions& options = {});
 
 /// The parts of several files, with names that are unique among them all. Here a file with no
 /// parts is an error, since nothing in it could be checked.

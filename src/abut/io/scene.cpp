@@ -237,8 +237,9 @@ std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& fol
 
 }  // namespace detail
 
-Shape shape_from_json(std::string_view text, const std::filesystem::path& folder) {
-  return detail::SceneReader(folder, {}).shape(detail::parse_json(std::string(text)));
+Shape shape_from_json(std::string_view text, const std::filesystem::path& folder,
+                      const MeshOptions& options) {
+  return detail::SceneReader(folder, options).shape(detail::parse_json(std::string(text)));
 }
 
 }  // namespace abut

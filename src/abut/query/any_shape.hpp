@@ -45,6 +45,8 @@ RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double
 SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point);
 double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point);
 bool any_contains(const ShapeRef& shape, const Vec3<double>& point);
+/// Throws `Error` unless the shape is convex.
+Span<double> any_span_inside(const Stretch<double>& stretch, const ShapeRef& shape);
 Aabb<double> any_bounds(const ShapeRef& shape);
 
 }  // namespace abut::detail

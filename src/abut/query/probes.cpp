@@ -38,6 +38,12 @@ RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double
   return best;
 }
 
+Span<double> any_span_inside(const Stretch<double>& stretch, const ShapeRef& shape) {
+  if (!shape.is_convex()) throw Error("span_inside takes a convex shape");
+  require_point(shape, stretch.origin);
+  return visit_form(shape, [&](const auto& form) { return span_in(stretch, form, shape.pose); });
+}
+
 SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point) {
   if (shape.mesh() != nullptr) return mesh_closest_point(shape.mesh_view(), point);
   require_point(shape, point);

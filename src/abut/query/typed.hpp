@@ -106,6 +106,22 @@ ABUT_INLINE Stretch<Real> stretch_of(const S& s) {
   }
 }
 
+template <class Real, class Form>
+ABUT_HOST_DEVICE Span<Real> span_in(const Stretch<Real>& stretch, const Form& form,
+                                    const Pose<Real>& pose) {
+  const Passage<Real> line = form_passage(form, pose, stretch.origin, stretch.direction);
+  if (!(max(line.enter, stretch.low) <= min(line.exit, stretch.high) + line.noise)) return {};
+  return {true, clamp(line.enter, stretch.low, stretch.high),
+          clamp(line.exit, stretch.low, stretch.high)};
+}
+
+template <class Real>
+ABUT_HOST_DEVICE Crossing<Real> crossing_in(const Stretch<Real>& stretch, const Span<Real>& span) {
+  if (!span.hit) return {};
+  const Real t = clamp(Real(0), span.enter, span.exit);
+  return {true, t, stretch.origin + stretch.direction * t};
+}
+
 }  // namespace detail
 
 /// Whether `a` and `b` touch, overlap or are within the margin.
@@ -183,12 +199,7 @@ ABUT_HOST_DEVICE Span<detail::RealFor<Straight, S>> span_inside(const Straight& 
                                                                 const S& shape) {
   using namespace detail;
   using Real = RealFor<Straight, S>;
-  const Stretch<Real> stretch = stretch_of<Real>(straight);
-  const Passage<Real> line =
-      form_passage(form_of<Real>(shape), pose_of<Real>(shape), stretch.origin, stretch.direction);
-  if (!(max(line.enter, stretch.low) <= min(line.exit, stretch.high) + line.noise)) return {};
-  return {true, clamp(line.enter, stretch.low, stretch.high),
-          clamp(line.exit, stretch.low, stretch.high)};
+  return span_in(stretch_of<Real>(straight), form_of<Real>(shape), pose_of<Real>(shape));
 }
 
 /// Where a line, ray or segment passes through a flat shape. If it lies within the shape's plane,
@@ -198,11 +209,7 @@ template <detail::OneOf<Line, Ray, Segment> Straight, detail::Typed S>
 ABUT_HOST_DEVICE Crossing<detail::RealFor<Straight, S>> crossing(const Straight& straight,
                                                                  const S& shape) {
   using Real = detail::RealFor<Straight, S>;
-  const Span<Real> span = span_inside(straight, shape);
-  if (!span.hit) return {};
-  const detail::Stretch<Real> stretch = detail::stretch_of<Real>(straight);
-  const Real t = detail::clamp(Real(0), span.enter, span.exit);
-  return {true, t, stretch.origin + stretch.direction * t};
+  return detail::crossing_in(detail::stretch_of<Real>(straight), span_inside(straight, shape));
 }
 
 template <detail::Unbounded S, class Real>

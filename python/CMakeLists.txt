@@ -1,0 +1,42 @@
+abut_find(Python python3-dev 3.10 COMPONENTS Interpreter Development.Module)
+
+# Sets `variable` to where a Python package says that its files are.
+function(abut_ask_python variable package call)
+  execute_process(COMMAND "${Python_EXECUTABLE}" -c "import ${package}; print(${package}.${call})"
+                  OUTPUT_VARIABLE answer OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(NOT answer)
+    message(FATAL_ERROR "abut needs ${package}:\n  ${Python_EXECUTABLE} -m pip install ${package}\n")
+  endif()
+  set(${variable} "${answer}" PARENT_SCOPE)
+endfunction()
+
+abut_ask_python(nanobind_ROOT nanobind "cmake_dir()")
+abut_ask_python(numpy_include numpy "get_include()")
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB binding_sources CONFIGURE_DEPENDS src/*.cpp)
+nanobind_add_module(abut_python NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN abut ${binding_sources})
+abut_configure(abut_python)
+target_include_directories(abut_python SYSTEM PRIVATE "${numpy_include}")
+target_link_libraries(abut_python PRIVATE abut_command)
+if(NOT APPLE)
+  target_link_options(abut_python PRIVATE LINKER:--exclude-libs,ALL)
+endif()
+
+# The package is put together in the build folder, where the tests import it.
+set(package "${CMAKE_CURRENT_BINARY_DIR}/abut")
+set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
+file(MAKE_DIRECTORY "${package}")
+file(GLOB modules CONFIGURE_DEPENDS abut/*.py abut/*.pyi abut/py.typed)
+foreach(module IN LISTS modules)
+  configure_file("${module}" "${package}/" COPYONLY)
+endforeach()
+
+if(SKBUILD)
+  install(TARGETS abut_python LIBRARY DESTINATION abut)
+endif()
+if(ABUT_BUILD_TESTS)
+  add_test(NAME python COMMAND "${Python_EXECUTABLE}" -m pytest -q
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(python PROPERTIES ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}")
+endif()

@@ -1,0 +1,283 @@
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import results as _results
+
+class _HasMatrix(Protocol):
+    def as_matrix(self) -> Any: ...
+
+class _ForeignMesh(Protocol):
+    @property
+    def vertices(self) -> Any: ...
+    @property
+    def faces(self) -> Any: ...
+
+_Floats: TypeAlias = NDArray[np.float64]
+_Indices: TypeAlias = NDArray[np.int32]
+_Turn: TypeAlias = ArrayLike | _HasMatrix
+_Body: TypeAlias = Shape | Placed | _ForeignMesh
+_Path: TypeAlias = str | os.PathLike[str]
+# One value, or an array of them for a batch.
+_Flags: TypeAlias = bool | Any
+_Reals: TypeAlias = float | Any
+
+__version__: str
+
+class Shape:
+    def at(self, pose: _Turn) -> Placed: ...
+
+class Placed:
+    shape: Shape
+    pose: _Floats
+    def __init__(self, shape: Shape, pose: _Turn) -> None: ...
+    def at(self, pose: _Turn) -> Placed: ...
+
+class Point(Shape):
+    position: _Floats
+    def __init__(self, position: ArrayLike = ...) -> None: ...
+
+class Line(Shape):
+    origin: _Floats
+    direction: _Floats
+    def __init__(self, origin: ArrayLike = ..., direction: ArrayLike = ...) -> None: ...
+
+class Ray(Shape):
+    origin: _Floats
+    direction: _Floats
+    def __init__(self, origin: ArrayLike = ..., direction: ArrayLike = ...) -> None: ...
+
+class Segment(Shape):
+    start: _Floats
+    end: _Floats
+    def __init__(self, start: ArrayLike, end: ArrayLike) -> None: ...
+
+class Plane(Shape):
+    point: _Floats
+    normal: _Floats
+    def __init__(self, point: ArrayLike = ..., normal: ArrayLike = ...) -> None: ...
+
+class HalfSpace(Shape):
+    point: _Floats
+    normal: _Floats
+    def __init__(self, point: ArrayLike = ..., normal: ArrayLike = ...) -> None: ...
+
+class Triangle(Shape):
+    a: _Floats
+    b: _Floats
+    c: _Floats
+    def __init__(self, a: ArrayLike, b: ArrayLike, c: ArrayLike) -> None: ...
+
+class Tetrahedron(Shape):
+    a: _Floats
+    b: _Floats
+    c: _Floats
+    d: _Floats
+    def __init__(self, a: ArrayLike, b: ArrayLike, c: ArrayLike, d: ArrayLike) -> None: ...
+
+class Rectangle(Shape):
+    half_extents: _Floats
+    center: _Floats
+    axes: _Floats
+    def __init__(
+        self, half_extents: ArrayLike, center: ArrayLike = ..., axes: _Turn | None = None
+    ) -> None: ...
+
+class Disk(Shape):
+    radius: float
+    center: _Floats
+    axes: _Floats
+    def __init__(
+        self, radius: float, center: ArrayLike = ..., axes: _Turn | None = None
+    ) -> None: ...
+    @staticmethod
+    def from_normal(center: ArrayLike, normal: ArrayLike, radius: float) -> Disk: ...
+
+class Sphere(Shape):
+    radius: float
+    center: _Floats
+    def __init__(self, radius: float, center: ArrayLike = ...) -> None: ...
+
+class Capsule(Shape):
+    radius: float
+    start: _Floats
+    end: _Floats
+    def __init__(
+        self,
+        radius: float,
+        half_height: float | None = None,
+        *,
+        start: ArrayLike | None = None,
+        end: ArrayLike | None = None,
+    ) -> None: ...
+    @staticmethod
+    def along_z(radius: float, half_height: float) -> Capsule: ...
+
+class Aabb(Shape):
+    min: _Floats
+    max: _Floats
+    def __init__(self, min: ArrayLike, max: ArrayLike) -> None: ...
+
+class Box(Shape):
+    half_extents: _Floats
+    center: _Floats
+    axes: _Floats
+    def __init__(
+        self, half_extents: ArrayLike, center: ArrayLike = ..., axes: _Turn | None = None
+    ) -> None: ...
+    @staticmethod
+    def from_axes(
+        center: ArrayLike, half_extents: ArrayLike, x: ArrayLike, y: ArrayLike, z: ArrayLike
+    ) -> Box: ...
+    @staticmethod
+    def from_quaternion(center: ArrayLike, half_extents: ArrayLike, quaternion: _Turn) -> Box: ...
+
+class Cylinder(Shape):
+    radius: float
+    half_height: float
+    center: _Floats
+    axes: _Floats
+    def __init__(
+        self, radius: float, half_height: float, center: ArrayLike = ..., axes: _Turn | None = None
+    ) -> None: ...
+
+class Cone(Shape):
+    radius: float
+    half_height: float
+    center: _Floats
+    axes: _Floats
+    def __init__(
+        self, radius: float, half_height: float, center: ArrayLike = ..., axes: _Turn | None = None
+    ) -> None: ...
+
+class Ellipsoid(Shape):
+    radii: _Floats
+    center: _Floats
+    axes: _Floats
+    def __init__(
+        self, radii: ArrayLike, center: ArrayLike = ..., axes: _Turn | None = None
+    ) -> None: ...
+
+class ConvexHull(Shape):
+    vertices: _Floats
+    triangles: _Indices
+    def __init__(self, vertices: ArrayLike | Mesh | _ForeignMesh) -> None: ...
+
+class MinkowskiSum(Shape):
+    a: Shape | Placed
+    b: Shape | Placed
+    def __init__(self, a: Shape | Placed, b: Shape | Placed) -> None: ...
+
+class Mesh(Shape):
+    vertices: _Floats
+    triangles: _Indices
+    solid: bool | None
+    is_closed: bool
+    is_solid: bool
+    memory: int
+    def __init__(
+        self,
+        vertices: ArrayLike | _ForeignMesh,
+        triangles: ArrayLike | None = None,
+        solid: bool | None = None,
+        *,
+        threads: int | None = None,
+    ) -> None: ...
+
+class Compound(Shape):
+    children: tuple[Shape | Placed, ...]
+    def __init__(self, children: Iterable[_Body]) -> None: ...
+
+class Cache:
+    def __init__(self) -> None: ...
+
+def pose(position: ArrayLike = ..., quaternion: _Turn = ...) -> _Floats: ...
+def at(shape: _Body, pose: _Turn) -> Placed: ...
+def minkowski_sum(a: Shape | Placed, b: Shape | Placed) -> MinkowskiSum: ...
+def load_mesh(path: _Path, solid: bool | None = None, *, threads: int | None = None) -> Mesh: ...
+
+# Measures
+
+def length(shape: Shape | Placed) -> _Reals: ...
+def area(shape: Shape | Placed) -> _Reals: ...
+def volume(shape: Shape | Placed) -> _Reals: ...
+def signed_volume(shape: Shape | Placed) -> _Reals: ...
+def centroid(shape: Shape | Placed) -> _Floats: ...
+def circumcenter(shape: Shape | Placed) -> _Floats: ...
+def barycentric(tetrahedron: Tetrahedron, point: ArrayLike) -> _Floats: ...
+def bounds(shape: _Body, *, threads: int | None = None) -> _Floats: ...
+def support(shape: Shape | Placed, direction: ArrayLike) -> _Floats: ...
+def merge(a: Aabb, b: Aabb) -> Aabb: ...
+def intersection(a: Aabb, b: Aabb) -> Aabb | None: ...
+def side(box: Aabb, axis: int) -> float: ...
+
+# Pairs
+
+def intersects(
+    a: _Body,
+    b: _Body,
+    margin: float = 0.0,
+    *,
+    cache: Cache | None = None,
+    threads: int | None = None,
+) -> _Flags: ...
+def distance(
+    a: _Body,
+    b: _Body,
+    max_distance: float = ...,
+    *,
+    cache: Cache | None = None,
+    threads: int | None = None,
+) -> _results.Distance: ...
+def contact(
+    a: _Body,
+    b: _Body,
+    margin: float = 0.0,
+    *,
+    max_contacts: int = 8,
+    cache: Cache | None = None,
+    threads: int | None = None,
+) -> _results.Manifold: ...
+def contacts(
+    a: _Body, b: _Body, margin: float = 0.0, *, max_contacts: int = 8, threads: int | None = None
+) -> _results.Contacts: ...
+def intersecting_triangles(
+    a: _Body, b: _Body, *, threads: int | None = None
+) -> NDArray[np.signedinteger[Any]]: ...
+def self_intersections(mesh: _Body, *, threads: int | None = None) -> _Indices: ...
+def degenerate_triangles(mesh: _Body) -> _Indices: ...
+
+# Points, rays and lines
+
+def raycast(
+    shape: _Body,
+    ray: Ray | Placed | ArrayLike,
+    direction: ArrayLike | None = None,
+    *,
+    max_t: float = ...,
+    threads: int | None = None,
+) -> _results.RayHit: ...
+def closest_point(
+    shape: _Body, point: ArrayLike, *, threads: int | None = None
+) -> _results.SurfacePoint: ...
+def signed_distance(shape: _Body, point: ArrayLike, *, threads: int | None = None) -> _Reals: ...
+def contains(shape: _Body, point: ArrayLike, *, threads: int | None = None) -> _Flags: ...
+def span_inside(
+    line: Shape | Placed, shape: Shape | Placed, *, threads: int | None = None
+) -> _results.Span: ...
+def crossing(
+    line: Shape | Placed, shape: Shape | Placed, *, threads: int | None = None
+) -> _results.Crossing: ...
+
+# For the modules of this package
+
+def _load_parts(path: _Path, solid: bool | None, threads: int | None) -> list[Any]: ...
+def _load_assembly(
+    paths: Sequence[_Path], solid: bool | None, threads: int | None
+) -> list[Any]: ...
+def _shape_from_json(text: str, folder: _Path) -> Shape | Placed: ...
+def _check(shapes: Iterable[Any], clearance: float, threads: int | None) -> list[Any]: ...
+def _run_command(words: Sequence[str]) -> int: ...

@@ -1,0 +1,174 @@
+"""Verbs on Dask arrays. The batch is cut along its first axis, and each piece is one task."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+import dask
+import dask.array as da
+import numpy as np
+from dask.delayed import delayed
+
+from . import _core
+from ._shipping import Parcel
+from .results import Result
+
+# The verbs that give any number of rows for an item. Each row holds the index of its item.
+_RAGGED = ("contacts", "intersecting_triangles")
+
+
+class LazyPlaced:
+    """A shape at a Dask array of poses."""
+
+    _lazy_poses = True
+
+    def __init__(self, shape: Any, pose: Any) -> None:
+        if pose.shape[-2:] not in ((4, 4), (3, 4)):
+            raise ValueError(f"pose must have the shape (..., 4, 4), not {pose.shape}")
+        if isinstance(shape, _core.Placed | LazyPlaced):
+            shape, pose = shape.shape, pose @ _square(shape.pose)
+        self.shape: Any = shape
+        self.pose: Any = pose
+
+    def at(self, pose: Any) -> "LazyPlaced":
+        return LazyPlaced(self, pose if dask.is_dask_collection(pose) else _matrices(pose))
+
+    def __repr__(self) -> str:
+        return f"{self.shape!r}.at({self.pose!r})"
+
+
+def _matrices(pose: Any) -> Any:
+    return _core.Point().at(pose).pose
+
+
+def _square(pose: Any) -> Any:
+    if pose.shape[-2] == 4:
+        return pose
+    last = da.broadcast_to(da.from_array(np.eye(4)[3]), (*pose.shape[:-2], 1, 4))
+    return da.concatenate([pose, last], axis=-2)
+
+
+@dataclass
+class _Argument:
+    """A shape, an array, or a shape and its poses. The last `cell` axes are not the batch's."""
+
+    parcel: Parcel | None = None
+    array: Any = None
+    cell: int = 0
+
+    @property
+    def batch(self) -> tuple[int, ...]:
+        return tuple(self.array.shape[: self.array.ndim - self.cell])
+
+    @property
+    def cell_shape(self) -> tuple[int, ...]:
+        return tuple(self.array.shape[self.array.ndim - self.cell :])
+
+
+def _split(value: Any, packs_rays: bool) -> _Argument:
+    if value is None:
+        return _Argument()
+    if hasattr(value, "faces"):
+        value = _core.Mesh(value)
+    if isinstance(value, _core.Shape):
+        return _Argument(Parcel(value))
+    if isinstance(value, _core.Placed | LazyPlaced):
+        return _Argument(Parcel(value.shape), value.pose, 2)
+    if hasattr(value, "as_quat"):
+        value = np.roll(value.as_quat(), 1, -1)
+    array = value if isinstance(value, da.Array) else np.asarray(value)
+    return _Argument(
+        None, array, min(array.ndim, 2 if packs_rays and array.shape[-1:] != (6,) else 1)
+    )
+
+
+def _call(verb: str, options: dict[str, Any], first_item: int, *pieces: Any) -> Any:
+    """Runs a verb on pairs of a parcel and an array, either of which may be None."""
+    arguments = []
+    for parcel, array in zip(pieces[::2], pieces[1::2], strict=True):
+        shape = parcel and parcel.open()
+        arguments.append(array if shape is None else shape if array is None else shape.at(array))
+    try:
+        result = getattr(_core, verb)(*arguments, **options)
+    except ValueError as error:
+        if first_item == 0:
+            raise
+        raise ValueError(f"in the chunk that starts at item {first_item}: {error}") from None
+    if verb in _RAGGED:
+        (result.row if isinstance(result, Result) else result[:, 0])[...] += first_item
+    return result
+
+
+def _first_axis_chunks(arrays: list[_Argument], batch: tuple[int, ...]) -> tuple[int, ...]:
+    for argument in arrays:
+        spans = len(argument.batch) == len(batch) and argument.batch[0] == batch[0]
+        if spans and isinstance(argument.array, da.Array):
+            return tuple(argument.array.chunks[0])
+    return tuple(da.empty((*batch, 32), chunks=("auto",) + (-1,) * len(batch)).chunks[0])
+
+
+def _blocks(argument: _Argument, batch: tuple[int, ...], chunks: tuple[int, ...]) -> list[Any]:
+    if argument.array is None:
+        return [None] * len(chunks)
+    whole = da.broadcast_to(da.asarray(argument.array), batch + argument.cell_shape)
+    return list(whole.rechunk((chunks,) + (-1,) * (whole.ndim - 1)).to_delayed().ravel())
+
+
+def defer(verb: str, *values: Any, **options: Any) -> Any:
+    """The result of a verb, with a Dask array in place of each array."""
+    packs_rays = verb == "raycast" and values[2] is None
+    arguments = [_split(value, packs_rays) for value in values]
+    arrays = [argument for argument in arguments if argument.array is not None]
+    if any(np.isnan(argument.array.shape).any() for argument in arrays):
+        raise ValueError("a Dask array has chunks of unknown size: call its compute_chunk_sizes()")
+    wanted = np.broadcast_shapes(*(argument.batch for argument in arrays))
+    batch = wanted or (1,)
+    if "threads" in options and options["threads"] is None:
+        options["threads"] = 1  # Dask already runs a task on each core
+
+    # An empty batch checks the arguments at once, and shows the form of the result.
+    empty = [None if a.array is None else np.empty((0, *a.cell_shape)) for a in arguments]
+    form = _call(verb, options, 0, *_interleave([a.parcel for a in arguments], empty))
+
+    chunks = _first_axis_chunks(arrays, batch)
+    parcels = [
+        a.parcel and delayed(a.parcel, name=f"abut-shape-{a.parcel.token}", traverse=False)
+        for a in arguments
+    ]
+    starts = (np.cumsum((0, *chunks[:-1])) * np.prod(batch[1:], dtype=int)).tolist()
+    blocks = zip(*(_blocks(argument, batch, chunks) for argument in arguments), strict=True)
+    tasks = [
+        delayed(_call, name=f"abut-{verb}", pure=True)(
+            verb, options, start, *_interleave(parcels, block)
+        )
+        for start, block in zip(starts, blocks, strict=True)
+    ]
+
+    def gather(pieces: list[Any], like: Any) -> Any:
+        leading = [(np.nan,) if verb in _RAGGED else (size, *batch[1:]) for size in chunks]
+        lazy = [
+            da.from_delayed(piece, (*axes, *like.shape[1:]), like.dtype)
+            for piece, axes in zip(pieces, leading, strict=True)
+        ]
+        joined = da.concatenate(lazy)
+        if wanted:
+            return joined
+        return joined[0] if verb not in _RAGGED else joined[:, 1:] if like is form else joined
+
+    if not isinstance(form, Result):
+        return gather(tasks, form)
+    names = _field_names(form)
+    return type(form)(*(gather([getattr(t, n) for t in tasks], getattr(form, n)) for n in names))
+
+
+def compute_fields(result: Any, options: dict[str, Any]) -> Any:
+    fields = (getattr(result, name) for name in _field_names(result))
+    return type(result)(*dask.compute(*fields, **options))
+
+
+def _field_names(result: Any) -> list[str]:
+    return [field.name for field in dataclasses.fields(result)]
+
+
+def _interleave(first: Any, second: Any) -> list[Any]:
+    return [item for pair in zip(first, second, strict=True) for item in pair]

@@ -1,0 +1,100 @@
+// Files, the assembly check and the command. abut/assembly.py gives these their Python form.
+#include "module.hpp"
+#include "records.hpp"
+#include "shapes.hpp"
+#include "threads.hpp"
+
+#include <abut/io/load.hpp>
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+#include <command.hpp>
+
+namespace abut::python {
+namespace {
+
+using Path = std::filesystem::path;
+
+/// A missing file raises `FileNotFoundError`, as it does elsewhere in Python.
+void require_file(const Path& path) {
+  std::error_code unknown;
+  if (std::filesystem::exists(path, unknown)) return;
+  errno = unknown ? unknown.value() : ENOENT;
+  PyErr_SetFromErrnoWithFilename(PyExc_OSError, path.c_str());
+  throw nb::python_error();
+}
+
+nb::list to_list(const std::vector<Part>& parts) {
+  Wrapper wrap;
+  nb::list list;
+  for (const Part& part : parts) list.append(nb::make_tuple(to_str(part.name), wrap(part.shape)));
+  return list;
+}
+
+nb::list py_check(const nb::iterable& shapes, double clearance, Threads threads) {
+  std::vector<Part> parts;
+  for (const nb::handle shape : shapes) {
+    const std::string name = "part " + std::to_string(parts.size());
+    parts.push_back({name, Operand(shape, name.c_str()).single(name.c_str())});
+  }
+  nb::list findings;
+  for (const Finding& f : without_gil(threads, [&](Executor* executor) {
+         return check(parts, {.clearance = clearance, .executor = executor});
+       })) {
+    findings.append(nb::make_tuple(f.a, f.b, to_string(f.status), f.distance, to_python(f.point_a),
+                                   to_python(f.point_b)));
+  }
+  return findings;
+}
+
+}  // namespace
+
+void bind_files(nb::module_& module) {
+  module.def(
+      "load_mesh",
+      [](const Path& path, std::optional<bool> solid, Threads threads) {
+        require_file(path);
+        return PyTyped<Mesh>(
+            without_gil(threads, [&](Executor* e) { return load_mesh(path, {solid, e}); }));
+      },
+      "path"_a, "solid"_a = nb::none(), nb::kw_only(), "threads"_a = nb::none(),
+      R"(All the triangles of a file as one Mesh, in the file's order.
+
+It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
+)");
+  module.def(
+      "_load_parts",
+      [](const Path& path, std::optional<bool> solid, Threads threads) {
+        require_file(path);
+        return to_list(
+            without_gil(threads, [&](Executor* e) { return load_parts(path, {solid, e}); }));
+      },
+      "path"_a, "solid"_a.none(), "threads"_a.none());
+  module.def(
+      "_load_assembly",
+      [](const std::vector<Path>& paths, std::optional<bool> solid, Threads threads) {
+        for (const Path& path : paths) require_file(path);
+        return to_list(
+            without_gil(threads, [&](Executor* e) { return load_assembly(paths, {solid, e}); }));
+      },
+      "paths"_a, "solid"_a.none(), "threads"_a.none());
+  module.def(
+      "_shape_from_json",
+      [](const std::string& text, const Path& folder) {
+        return Wrapper()(without_gil(
+            {}, [&](Executor* e) { return shape_from_json(text, folder, {.executor = e}); }));
+      },
+      "text"_a, "folder"_a);
+  module.def("_check", py_check, "shapes"_a, "clearance"_a, "threads"_a.none());
+  module.def(
+      "_run_command",
+      [](const std::vector<Path>& words) {
+        std::vector<const char*> argv = {"abut"};
+        for (const Path& word : words) argv.push_back(word.c_str());
+        return cli::run(static_cast<int>(argv.size()), argv.data());
+      },
+      "words"_a);
+}
+
+}  // namespace abut::python

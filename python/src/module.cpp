@@ -1,0 +1,52 @@
+#include "module.hpp"
+
+#include "records.hpp"
+#include "threads.hpp"
+
+#include <abut/runtime/cpu_check.hpp>
+#include <abut/runtime/error.hpp>
+#include <abut/runtime/version.hpp>
+
+namespace abut::python {
+namespace {
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) {
+  try {
+    std::rethrow_exception(thrown);
+  } catch (const FileError& error) {
+    PyErr_SetObject(PyExc_OSError, to_str(error.what()).ptr());
+  } catch (const Error& error) {
+    PyErr_SetObject(PyExc_ValueError, to_str(error.what()).ptr());
+  }
+}
+
+void bind_all(nb::module_& module) {
+  if (const char* const refusal = detail::cpu_refusal()) throw nb::import_error(refusal);
+  import_numpy();
+  import_results();
+  watch_forks();
+  nb::register_exception_translator(translate);
+  // Objects that are still alive at exit are the program's, and no fault to report.
+  nb::set_leak_warnings(false);
+
+  module.attr("__version__") = version();
+  bind_shapes(module);
+  bind_primitives(module);
+  bind_composites(module);
+  bind_measures(module);
+  bind_pairs(module);
+  bind_probes(module);
+  bind_files(module);
+}
+
+}  // namespace
+
+nb::object to_str(std::string_view text) {
+  PyObject* const decoded = PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace");
+  if (decoded == nullptr) throw nb::python_error();
+  return nb::steal(decoded);
+}
+
+}  // namespace abut::python
+
+NB_MODULE(_core, module) { abut::python::bind_all(module); }

@@ -1,0 +1,21 @@
+// The parts of the module `abut._core`. python/abut/_core.pyi has their types.
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+namespace abut::python {
+
+using namespace nanobind::literals;
+
+void bind_shapes(nanobind::module_& module);
+void bind_primitives(nanobind::module_& module);
+void bind_composites(nanobind::module_& module);
+void bind_measures(nanobind::module_& module);
+void bind_pairs(nanobind::module_& module);
+void bind_probes(nanobind::module_& module);
+void bind_files(nanobind::module_& module);
+
+/// Bytes that are not UTF-8, which names in files can hold, become U+FFFD.
+nanobind::object to_str(std::string_view text);
+
+}  // namespace abut::python
