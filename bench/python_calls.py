@@ -31,13 +31,21 @@ class Run:
         return np.load(self.folder / f"{name}.npy")
 
     def time(
-        self, peer: str, query: str, variant: str, size: int, work: Callable[[], Answer]
+        self,
+        peer: str,
+        query: str,
+        variant: str,
+        size: int,
+        work: Callable[[], Any],
+        sum_up: Callable[[Any], Answer] = lambda answer: answer,
     ) -> None:
         times: list[float] = []
         while len(times) < 3 or sum(times) < 0.4:
             start = time.thread_time()
-            count, total = work()
+            result = work()
             times.append(time.thread_time() - start)
+            count, total = sum_up(result)
+            del result
         line = {"peer": peer, "variant": variant, "workload": self.workload, "query": query}
         answer = {"count": int(count), "sum": float(total), "wrong": 0}
         print(json.dumps({**line, "ns_per_item": min(times) / size * 1e9, "answer": answer}))
@@ -54,15 +62,14 @@ def time_batches(run: Run, a: Any, b: Any) -> None:
     def ask(verb: Callable[..., Any]) -> Any:
         return verb(a.at(first), b.at(second), threads=1)
 
-    def manifolds() -> Answer:
-        found = ask(abut.contact)
+    def depths(found: Any) -> Answer:
         return np.count_nonzero(found.count), -found.penetrations.min(axis=1).sum()
 
     size = len(poses)
     run.time("abut", "boolean", "python", size, lambda: (ask(abut.intersects).sum(), 0))
     run.time("abut", "distance", "python", size, lambda: gap_answer(ask(abut.distance).distance))
     if isinstance(a, abut.ConvexHull):
-        run.time("abut", "manifold", "python", size, manifolds)
+        run.time("abut", "manifold", "python", size, lambda: ask(abut.contact), depths)
 
 
 def time_boxes(run: Run) -> None:

@@ -20,6 +20,8 @@ PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
 SUM_TOLERANCE = 2e-3
 COUNT_TOLERANCE = 1e-4
+# Engines keep contacts from one frame to the next, and so gain or lose a few pairs.
+WORLD_TOLERANCE = 1e-2
 
 
 def nanoseconds(row: Row) -> float:
@@ -35,7 +37,8 @@ def show_time(row: Row) -> str:
 def agree(ours: Row, theirs: Row) -> bool:
     a, b = ours["answer"], theirs["answer"]
     sums_agree = math.isclose(a["sum"], b["sum"], rel_tol=SUM_TOLERANCE)
-    counts_agree = math.isclose(a["count"], b["count"], rel_tol=COUNT_TOLERANCE)
+    tolerance = WORLD_TOLERANCE if "world" in ours["workload"] else COUNT_TOLERANCE
+    counts_agree = math.isclose(a["count"], b["count"], rel_tol=tolerance)
     return sums_agree and counts_agree and not a["wrong"] and not b["wrong"]
 
 

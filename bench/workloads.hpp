@@ -104,6 +104,18 @@ struct BroadWork {
   }
 };
 
+struct WorldWork {
+  size_t frames, n;
+  std::vector<Shape> shapes;
+  std::vector<Pose> poses;
+  explicit WorldWork(const Run& run) {
+    poses = run.load<Pose>("poses", "<f8", &frames);
+    n = poses.size() / frames;
+    for (const char* prefix : {"0_", "1_", "2_", "3_"}) shapes.emplace_back(run, prefix);
+  }
+  size_t shape_of(size_t body) const { return body % shapes.size(); }
+};
+
 struct ClothWork {
   size_t frames, n;
   std::vector<Point> vertices;

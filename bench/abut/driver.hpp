@@ -30,6 +30,17 @@ void time_threads(const bench::Run& run, const std::string& query, size_t count,
   }
 }
 
+/// Times `step(frame, executor)` on one thread, and then by the wall clock on one and on two.
+template <class Reset, class Step>
+void time_frames(const bench::Run& run, size_t frames, const Reset& reset, const Step& step) {
+  for (const int threads : {0, 1, 2}) {
+    abut::ThreadPool pool(std::max(threads, 1));
+    (threads == 0 ? run : run.threaded())
+        .frames(threads == 0 ? "default" : "threads_" + std::to_string(threads), frames,
+                [&] { reset(&pool); }, [&](size_t frame) { return step(frame, &pool); });
+  }
+}
+
 /// Adds up `result_of(item)` over the results of a batch.
 template <class Items, class ResultOf>
 bench::Answer sum_up(const Items& items, const ResultOf& result_of) {
@@ -42,6 +53,8 @@ bench::Answer sum_up(const Items& items, const ResultOf& result_of) {
   return answer;
 }
 
+void broad(const bench::Run& run);
+void world(const bench::Run& run);
 void convex(const bench::Run& run);
 void mesh(const bench::Run& run);
 void rays(const bench::Run& run);

@@ -2,7 +2,7 @@
 
 int main(int argc, char** argv) {
   return bench::run_driver(argc, argv, "abut",
-                           {{"convex", driver::convex},
+                           {{"broad", driver::broad}, {"world", driver::world}, {"convex", driver::convex},
                             {"mesh", driver::mesh},
                             {"rays", driver::rays},
                             {"points", driver::points}});

@@ -10,6 +10,7 @@
 #include <BulletCollision/NarrowPhaseCollision/btPolyhedralContactClipping.h>
 #include <btBulletCollisionCommon.h>
 
+#include <deque>
 #include <memory>
 
 #include "triangles_cross.hpp"
@@ -29,7 +30,7 @@ btTransform to_pose(const bench::Pose& p) {
 }
 
 // Polyhedra get margin 0, so that they are the same shapes as the other peers'.
-std::unique_ptr<btConvexShape> make_shape(const bench::Shape& s) {
+std::unique_ptr<btConvexShape> make_shape(const bench::Shape& s, bool with_faces = true) {
   const auto [x, y, z] = s.size;
   if (s.kind == bench::Shape::kSphere) return std::make_unique<btSphereShape>(x);
   if (s.kind == bench::Shape::kCapsule) return std::make_unique<btCapsuleShapeZ>(x, 2 * y);
@@ -40,7 +41,7 @@ std::unique_ptr<btConvexShape> make_shape(const bench::Shape& s) {
     shape = std::make_unique<btConvexHullShape>(s.hull.vertices[0].data(), s.hull.vertices.size(),
                                                 sizeof(bench::Point));
   shape->setMargin(0);
-  shape->initializePolyhedralFeatures();
+  if (with_faces) shape->initializePolyhedralFeatures();
   return shape;
 }
 
@@ -234,9 +235,58 @@ void broad(const Run& run) {
     clear();
   }
 }
+// "clipped" clips faces for a whole manifold in each frame. "incremental" adds one point a frame
+// to a manifold that it keeps, which is Bullet's default.
+void world(const Run& run) {
+  const bench::WorldWork work(run);
+  std::vector<btTransform> poses(work.poses.size());
+  std::ranges::transform(work.poses, poses.begin(), to_pose);
+  struct Scene {
+    std::vector<std::unique_ptr<btConvexShape>> shapes;
+    std::deque<btCollisionObject> objects;
+    btDefaultCollisionConfiguration configuration;
+    btCollisionDispatcher dispatcher{&configuration};
+    btDbvtBroadphase phase;
+    btCollisionWorld world{&dispatcher, &phase, &configuration};
+
+    // Otherwise the removal of each object scans every pair.
+    ~Scene() {
+      auto& pairs = phase.getOverlappingPairCache()->getOverlappingPairArray();
+      for (int k = 0; k < pairs.size(); ++k) phase.getOverlappingPairCache()->cleanOverlappingPair(pairs[k], &dispatcher);
+      pairs.clear();
+    }
+  };
+  std::unique_ptr<Scene> scene;
+  for (const bool clipped : {false, true}) {
+    const auto reset = [&] {
+      scene = std::make_unique<Scene>();
+      for (const auto& shape : work.shapes) scene->shapes.push_back(make_shape(shape, clipped));
+      for (size_t i = 0; i < work.n; ++i) {
+        btCollisionObject& object = scene->objects.emplace_back();
+        object.setCollisionShape(scene->shapes[work.shape_of(i)].get());
+        object.setCollisionFlags(0);
+        object.setWorldTransform(poses[i]);
+        scene->world.addCollisionObject(&object);
+      }
+      scene->world.performDiscreteCollisionDetection();
+    };
+    run.frames(clipped ? "clipped" : "incremental", work.frames, reset, [&](size_t f) {
+      for (size_t i = 0; i < work.n; ++i) scene->objects[i].setWorldTransform(poses[f * work.n + i]);
+      scene->world.performDiscreteCollisionDetection();
+      long count = 0;
+      for (int k = 0; k < scene->dispatcher.getNumManifolds(); ++k) {
+        const btPersistentManifold& manifold = *scene->dispatcher.getManifoldByIndexInternal(k);
+        bool touches = false;
+        for (int c = 0; c < manifold.getNumContacts(); ++c) touches |= manifold.getContactPoint(c).getDistance() <= 0;
+        count += touches;
+      }
+      return count;
+    });
+  }
+}
 }  // namespace
 
 int main(int argc, char** argv) {
   return bench::run_driver(argc, argv, "bullet",
-                           {{"convex", convex}, {"mesh", mesh}, {"broad", broad}});
+                           {{"convex", convex}, {"mesh", mesh}, {"broad", broad}, {"world", world}});
 }

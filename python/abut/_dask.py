@@ -95,7 +95,7 @@ def _call(verb: str, options: dict[str, Any], first_item: int, *pieces: Any) -> 
             raise
         raise ValueError(f"in the chunk that starts at item {first_item}: {error}") from None
     if verb in _RAGGED:
-        (result.row if isinstance(result, Result) else result[:, 0])[...] += first_item
+        (result.row if verb == "contacts" else result[:, 0])[...] += first_item
     return result
 
 
@@ -163,7 +163,7 @@ def defer(verb: str, *values: Any, **options: Any) -> Any:
 
 def compute_fields(result: Any, options: dict[str, Any]) -> Any:
     fields = (getattr(result, name) for name in _field_names(result))
-    return type(result)(*dask.compute(*fields, **options))
+    return dask.compute(*fields, **options)
 
 
 def _field_names(result: Any) -> list[str]:

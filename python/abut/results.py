@@ -5,7 +5,7 @@ with the batch's axes. An index is -1 where there is no triangle or child to nam
 """
 
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,9 @@ __all__ = ["Contacts", "Crossing", "Distance", "Manifold", "RayHit", "Span", "Su
 
 Floats = NDArray[np.float64]
 # One value, or an array of them. Which it is depends on the shapes of the arguments.
-Real = Integer = Flag = Any
+Real: TypeAlias = Any
+Integer: TypeAlias = Any
+Flag: TypeAlias = Any
 
 _Self = TypeVar("_Self", bound="Result")
 
@@ -26,7 +28,7 @@ class Result:
         """For a result whose fields are Dask arrays: all of them, computed in one pass."""
         from ._dask import compute_fields
 
-        return compute_fields(self, options)
+        return type(self)(*compute_fields(self, options))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -3,6 +3,7 @@
 #include "module.hpp"
 #include "shapes.hpp"
 
+#include <abut/query/convex_table.hpp>
 #include <abut/query/verbs.hpp>
 
 namespace abut::python {
@@ -19,6 +20,8 @@ struct Record<InRow<Manifold<double>>> {
 namespace {
 
 using detail::ShapeRef;
+
+// Poses were checked when they were placed, so these call the verbs that do not check them again.
 
 struct OperandPair {
   Operand a;
@@ -46,7 +49,7 @@ nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache
   detail::require_length(margin, "margin");
   return OperandPair(a, b).map(threads, cache,
                                [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
-                                 return any_intersects(x, y, {margin, own});
+                                 return pair_intersects(x, y, margin, own);
                                });
 }
 
@@ -58,7 +61,7 @@ nb::object py_distance(nb::handle a, nb::handle b, double max_distance, Cache* c
   detail::require_cutoff(max_distance, "max_distance");
   return OperandPair(a, b).map(threads, cache,
                                [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
-                                 return any_distance(x, y, {max_distance, own});
+                                 return pair_distance(x, y, max_distance, own);
                                });
 }
 
@@ -68,11 +71,12 @@ nb::object py_contact(nb::handle a, nb::handle b, double margin, int max_contact
     return defer("contact", a, b, "margin"_a = margin, "max_contacts"_a = max_contacts,
                  "threads"_a = threads);
   }
-  detail::require_length(margin, "margin");
-  return OperandPair(a, b).map(threads, cache,
-                               [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
-                                 return any_contact(x, y, {margin, max_contacts, own});
-                               });
+  detail::require_contact_options(margin, max_contacts);
+  return OperandPair(a, b).map(
+      threads, cache, [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
+        return x.is_convex() && y.is_convex() ? table_contact(x, y, {margin, max_contacts, own})
+                                              : any_contact(x, y, {});
+      });
 }
 
 nb::object py_contacts(nb::handle a, nb::handle b, double margin, int max_contacts,
@@ -81,7 +85,7 @@ nb::object py_contacts(nb::handle a, nb::handle b, double margin, int max_contac
     return defer("contacts", a, b, "margin"_a = margin, "max_contacts"_a = max_contacts,
                  "threads"_a = threads);
   }
-  detail::require_length(margin, "margin");
+  detail::require_contact_options(margin, max_contacts);
   const OperandPair pair(a, b);
   const auto query = [&](const ShapeRef& x, const ShapeRef& y) {
     return any_contacts(x, y, {margin, max_contacts});

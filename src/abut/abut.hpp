@@ -1,6 +1,7 @@
 // The whole public interface.
 #pragma once
 
+#include <abut/broad/broad_phase.hpp>
 #include <abut/clash/check.hpp>
 #include <abut/io/load.hpp>
 #include <abut/query/batch.hpp>
@@ -10,3 +11,4 @@
 #include <abut/runtime/limits.hpp>
 #include <abut/runtime/version.hpp>
 #include <abut/shapes/validity.hpp>
+#include <abut/world/world.hpp>

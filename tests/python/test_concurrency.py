@@ -6,12 +6,13 @@ from helpers import assert_same
 
 import abut
 
-# A batch that would take hours, on little memory.
+# A batch that would take many minutes, on little memory.
 ENDLESS = """
-    hull = abut.Mesh(points := np.random.default_rng(1).normal(size=(600, 3)), np.arange(600).reshape(-1, 3))
-    poses = abut.pose(points[:, None] * 1e-3), abut.pose(np.tile(points, (100, 1)) * 1e-3 + [0, 0, 9])
+    points = np.random.default_rng(1).normal(size=(6000, 3))
+    soup = abut.Mesh(points, np.arange(6000).reshape(-1, 3))
+    here, there = abut.pose(points[:, None] * 1e-3), abut.pose(points * 1e-3 + [0, 0, 9])
     def endless(threads=None):
-        abut.intersects(hull.at(poses[0]), hull.at(poses[1]), margin=3, threads=threads)
+        abut.intersects(soup.at(here), soup.at(there), margin=3, threads=threads)
 """
 
 

@@ -48,7 +48,7 @@ def test_the_manual_runs(page, monkeypatch):
 
 
 def parameters(function):
-    """The names of the parameters of a definition, with a star before those that need their name."""
+    """The parameters of a definition, with a star before those that need their name."""
     return [a.arg for a in function.args.args] + [f"*{a.arg}" for a in function.args.kwonlyargs]
 
 

@@ -53,7 +53,8 @@ struct RelativePose {
 };
 
 /// One tree against another. It calls `search.leaves(a, b)` with two slots, and takes keys from
-/// `search.keys(volumes, box)`: the children of one tree against a box of the other.
+/// `search.keys(volumes, box)`: the children of one tree against a box of the other. A search
+/// that must know which tree those are in also has `keys_in_b`.
 template <template <class> class VolumeA, template <class> class VolumeB, class Search>
 class PairTraversal {
  public:
@@ -86,7 +87,13 @@ class PairTraversal {
   }
 
   ABUT_OUTLINE void open_b(Slot<VolumeA> a, const Node<VolumeB>& node) {
-    const Floats keys = search_.keys(node.volumes, moved(a.template box<Floats>(), pose_.a_to_b));
+    const Box<Floats> box = moved(a.template box<Floats>(), pose_.a_to_b);
+    Floats keys;
+    if constexpr (requires { search_.keys_in_b(node.volumes, box); }) {
+      keys = search_.keys_in_b(node.volumes, box);
+    } else {
+      keys = search_.keys(node.volumes, box);
+    }
     for_each_below<Search::kOrdered>(keys, node.used(), search_.limit,
                                      [&](int lane) ABUT_LAMBDA { descend(a, {&node, lane}); });
   }

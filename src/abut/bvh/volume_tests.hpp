@@ -70,6 +70,42 @@ ABUT_INLINE Real distance2_bound(const Box<Real>& box, const Vec3<Real>& point) 
   return gap_length2(abs(along(box.axes, point - box.center)) - box.half_extents);
 }
 
+/// The part of a straight motion, from 0 to 1, in which something is within given slabs.
+template <class Real>
+struct Window {
+  Real enter = Real(0);
+  Real exit = Real(1);
+
+  /// Keeps the times at which `offset + time * speed` is within `extent` of 0.
+  ABUT_INLINE void clip(const Vec3<Real>& offset, const Vec3<Real>& speed,
+                        const Vec3<Real>& extent) {
+    ABUT_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const Real pace = Real(1) / max(abs(speed[k]), Real(1e-20F));
+      const Real ahead = -offset[k] * copy_sign(Real(1), speed[k]);
+      enter = max(enter, (ahead - extent[k]) * pace);
+      exit = min(exit, (ahead + extent[k]) * pace);
+    }
+  }
+
+  ABUT_INLINE Real first() const { return select(enter <= exit, enter, Real(kInfinity<Real>)); }
+};
+
+/// No later than the time from 0 to 1 at which `b` comes within `padding` of `a` as it moves by
+/// `travel`. Infinity if it never does.
+template <class Real>
+ABUT_INLINE Real first_approach(const Box<Real>& a, const Box<Real>& b, const Vec3<Real>& travel,
+                                Real padding) {
+  const Vec3<Real> offset = b.center - a.center;
+  const Mat3<Real> turn = abs(along(a.axes, b.axes));
+  Window<Real> window;
+  window.clip(along(a.axes, offset), along(a.axes, travel),
+              a.half_extents + turn * b.half_extents + uniform(padding));
+  window.clip(along(b.axes, offset), along(b.axes, travel),
+              b.half_extents + along(turn, a.half_extents) + uniform(padding));
+  return window.first();
+}
+
 /// A ray prepared for boxes along the axes: it crosses their planes at `min * pace + min_offset`
 /// and `max * pace + max_offset`.
 template <class Real>
@@ -89,21 +125,23 @@ ABUT_INLINE void zip_fields(SlabRay<A>& a, const SlabRay<B>& b, const Visit& vis
 /// For a unit `direction`, and boxes grown by `padding`.
 template <Scalar Real>
 ABUT_INLINE SlabRay<Real> slab_ray(const Vec3<Real>& origin, const Vec3<Real>& direction,
-                                   Real padding) {
+                                   const Vec3<Real>& padding) {
   // Turning the ray by far less than it is rounded keeps infinities out.
   const Vec3<Real> speed = copy_sign(max(abs(direction), uniform(Real(1e-12))), direction);
   const Vec3<Real> pace = {1 / speed.x, 1 / speed.y, 1 / speed.z};
-  return {pace, -times(origin + uniform(padding), pace), -times(origin - uniform(padding), pace)};
+  return {pace, -times(origin + padding, pace), -times(origin - padding, pace)};
 }
 
-/// How far along `ray` it enters `box`, or infinity if it misses.
+/// How far along `ray` it enters `box`, or infinity if it misses. It counts as leaving `stretch`
+/// times as far along as it does.
 template <class Real>
-ABUT_INLINE Real entry(const Aabb<Real>& box, const SlabRay<Real>& ray) {
+ABUT_INLINE Real entry(const Aabb<Real>& box, const SlabRay<Real>& ray, Real stretch = Real(1)) {
   const Vec3<Real> at_min = times(box.min, ray.pace) + ray.min_offset;
   const Vec3<Real> at_max = times(box.max, ray.pace) + ray.max_offset;
   const Vec3<Real> near = min(at_min, at_max);
   const Real enter = max(max(near.x, near.y), max(near.z, Real(0)));
-  return select(enter <= min_component(max(at_min, at_max)), enter, Real(kInfinity<Real>));
+  return select(enter <= min_component(max(at_min, at_max)) * stretch, enter,
+                Real(kInfinity<Real>));
 }
 
 }  // namespace abut::detail

@@ -1,3 +1,4 @@
+#include <abut/broad/box_index.hpp>
 #include <abut/clash/check.hpp>
 #include <abut/clash/enclosure.hpp>
 #include <abut/query/verbs.hpp>
@@ -5,34 +6,20 @@
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
-#include <numeric>
+
 #include <tuple>
 
 namespace abut {
 namespace {
 
-/// The pairs of parts whose boxes are within `clearance`, by a sweep along x.
+/// The pairs of parts whose boxes are within `clearance`.
 std::vector<IndexPair> candidate_pairs(std::span<const Part> parts, const CheckOptions& options) {
   std::vector<Aabb<double>> boxes(parts.size());
   detail::parallel_each(options.executor, parts.size(), 16, [&](std::size_t i) {
-    // A little wide, since convex shapes count as touching within rounding.
-    const Aabb<double> box = bounds(parts[i].shape);
-    const double size = detail::max(detail::max_norm(box.min), detail::max_norm(box.max));
-    boxes[i] = detail::grown(box, detail::is_finite(size) ? 64 * detail::kDoubleSlack * size : 0);
+    boxes[i] = detail::padded(bounds(parts[i].shape), options.clearance / 2);
   });
-  std::vector<std::int32_t> order(parts.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(),
-            [&](auto i, auto j) { return boxes[i].min.x < boxes[j].min.x; });
-  const double reach = options.clearance * (1 + detail::kDoubleSlack);
-  std::vector<IndexPair> pairs;
-  for (auto i = order.begin(); i != order.end(); ++i) {
-    for (auto j = i + 1; j != order.end() && boxes[*j].min.x - boxes[*i].max.x <= reach; ++j) {
-      if (detail::max_component(detail::axis_gaps(boxes[*i], boxes[*j])) > reach) continue;
-      detail::require_pair_count(pairs.size() + 1);
-      pairs.push_back({std::min(*i, *j), std::max(*i, *j)});
-    }
-  }
+  std::vector<IndexPair> pairs = detail::overlapping_pairs(boxes, options.executor);
+  std::sort(pairs.begin(), pairs.end());
   return pairs;
 }
 

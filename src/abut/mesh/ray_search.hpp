@@ -23,7 +23,7 @@ class RaySearch {
     start_ = ray.origin + direction_ * skipped_;
     padding_ = static_cast<float>(4 * kFloatSlack * surface.radius + drift_);
     slabs_ = splat<Floats>(
-        slab_ray(cast<float>(start_ - surface.center), cast<float>(direction_), padding_));
+        slab_ray(cast<float>(start_ - surface.center), cast<float>(direction_), uniform(padding_)));
     shorten(max_t);
   }
 

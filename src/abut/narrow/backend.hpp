@@ -19,14 +19,20 @@ template <class A, class B>
 using Backend = Compiled<A, B>;
 #endif
 
-/// The point of a bounded form's surface that is farthest along a unit direction.
+/// The point of a bounded form's core that is farthest along a direction.
+template <class Form, class Real>
+ABUT_INLINE Vec3<Real> core_point(const Form& form, const Vec3<Real>& direction) {
+#ifdef __CUDA_ARCH__
+  return farthest<PlainLanes>(form, direction);
+#else
+  return compiled_farthest(AnyForm<Real>(form), direction);
+#endif
+}
+
+/// The same on its surface, for a unit direction.
 template <class Form, class Real>
 ABUT_INLINE Vec3<Real> extreme_point(const Form& form, const Vec3<Real>& direction) {
-#ifdef __CUDA_ARCH__
-  return farthest<PlainLanes>(form, direction) + direction * rounding(form);
-#else
-  return compiled_farthest(AnyForm<Real>(form), direction) + direction * rounding(form);
-#endif
+  return core_point(form, direction) + direction * rounding(form);
 }
 
 template <class Form, class Real>

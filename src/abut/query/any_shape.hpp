@@ -1,4 +1,5 @@
-// Shapes as the run-time verbs see them, and those verbs. Each checks its poses and options.
+// Shapes as the run-time verbs see them, and those verbs. Each `any_` verb checks its poses and
+// options.
 #pragma once
 
 #include <abut/mesh/queries.hpp>
@@ -34,6 +35,15 @@ struct ShapeRef {
   }
 };
 
+// These three check nothing.
+bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache);
+Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
+                               Cache* cache);
+std::vector<Manifold<double>> sorted_contacts(const ShapeRef& a, const ShapeRef& b,
+                                              const ContactRequest<double>& request);
+
+void require_contact_options(double margin, int max_contacts);
+
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options);
 Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const DistanceOptions& options);
 Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);
@@ -48,5 +58,7 @@ bool any_contains(const ShapeRef& shape, const Vec3<double>& point);
 /// Throws `Error` unless the shape is convex.
 Span<double> any_span_inside(const Stretch<double>& stretch, const ShapeRef& shape);
 Aabb<double> any_bounds(const ShapeRef& shape);
+/// A box around `shape` that takes no time to find, even for a mesh.
+Aabb<double> loose_bounds(const ShapeRef& shape);
 
 }  // namespace abut::detail

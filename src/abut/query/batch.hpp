@@ -2,9 +2,10 @@
 // returns. If items are refused, the `Error` names the first of them. No cache is used.
 #pragma once
 
+#include <abut/query/impact.hpp>
 #include <abut/query/verbs.hpp>
-#include <abut/runtime/error.hpp>
 #include <abut/runtime/parallel.hpp>
+#include <abut/runtime/validate.hpp>
 
 #include <span>
 #include <string>
@@ -24,6 +25,21 @@ PlacedBatch<S> at_each(const S& shape, std::span<const Pose<double>> poses) {
   return {shape, poses};
 }
 
+/// One shape in many motions, whose poses must outlive it. Make one with `moving_each`.
+template <class S>
+struct MovingBatch {
+  S shape;
+  std::span<const Pose<double>> poses;  ///< where each motion starts
+  std::span<const Pose<double>> ends;
+};
+
+template <class S>
+MovingBatch<S> moving_each(const S& shape, std::span<const Pose<double>> starts,
+                           std::span<const Pose<double>> ends) {
+  detail::require_same_size(starts.size(), "starts", ends.size(), "ends");
+  return {shape, starts, ends};
+}
+
 namespace detail {
 
 /// A vector, a span or the like. Being deduced, it never competes with one item in braces.
@@ -34,6 +50,14 @@ template <class S>
 inline constexpr bool kIsBatch = false;
 template <class S>
 inline constexpr bool kIsBatch<PlacedBatch<S>> = true;
+
+template <class S>
+inline constexpr bool kIsBatch<MovingBatch<S>> = true;
+
+template <class S>
+MovingRef<S> item(const MovingBatch<S>& batch, std::size_t index) {
+  return {batch.shape, batch.poses[index], batch.ends[index]};
+}
 
 template <class S>
 const S& item(const S& shape, std::size_t /*index*/) {
@@ -107,6 +131,15 @@ std::vector<Manifold<double>> contact(const A& a, const B& b, const ContactOptio
   const ContactOptions single = {options.margin, options.max_contacts};
   return detail::collect<Manifold<double>>(options.executor, detail::batch_size(a, b), [&](auto i) {
     return contact(detail::item(a, i), detail::item(b, i), single);
+  });
+}
+
+template <class A, class B>
+  requires detail::kIsBatch<A> || detail::kIsBatch<B>
+std::vector<Impact<double>> time_of_impact(const A& a, const B& b,
+                                           const ImpactOptions& options = {}) {
+  return detail::collect<Impact<double>>(options.executor, detail::batch_size(a, b), [&](auto i) {
+    return time_of_impact(detail::item(a, i), detail::item(b, i), options);
   });
 }
 

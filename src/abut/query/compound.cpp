@@ -7,19 +7,6 @@ namespace abut {
 namespace detail {
 namespace {
 
-bool is_empty(const Aabb<double>& box) { return box.min.x > box.max.x; }
-bool is_bounded(const Aabb<double>& box) { return is_finite(box.min) && is_finite(box.max); }
-
-/// A box around `shape` that takes no time to find.
-Aabb<double> loose_bounds(const ShapeRef& shape) {
-  if (shape.is_convex()) return any_bounds(shape);
-  const Aabb<double> own =
-      shape.mesh() != nullptr ? shape.mesh()->bounds : shape.compound()->bounds;
-  if (is_empty(own)) return own;
-  if (!is_bounded(own)) return {Aabb<double>::empty().max, Aabb<double>::empty().min};
-  return bounds(transformed(Box<double>{centroid(own), half_extents(own)}, shape.pose));
-}
-
 /// Keys are squared distances from a box.
 class ChildSearch {
  public:
@@ -75,12 +62,22 @@ class ChildSearch {
 
 }  // namespace
 
+Aabb<double> loose_bounds(const ShapeRef& shape) {
+  if (shape.is_convex()) return any_bounds(shape);
+  const Aabb<double> own =
+      shape.mesh() != nullptr ? shape.mesh()->bounds : shape.compound()->bounds;
+  if (is_empty(own)) return own;
+  if (!is_bounded(own)) return {Aabb<double>::empty().max, Aabb<double>::empty().min};
+  return bounds(transformed(Box<double>{centroid(own), half_extents(own)}, shape.pose));
+}
+
 CompoundData::CompoundData(std::vector<Shape> shapes) : children(std::move(shapes)) {
   auto finite = Aabb<double>::empty();
   std::vector<std::int32_t> in_tree;
   for (const Shape& child : children) {
     if (const CompoundData* const inner = child.ref().compound())
       depth = max(depth, inner->depth + 1);
+    has_straight = has_straight || holds_straight(child.ref());
     const auto index = static_cast<std::int32_t>(boxes.size());
     const Aabb<double>& box = boxes.emplace_back(loose_bounds(child.ref()));
     bounds = merge(bounds, box);
@@ -127,6 +124,12 @@ void search_children(const ShapeRef& compound, const ShapeRef& other, double rea
   ChildSearch search(compound, region, slack, reach, visit);
   for (const std::int32_t index : data.unbounded) search.child(index);
   traverse(data.tree, search);
+}
+
+bool holds_straight(const ShapeRef& shape) {
+  return std::holds_alternative<Line<double>>(shape.shape) ||
+         std::holds_alternative<Ray<double>>(shape.shape) ||
+         (shape.compound() != nullptr && shape.compound()->has_straight);
 }
 
 AnyShape to_any(const Compound& compound) { return &compound.data(); }

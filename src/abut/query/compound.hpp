@@ -13,6 +13,7 @@ struct CompoundData {
   std::vector<Aabb<double>> boxes;
   Aabb<double> bounds = Aabb<double>::empty();
   int depth = 1;
+  bool has_straight = false;
 
   /// Unbounded children stay out of the tree, whose volumes are measured from `center`.
   std::vector<std::int32_t> unbounded;
@@ -21,6 +22,9 @@ struct CompoundData {
   Tree<Aabb> tree;
   Buffer<LeafItems> leaves;
 };
+
+/// Whether `shape` is or holds a line or a ray, which have no manifolds.
+bool holds_straight(const ShapeRef& shape);
 
 /// Takes a child's index and the placed child. Returns the reach to go on with; below 0 to stop.
 using ChildVisit = FunctionRef<double(std::int32_t, const ShapeRef&)>;

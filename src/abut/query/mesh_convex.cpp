@@ -5,7 +5,6 @@
 namespace abut::detail {
 namespace {
 
-/// A box around as much of a form's core as can be nearest to anything within `radius` of `center`.
 template <class Form>
 Box<double> core_box(const Form& form, const Vec3<double>& center, double radius) {
   if constexpr (Linear<Form>) {
@@ -61,12 +60,16 @@ Distance<double> point_distance(const ShapeRef& mesh, const Vec3<double>& point,
 
 }  // namespace
 
+Box<double> core_box_near(const ShapeRef& convex, const Vec3<double>& center, double radius) {
+  return visit_form(convex, [&](const auto& form) {
+    return core_box(transformed(form, convex.pose), center, radius);
+  });
+}
+
 void search_triangles(const ShapeRef& mesh, const ShapeRef& convex, double reach,
                       FunctionRef<double(std::int32_t, const ShapeRef&)> visit) {
   const MeshData& data = *mesh.mesh();
-  const Box<double> box = visit_form(convex, [&](const auto& form) {
-    return core_box(transformed(form, convex.pose), mesh.pose * data.center, data.radius * 1.01);
-  });
+  const Box<double> box = core_box_near(convex, mesh.pose * data.center, data.radius * 1.01);
   const double radius = convex.bounded() != nullptr ? rounding(*convex.bounded()) : 0;
   search_near(mesh.mesh_view(), box, reach + radius, [&](std::int32_t index) {
     const double next = visit(index, {AnyForm<double>(data.triangle(index)), mesh.pose});

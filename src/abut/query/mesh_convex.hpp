@@ -20,6 +20,10 @@ std::vector<Manifold<double>> mesh_mesh_contacts(const ShapeRef& a, const ShapeR
 void search_triangles(const ShapeRef& mesh, const ShapeRef& convex, double reach,
                       FunctionRef<double(std::int32_t, const ShapeRef&)> visit);
 
+/// A box around as much of a convex shape's core as can be nearest to anything within `radius` of
+/// `center`.
+Box<double> core_box_near(const ShapeRef& convex, const Vec3<double>& center, double radius);
+
 /// Some point of a convex shape, in the middle if it is bounded.
 Vec3<double> middle_of(const ShapeRef& convex);
 

@@ -32,6 +32,13 @@ struct ContactOptions {
   Executor* executor = nullptr;
 };
 
+/// For `time_of_impact`.
+struct ImpactOptions {
+  /// Shapes are in contact once they are this close.
+  double margin = 0;
+  Executor* executor = nullptr;
+};
+
 struct RaycastOptions {
   /// Hits beyond this many lengths of the ray's direction are ignored.
   double max_t = detail::kInfinity<double>;

@@ -26,14 +26,12 @@ void require_poses(const ShapeRef& a, const ShapeRef& b) {
 ContactRequest<double> checked_request(const ShapeRef& a, const ShapeRef& b,
                                        const ContactOptions& options) {
   require_poses(a, b);
-  require_length(options.margin, "margin");
-  if (options.max_contacts < 1 || options.max_contacts > kMaxContacts) {
-    throw Error("max_contacts is " + std::to_string(options.max_contacts) +
-                ", and must be from 1 to 8");
-  }
+  require_contact_options(options.margin, options.max_contacts);
   return {options.margin, options.max_contacts,
           a.is_convex() && b.is_convex() ? options.cache : nullptr};
 }
+
+}  // namespace
 
 bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache) {
   if (is_reversed(a, b)) return pair_intersects(b, a, margin, cache);
@@ -69,6 +67,8 @@ Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_
   return best;
 }
 
+namespace {
+
 Manifolds pair_contacts(const ShapeRef& a, const ShapeRef& b,
                         const ContactRequest<double>& request) {
   Manifolds manifolds;
@@ -96,6 +96,23 @@ Manifolds pair_contacts(const ShapeRef& a, const ShapeRef& b,
 
 }  // namespace
 
+Manifolds sorted_contacts(const ShapeRef& a, const ShapeRef& b,
+                          const ContactRequest<double>& request) {
+  Manifolds manifolds = pair_contacts(a, b, request);
+  std::stable_sort(manifolds.begin(), manifolds.end(), [](const auto& x, const auto& y) {
+    return std::tie(x.child_a, x.child_b, x.triangle_a, x.triangle_b) <
+           std::tie(y.child_a, y.child_b, y.triangle_a, y.triangle_b);
+  });
+  return manifolds;
+}
+
+void require_contact_options(double margin, int max_contacts) {
+  require_length(margin, "margin");
+  if (max_contacts < 1 || max_contacts > kMaxContacts) {
+    throw Error("max_contacts is " + std::to_string(max_contacts) + ", and must be from 1 to 8");
+  }
+}
+
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options) {
   require_poses(a, b);
   require_length(options.margin, "margin");
@@ -117,12 +134,7 @@ Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const Contact
 }
 
 Manifolds any_contacts(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options) {
-  Manifolds manifolds = pair_contacts(a, b, checked_request(a, b, options));
-  std::stable_sort(manifolds.begin(), manifolds.end(), [](const auto& x, const auto& y) {
-    return std::tie(x.child_a, x.child_b, x.triangle_a, x.triangle_b) <
-           std::tie(y.child_a, y.child_b, y.triangle_a, y.triangle_b);
-  });
-  return manifolds;
+  return sorted_contacts(a, b, checked_request(a, b, options));
 }
 
 std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b) {

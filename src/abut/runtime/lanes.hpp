@@ -184,6 +184,20 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
   ABUT_LANE_REDUCTION(total, Add, SumOfLanes)
 #undef ABUT_LANE_REDUCTION
 
+  friend ABUT_INLINE Lanes operator&(Lanes a, Lanes b) {
+    ABUT_PER_REGISTER(Lanes, hn::And(a.registers[r], b.registers[r]));
+  }
+
+  /// Stores the lanes of `set` one after the other. It may write over all `N` places.
+  ABUT_INLINE void store_lanes(unsigned set, T* values) const {
+    ABUT_UNROLL
+    for (int r = 0; r < kCount; ++r) {
+      const std::uint8_t bytes[8] = {
+          static_cast<std::uint8_t>(set >> (r * kStep) & lanes_below(kStep))};
+      values += hn::CompressBitsStore(registers[r], bytes, Tag{}, values);
+    }
+  }
+
   /// Each lane rounded towards zero.
   ABUT_INLINE void store_truncated(std::int32_t* values) const
     requires std::is_same_v<T, float>

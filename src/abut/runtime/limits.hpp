@@ -14,6 +14,12 @@ inline constexpr std::size_t kTriangles = 500'000'000;
 /// Pairs in one result.
 inline constexpr std::size_t kPairs = 100'000'000;
 
+/// Boxes in a `BroadPhase`, and bodies in a `World`.
+inline constexpr std::size_t kBodies = 100'000'000;
+
+/// Pairs of bodies in a `World` whose boxes overlap and whose filters let them collide.
+inline constexpr std::size_t kBodyPairs = 20'000'000;
+
 /// Bytes in one file.
 inline constexpr std::size_t kFileBytes = std::size_t{32} << 30;
 

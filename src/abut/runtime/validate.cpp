@@ -42,8 +42,19 @@ void refuse_length(double value, std::string_view what) {
   refuse(what, (is_finite(value) ? beyond_limit() : "is not finite") + ": " + to_text(value));
 }
 
-void refuse_pair_count() {
-  refuse("the result", "has more than the limit of " + std::to_string(limits::kPairs) + " pairs");
+void refuse_pair_count(std::size_t limit) {
+  refuse("the result", "has more than the limit of " + std::to_string(limit) + " pairs");
+}
+
+void require_same_size(std::size_t a, std::string_view name_a, std::size_t b,
+                       std::string_view name_b) {
+  if (a == b) return;
+  throw Error("there are " + std::to_string(a) + " " + std::string(name_a) + " and " +
+              std::to_string(b) + " " + std::string(name_b));
+}
+
+std::string in_row(std::string_view what, std::size_t row) {
+  return std::string(what) + " (row " + std::to_string(row) + ")";
 }
 
 }  // namespace abut::detail

@@ -18,7 +18,13 @@ std::string to_text(const Vec3<double>& value);
 [[noreturn]] void refuse_coordinates(const Vec3<double>& value, std::string_view what);
 [[noreturn]] void refuse_pose(const Pose<double>& pose, std::string_view what);
 [[noreturn]] void refuse_length(double value, std::string_view what);
-[[noreturn]] void refuse_pair_count();
+[[noreturn]] void refuse_pair_count(std::size_t limit = limits::kPairs);
+
+void require_same_size(std::size_t a, std::string_view name_a, std::size_t b,
+                       std::string_view name_b);
+
+/// "poses (row 3)".
+std::string in_row(std::string_view what, std::size_t row);
 
 /// False for NaN too.
 inline bool in_range(double value) { return abs(value) <= limits::kCoordinate; }

@@ -48,6 +48,23 @@ ABUT_INLINE constexpr Vec3<Real> centroid(const Aabb<Real>& box) {
 namespace detail {
 
 template <class Real>
+ABUT_INLINE constexpr bool is_empty(const Aabb<Real>& box) {
+  return box.min.x > box.max.x;
+}
+
+template <class Real>
+ABUT_INLINE bool is_bounded(const Aabb<Real>& box) {
+  return is_finite(box.min) && is_finite(box.max);
+}
+
+/// Whether two boxes touch or overlap. They may be infinite.
+template <class Real>
+ABUT_INLINE auto boxes_meet(const Aabb<Real>& a, const Aabb<Real>& b) {
+  return both(both(a.min.x <= b.max.x, a.min.y <= b.max.y, a.min.z <= b.max.z),
+              both(b.min.x <= a.max.x, b.min.y <= a.max.y, b.min.z <= a.max.z));
+}
+
+template <class Real>
 ABUT_INLINE constexpr Vec3<Real> half_extents(const Aabb<Real>& box) {
   return (box.max - box.min) * Real(0.5F);
 }

@@ -111,6 +111,26 @@ struct RayHit {
   ABUT_INLINE explicit operator bool() const { return hit; }
 };
 
+/// The first contact in a motion that runs from time 0 to time 1.
+template <class Real>
+struct Impact {
+  bool hit = false;
+  /// Never later than the true one. Infinity if there is no hit.
+  Real time = detail::kInfinity<Real>;
+  /// On the second shape's surface, at that time.
+  Vec3<Real> point = {};
+  /// A unit vector from the first shape to the second.
+  Vec3<Real> normal = {};
+  /// False if the search was cut short. The motion is then free until `time`, and unknown beyond.
+  bool converged = true;
+  std::int32_t triangle_a = kNoIndex;
+  std::int32_t triangle_b = kNoIndex;
+  std::int32_t child_a = kNoIndex;
+  std::int32_t child_b = kNoIndex;
+
+  ABUT_INLINE explicit operator bool() const { return hit; }
+};
+
 /// Two indices, such as a triangle of the first mesh and one of the second.
 struct IndexPair {
   std::int32_t a = kNoIndex;

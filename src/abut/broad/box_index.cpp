@@ -1,0 +1,103 @@
+#include <abut/broad/box_index.hpp>
+#include <abut/runtime/lazy.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// Searching the tree for one box costs about as much as this many boxes cost in a sweep.
+constexpr std::size_t kSearchCost = 6;
+constexpr std::size_t kSearchesPerTask = 128;
+/// The tree is too coarse if a search gives more false candidates than this, on average.
+constexpr std::size_t kMostFalse = 256;
+
+std::vector<std::int32_t> present_ids(std::span<const Aabb<double>> boxes) {
+  std::vector<std::int32_t> ids;
+  for (std::int32_t id = 0; id < std::ssize(boxes); ++id) {
+    if (!is_empty(boxes[id])) ids.push_back(id);
+  }
+  return ids;
+}
+
+}  // namespace
+
+std::vector<IndexPair> overlapping_pairs(std::span<const Aabb<double>> boxes, Executor* executor) {
+  Buffer<IndexPair> pairs;
+  PairFinder().find(present_ids(boxes), boxes, {.executor = executor}, pairs);
+  return {pairs.begin(), pairs.end()};
+}
+
+void BoxIndex::grow_to(std::size_t size) {
+  if (size <= boxes_.size()) return;
+  if (size > limits::kBodies) {
+    throw Error(std::to_string(size) + " bodies are beyond the limit of " +
+                std::to_string(limits::kBodies));
+  }
+  changed_.grow_to(size);
+  stale_.grow_to(size);
+  boxes_.resize(size, Aabb<double>::empty());
+}
+
+bool BoxIndex::is_churning() const { return changed_.ids().size() * kSearchCost > boxes_.size(); }
+
+void BoxIndex::find_all(const PairRequest& request, Buffer<IndexPair>& out) {
+  if (present_.empty()) present_ = present_ids(boxes_);
+  finder_.find(present_, boxes_, request, out);
+}
+
+bool BoxIndex::find_changed(const PairRequest& request, Buffer<IndexPair>& out) {
+  update_tree(request.executor);
+  const std::span<const std::int32_t> all = changed_.ids();
+  const std::size_t old_size = out.size();
+  std::atomic<bool> is_coarse = false;
+  collector_.collect(
+      chunk_count(all.size(), kSearchesPerTask), request, out,
+      [&](std::size_t task, PairSink& sink) {
+        const std::size_t begin = task * kSearchesPerTask;
+        std::size_t false_count = 0;
+        std::vector<IndexPair> candidates;
+        const auto sift = [&] {
+          IndexPair* const pairs = sink.room_for(candidates.size());
+          std::size_t count = 0;
+          for (const auto [own, other] : candidates) {
+            const bool meet = boxes_meet(boxes_[own], boxes_[other]);
+            pairs[count] = {min(own, other), max(own, other)};
+            // Two changed boxes find each other, and the lesser keeps the pair.
+            count += both(meet, either(own < other, !changed_.contains(other))) ? 1 : 0;
+            false_count += meet ? 0 : 1;
+          }
+          sink.take(count);
+          candidates.clear();
+          if (false_count > kMostFalse * kSearchesPerTask) is_coarse = true;
+        };
+        for (const std::int32_t id :
+             all.subspan(begin, std::min(kSearchesPerTask, all.size() - begin))) {
+          if (is_empty(boxes_[id]) || is_coarse.load(std::memory_order_relaxed)) continue;
+          tree_.search(boxes_[id], [&](std::int32_t other) { candidates.push_back({id, other}); });
+          if (candidates.size() > kMostFalse) sift();
+        }
+        sift();
+      });
+  if (is_coarse) out.resize(old_size);
+  return !is_coarse;
+}
+
+const BoxTree& BoxIndex::tree() const {
+  if (!tree_is_current_.load(std::memory_order_acquire)) {
+    // The caller may itself be a task of an executor, so this keeps to its thread.
+    ThreadPool this_thread(1);
+    run_alone(tree_owner_, [&] { update_tree(&this_thread); });
+  }
+  return tree_;
+}
+
+void BoxIndex::update_tree(Executor* executor) const {
+  if (tree_is_current_) return;
+  // An update that throws leaves the tree half changed, so the next one starts again.
+  std::exchange(tree_is_whole_, false) ? tree_.update(stale_.ids(), boxes_, executor)
+                                       : tree_.rebuild(boxes_, executor);
+  tree_is_whole_ = true;
+  stale_.clear();
+  tree_is_current_.store(true, std::memory_order_release);
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,133 @@
+#include <abut/broad/box_tree.hpp>
+#include <abut/math/tolerances.hpp>
+
+#include <algorithm>
+
+namespace abut::detail {
+namespace {
+
+/// The median of some of the centres, which a few remote boxes do not move.
+Vec3<double> typical_center(std::span<const std::int32_t> ids,
+                            std::span<const Aabb<double>> boxes) {
+  constexpr std::size_t kSamples = 15;
+  Vec3<double> center;
+  for (int k = 0; k < 3 && !ids.empty(); ++k) {
+    std::array<double, kSamples> values = {};
+    for (std::size_t i = 0; i < kSamples; ++i)
+      values[i] = centroid(boxes[ids[i * ids.size() / kSamples]])[k];
+    std::ranges::sort(values);
+    center[k] = values[kSamples / 2];
+  }
+  return center;
+}
+
+/// A search whose keys are `key(volumes)`, and whose limit is `limit_for` the visitor's bound.
+template <class Key, class LimitFor>
+class BoundedSearch {
+ public:
+  static constexpr bool kOrdered = true;
+  float limit;
+
+  BoundedSearch(double bound, IdVisit visit, const Key& key, const LimitFor& limit_for)
+      : limit(limit_for(bound)), visit_(visit), key_(key), limit_for_(limit_for) {}
+
+  ABUT_INLINE Floats keys(const Aabb<Floats>& volumes) const { return key_(volumes); }
+
+  void leaf(std::int32_t id) {
+    const double bound = visit_(id);
+    limit = bound < 0 ? kStop : limit_for_(bound);
+  }
+
+  void run(const std::set<std::int32_t>& unbounded, const Tree<Aabb>& tree) {
+    for (auto id = unbounded.begin(); id != unbounded.end() && limit != kStop; ++id) leaf(*id);
+    traverse(tree, *this);
+  }
+
+ private:
+  IdVisit visit_;
+  Key key_;
+  LimitFor limit_for_;
+};
+
+}  // namespace
+
+Aabb<float> BoxTree::admit(const Aabb<double>& box) {
+  const Aabb<float> near = to_float(box, origin_);
+  size_ = max(size_, max_norm(near.min), max_norm(near.max));
+  return near;
+}
+
+void BoxTree::rebuild(std::span<const Aabb<double>> boxes, Executor* executor) {
+  std::vector<std::int32_t> ids;
+  unbounded_.clear();
+  for (std::int32_t id = 0; id < std::ssize(boxes); ++id) {
+    if (is_bounded(boxes[id])) {
+      ids.push_back(id);
+    } else if (!is_empty(boxes[id])) {
+      unbounded_.insert(id);
+    }
+  }
+  origin_ = typical_center(ids, boxes);
+  size_ = 0;
+  Buffer<Aabb<float>> near(boxes.size());
+  for (const std::int32_t id : ids) near[id] = admit(boxes[id]);
+  tree_.build(ids, near, executor);
+}
+
+void BoxTree::update(std::span<const std::int32_t> changed, std::span<const Aabb<double>> boxes,
+                     Executor* executor) {
+  std::vector<std::int32_t> displaced;
+  for (const std::int32_t id : changed) {
+    const bool bounded = is_bounded(boxes[id]);
+    if (bounded && tree_.try_move(id, admit(boxes[id]))) continue;
+    displaced.push_back(id);
+    if (tree_.is_worn_after(displaced.size())) return rebuild(boxes, executor);
+  }
+  for (const std::int32_t id : displaced) {
+    tree_.remove(id);
+    unbounded_.erase(id);
+    if (is_bounded(boxes[id])) {
+      tree_.insert(id, admit(boxes[id]));
+    } else if (!is_empty(boxes[id])) {
+      unbounded_.insert(id);
+    }
+  }
+}
+
+void BoxTree::search_near(const Aabb<double>& region, double reach, IdVisit visit) const {
+  const Aabb<float> near = to_float(region, origin_);
+  // A box that matters is within the reach of the region, so its rounding is as the region's.
+  float magnitude = 0;
+  for (int k = 0; k < 3; ++k) {
+    for (const float end : {near.min[k], near.max[k]})
+      magnitude = max(magnitude, abs(end) < kFar ? abs(end) : 0);
+  }
+  const auto key = [wide = splat<Floats>(near)](const Aabb<Floats>& volumes)
+                       ABUT_LAMBDA { return gap_length2(axis_gaps(volumes, wide)); };
+  const auto limit_for = [padding = kFloatSlack * magnitude + kLeastPadding](double bound) {
+    return square(static_cast<float>(bound) * (1 + kFloatSlack) + padding);
+  };
+  BoundedSearch(reach, visit, key, limit_for).run(unbounded_, tree_.tree());
+}
+
+void BoxTree::search_along(const Aabb<double>& region, const Vec3<double>& direction, double max_t,
+                           IdVisit visit) const {
+  const double speed = max_norm(direction);
+  if (speed < kTiny<double>)
+    return search_near(region, 0, [&](std::int32_t id) { return min(visit(id), 0); });
+  const Vec3<float> start = cast<float>(centroid(region) - origin_);
+  const Vec3<float> extent = cast<float>(half_extents(region));
+  // Other errors grow with the distance, and so become a share of the times.
+  const float padding = kFloatSlack * (max_norm(start) + max_norm(extent)) + 1e-11F * size_ +
+                        kLeastPadding + static_cast<float>(kDoubleSlack * max_norm(origin_));
+  const SlabRay<Floats> ray =
+      splat<Floats>(slab_ray(start, cast<float>(direction / speed), extent + uniform(padding)));
+  const auto key = [&](const Aabb<Floats>& volumes)
+                       ABUT_LAMBDA { return entry(volumes, ray, Floats(1 + kFloatSlack)); };
+  const auto limit_for = [&](double bound) {
+    return static_cast<float>(bound * speed) * (1 + kFloatSlack) + padding;
+  };
+  BoundedSearch(max_t, visit, key, limit_for).run(unbounded_, tree_.tree());
+}
+
+}  // namespace abut::detail

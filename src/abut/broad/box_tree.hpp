@@ -1,0 +1,60 @@
+// Searches among boxes in double, which may be infinite, through a tree in float.
+#pragma once
+
+#include <abut/broad/cells.hpp>
+#include <abut/bvh/dynamic_tree.hpp>
+#include <abut/bvh/traverse.hpp>
+#include <abut/shapes/linear.hpp>
+
+#include <set>
+
+namespace abut::detail {
+
+/// Takes an id, and returns the bound to go on with; below 0 to stop.
+using IdVisit = FunctionRef<double(std::int32_t)>;
+
+/// It only filters: a search may also visit boxes that miss by a rounding.
+class BoxTree {
+ public:
+  /// `boxes` is indexed by id. An empty box is absent.
+  void rebuild(std::span<const Aabb<double>> boxes, Executor* executor);
+  void update(std::span<const std::int32_t> changed, std::span<const Aabb<double>> boxes,
+              Executor* executor);
+
+  /// Calls `visit(id)` for the boxes that meet `region`.
+  template <class Visit>
+  ABUT_INLINE void search(const Aabb<double>& region, const Visit& visit) const {
+    struct Overlaps {
+      enum : bool { kOrdered = false };  // NOLINT(performance-enum-size)
+      float limit;
+      Aabb<Floats> box;
+      const Visit& leaf;
+
+      ABUT_INLINE Floats keys(const Aabb<Floats>& volumes) const {
+        return max_component(axis_gaps(volumes, box));
+      }
+    } overlaps = {kTiny<float>, splat<Floats>(to_float(region, origin_)), visit};
+    for (const std::int32_t id : unbounded_) visit(id);
+    traverse(tree_.tree(), overlaps);
+  }
+
+  /// Visits the boxes within `reach` of `region`, roughly nearest first.
+  void search_near(const Aabb<double>& region, double reach, IdVisit visit) const;
+
+  /// Visits the boxes that `region` meets as it moves by up to `max_t` times `direction`, roughly
+  /// earliest first. The region is bounded.
+  void search_along(const Aabb<double>& region, const Vec3<double>& direction, double max_t,
+                    IdVisit visit) const;
+
+ private:
+  Aabb<float> admit(const Aabb<double>& box);
+
+  DynamicTree tree_;
+  /// The tree's boxes are measured from `origin_`, and no coordinate of them exceeds `size_`.
+  Vec3<double> origin_;
+  float size_ = 0;
+  /// These would swell every node above them.
+  std::set<std::int32_t> unbounded_;
+};
+
+}  // namespace abut::detail

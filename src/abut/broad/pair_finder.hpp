@@ -1,0 +1,28 @@
+// All overlapping pairs among boxes, from scratch.
+#pragma once
+
+#include <abut/broad/cells.hpp>
+#include <abut/broad/pair_sink.hpp>
+
+#include <deque>
+
+namespace abut::detail {
+
+/// It keeps only memory from one search to the next.
+class PairFinder {
+ public:
+  /// Appends the pairs among `ids`, each once and with the lesser first. `boxes` is indexed by id.
+  void find(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes,
+            const PairRequest& request, Buffer<IndexPair>& out);
+
+ private:
+  /// Cuts the crowds that are too large for one task, across threads.
+  std::vector<Crowd> share_out(Crowd whole, std::span<const Aabb<double>> boxes,
+                               const PairRequest& request);
+
+  Buffer<Entry> entries_;
+  std::deque<Buffer<Entry>> cells_;
+  PairCollector collector_;
+};
+
+}  // namespace abut::detail

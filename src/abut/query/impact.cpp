@@ -1,0 +1,113 @@
+// The first contact of any two shapes. A compound is opened first, then a mesh.
+#include <abut/query/compound.hpp>
+#include <abut/query/convex_table.hpp>
+#include <abut/query/pieces.hpp>
+#include <abut/runtime/validate.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// Trees are searched over intervals in which both bodies together turn by at most this.
+constexpr double kTurnPerInterval = 0.06;
+
+/// Which of two pieces is taken apart first.
+int opening_order(const ShapeRef& shape) {
+  if (shape.compound() != nullptr) return 0;
+  return shape.mesh() != nullptr ? 1 : shape.bounded() != nullptr ? 2 : 3;
+}
+
+/// Two unbounded shapes have no bound on their speed if either turns. If neither does, they stay
+/// apart along their normal until its gap has closed.
+Touch<double> unbounded_touch(const Piece& a, const Piece& b, const Interval& interval) {
+  Touch<double> now = {interval.from};
+  for (int step = 0;; ++step) {
+    now.gap = table_distance(a.at(now.time), b.at(now.time), kInfinity<double>, nullptr);
+    const Vec3<double> travel = a.motion.travel - b.motion.travel;
+    const double noise = now.gap.error_bound + kDoubleSlack * (sum_norm(travel) + interval.margin);
+    const double excess = now.gap.distance - interval.margin - noise;
+    if (excess <= noise) return now;
+    if (a.motion.angle + b.motion.angle > 0 || step == kMaxAdvances)
+      return {now.time, now.gap, false};
+    const double speed = dot(travel, now.gap.normal);
+    if (speed * (interval.to - now.time) < excess) return {};
+    now.time += excess / speed;
+  }
+}
+
+Touch<double> first_touch(const Piece& a, const Piece& b, const Interval& interval);
+
+Touch<double> compound_touch(const Piece& compound, const Piece& other, const Interval& interval) {
+  Touch<double> best;
+  const auto visit = [&](std::int32_t index, const ShapeRef& child) {
+    const Piece piece = {{child.shape, compound.shape.pose * child.pose}, compound.motion};
+    Touch<double> touch = first_touch(piece, other, interval.until(best.time));
+    touch.gap.child_a = index;
+    if (touch.time < best.time) best = touch;
+  };
+  if (!is_finite(arm_of(other))) {
+    const std::vector<Shape>& children = compound.shape.compound()->children;
+    for (std::int32_t index = 0; index < std::ssize(children); ++index)
+      visit(index, children[index].ref());
+    return best;
+  }
+  const Drift drift(other, compound, interval);
+  const Aabb<double> swept = merge(loose_bounds({other.shape.shape, drift.start}),
+                                   loose_bounds({other.shape.shape, drift.end}));
+  if (is_empty(swept)) return best;
+  const double reach = interval.margin + drift.bend;
+  search_children({compound.shape.shape, {}}, {AnyForm<double>(as_box(swept)), {}}, reach,
+                  [&](std::int32_t index, const ShapeRef& child) {
+                    visit(index, child);
+                    return reach;
+                  });
+  return best;
+}
+
+Touch<double> first_touch(const Piece& a, const Piece& b, const Interval& interval) {
+  if (opening_order(a.shape) > opening_order(b.shape)) {
+    const Touch<double> touch = first_touch(b, a, interval);
+    return {touch.time, mirrored(touch.gap), touch.converged};
+  }
+  if (a.shape.compound() != nullptr) return compound_touch(a, b, interval);
+  if (b.shape.is_convex() && b.shape.bounded() == nullptr) {
+    if (a.shape.is_convex() && a.shape.bounded() == nullptr) return unbounded_touch(a, b, interval);
+    return first_touch(a, {{AnyForm<double>(stand_in(b, a, interval)), {}}, b.motion}, interval);
+  }
+  return a.shape.is_convex() ? convex_touch(a, b, interval) : mesh_touch(a, b, interval);
+}
+
+}  // namespace
+
+Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b, double margin) {
+  require_rigid(a.start, "the first shape's start");
+  require_rigid(a.end, "the first shape's end");
+  require_rigid(b.start, "the second shape's start");
+  require_rigid(b.end, "the second shape's end");
+  require_length(margin, "margin");
+  const Vec3<double> origin = a.start.position;
+  const Motion<double> motion_a(a.start, a.end, origin);
+  const Motion<double> motion_b(b.start, b.end, origin);
+  const Piece first = {a.shape, motion_a};
+  const Piece second = {b.shape, motion_b};
+  if (a.shape.bounded() != nullptr && b.shape.bounded() != nullptr) {
+    return to_impact(convex_touch(first, second, {0, 1, margin}), origin);
+  }
+
+  // Only here can one shape lie inside the other with their surfaces apart.
+  const ShapeRef start_a = {a.shape.shape, a.start * a.shape.pose};
+  const ShapeRef start_b = {b.shape.shape, b.start * b.shape.pose};
+  if (pair_intersects(start_a, start_b, margin, nullptr)) {
+    return to_impact<double>({0, pair_distance(start_a, start_b, kInfinity<double>, nullptr)}, {});
+  }
+  const bool has_tree = !a.shape.is_convex() || !b.shape.is_convex();
+  const int count =
+      1 + (has_tree ? static_cast<int>((motion_a.angle + motion_b.angle) / kTurnPerInterval) : 0);
+  for (int k = 0; k < count; ++k) {
+    const Touch<double> touch =
+        first_touch(first, second, {1.0 * k / count, (k + 1.0) / count, margin});
+    if (touch.hit()) return to_impact(touch, origin);
+  }
+  return {};
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,126 @@
+// When two moving rigid shapes first touch.
+#pragma once
+
+#include <abut/narrow/advance.hpp>
+#include <abut/query/shape.hpp>
+
+namespace abut {
+namespace detail {
+
+template <class S>
+struct PoseRealOf {
+  using Type = float;
+};
+template <class S, class Real>
+struct PoseRealOf<Placed<S, Real>> {
+  using Type = Real;
+};
+template <class S>
+struct PoseRealOf<PlacedRef<S>> {
+  using Type = double;
+};
+
+/// Sees any argument as a shape, placed or not, and the two poses that move it.
+template <class S>
+struct AsMoving {
+  using Inner = Bare<S>;
+  using Real = typename PoseRealOf<S>::Type;
+
+  static ABUT_INLINE const Inner& shape(const S& s) { return Unwrap<S>::shape(s); }
+  template <class To>
+  static ABUT_INLINE Pose<To> start(const S& s) {
+    return pose_of<To>(s);
+  }
+  template <class To>
+  static ABUT_INLINE Pose<To> end(const S& s) {
+    return pose_of<To>(s);
+  }
+};
+
+template <class S, class PoseReal>
+struct AsMovingShape {
+  using Inner = S;
+  using Real = PoseReal;
+
+  static ABUT_INLINE const S& shape(const auto& m) { return m.shape; }
+  template <class To>
+  static ABUT_INLINE Pose<To> start(const auto& m) {
+    return cast<To>(m.start);
+  }
+  template <class To>
+  static ABUT_INLINE Pose<To> end(const auto& m) {
+    return cast<To>(m.end);
+  }
+};
+
+template <class S, class Real>
+struct AsMoving<Moving<S, Real>> : AsMovingShape<S, Real> {};
+template <class S, class Real>
+struct AsMoving<MovingRef<S, Real>> : AsMovingShape<S, Real> {};
+
+template <class S>
+using MovedShape = typename AsMoving<S>::Inner;
+
+template <class S>
+concept MovesConvex = Typed<MovedShape<S>> && !Unbounded<Bare<MovedShape<S>>>;
+
+template <class A, class B>
+using ImpactReal = std::common_type_t<RealFor<MovedShape<A>, MovedShape<B>>,
+                                      typename AsMoving<A>::Real, typename AsMoving<B>::Real>;
+
+/// `shape` has its own pose, which `start` and `end` are applied to.
+struct MovingShapeRef {
+  ShapeRef shape;
+  Pose<double> start;
+  Pose<double> end;
+};
+
+Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b, double margin);
+
+template <class S, class Use>
+auto with_moving_ref(const S& s, const Use& use) {
+  using As = AsMoving<S>;
+  return with_ref(As::shape(s), [&](const ShapeRef& ref) {
+    return use(MovingShapeRef{ref, As::template start<double>(s), As::template end<double>(s)});
+  });
+}
+
+}  // namespace detail
+
+/// The first contact of two shapes, either or both of which are `moving`. It is never late, and
+/// shapes that start in contact give the time 0. This form, for typed bounded convex shapes,
+/// assumes `is_valid` and runs in device code too.
+template <detail::MovesConvex A, detail::MovesConvex B>
+ABUT_HOST_DEVICE Impact<detail::ImpactReal<A, B>> time_of_impact(
+    const A& a, const B& b, const ImpactOptions& options = {}) {
+  using namespace detail;
+  using Real = ImpactReal<A, B>;
+  using First = AsMoving<A>;
+  using Second = AsMoving<B>;
+  const auto form_a = transformed(form_of<Real>(First::shape(a)), pose_of<Real>(First::shape(a)));
+  const auto form_b = transformed(form_of<Real>(Second::shape(b)), pose_of<Real>(Second::shape(b)));
+  const Vec3<Real> origin = First::template start<Real>(a).position;
+  const Motion<Real> motion_a(First::template start<Real>(a), First::template end<Real>(a), origin);
+  const Motion<Real> motion_b(Second::template start<Real>(b), Second::template end<Real>(b),
+                              origin);
+  Cache cache;
+  const auto measure = [&](const Pose<Real>& pose_a, const Pose<Real>& pose_b) {
+    return convex_distance(posed(form_a, pose_a, form_b, pose_b), kInfinity<Real>, &cache);
+  };
+  return to_impact(advance(Mover(form_a, motion_a), Mover(form_b, motion_b),
+                           static_cast<Real>(options.margin), Real(0), Real(1), measure),
+                   origin);
+}
+
+/// The same for any other pair. It throws `Error` for bad input.
+template <class A, class B>
+  requires detail::ShapeLike<detail::MovedShape<A>> && detail::ShapeLike<detail::MovedShape<B>> &&
+           (!(detail::MovesConvex<A> && detail::MovesConvex<B>))
+Impact<double> time_of_impact(const A& a, const B& b, const ImpactOptions& options = {}) {
+  return detail::with_moving_ref(a, [&](const auto& first) {
+    return detail::with_moving_ref(
+        b, [&](const auto& second) { return any_time_of_impact(first, second, options.margin); });
+  });
+}
+
+}  // namespace abut

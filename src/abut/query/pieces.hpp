@@ -1,0 +1,50 @@
+// The parts of two moving bodies, as the search for their first contact takes them apart.
+#pragma once
+
+#include <abut/query/impact.hpp>
+
+namespace abut::detail {
+
+/// A shape that is carried by a motion. Its pose is in the moving frame.
+struct Piece {
+  ShapeRef shape;
+  const Motion<double>& motion;
+
+  ShapeRef at(double time) const { return {shape.shape, motion.at(time) * shape.pose}; }
+};
+
+/// A part of the motion, and the distance that counts as contact.
+struct Interval {
+  double from;
+  double to;
+  double margin;
+
+  Interval until(double time) const { return {from, min(to, time), margin}; }
+};
+
+/// How one bounded piece moves in the own frame of another over an interval.
+struct Drift {
+  Pose<double> start;
+  Pose<double> end;
+  /// No point strays farther from the straight line between its two places.
+  double bend;
+  /// The angle that it turns by is at most this.
+  double turn;
+
+  Drift(const Piece& piece, const Piece& frame, const Interval& interval);
+};
+
+/// No point of a piece is farther from the origin of its motion. It may be infinite.
+double arm_of(const Piece& piece);
+
+/// A box that stands for an unbounded convex piece, as far as the bounded `other` can tell. It is
+/// in the piece's moving frame.
+Box<double> stand_in(const Piece& unbounded, const Piece& other, const Interval& interval);
+
+/// For two bounded convex pieces.
+Touch<double> convex_touch(const Piece& a, const Piece& b, const Interval& interval);
+
+/// For the surface of a mesh, and a bounded convex piece or the surface of another mesh.
+Touch<double> mesh_touch(const Piece& mesh, const Piece& other, const Interval& interval);
+
+}  // namespace abut::detail

@@ -1,0 +1,109 @@
+// What a `World` takes and gives.
+#pragma once
+
+#include <abut/query/shape.hpp>
+
+#include <compare>
+
+namespace abut {
+
+/// Names a body of one world. Once the body is removed, its id is refused, and no later body gets
+/// it. The default names none.
+struct BodyId {
+  std::uint64_t value = 0;
+
+  friend auto operator<=>(BodyId, BodyId) = default;
+};
+
+inline constexpr std::uint64_t kAllLayers = ~std::uint64_t{0};
+
+/// Two bodies collide if the `layer` of each has a bit in common with the `mask` of the other, they
+/// are not both static, and their pair is not excluded.
+struct Body {
+  Shape shape = {};
+  Pose<double> pose = {};
+  std::uint64_t layer = 1;
+  std::uint64_t mask = kAllLayers;
+  /// It may still be moved.
+  bool is_static = false;
+  std::uint64_t user_data = 0;
+};
+
+/// While both bodies exist, a pair of them always comes in the same order.
+struct BodyPair {
+  BodyId a;
+  BodyId b;
+
+  friend auto operator<=>(BodyPair, BodyPair) = default;
+};
+
+/// Two bodies that are within the world's margin. Normals point from `a` to `b`.
+struct BodyContact {
+  BodyId a;
+  BodyId b;
+  /// One for a convex pair. There are none for a pair that has no manifold, such as a line and a
+  /// box, or for a body that lies wholly inside a solid mesh.
+  std::span<const Manifold<double>> manifolds;
+};
+
+/// In each of these, `body` or `a` is the default id if nothing was found.
+struct BodyPairDistance : Distance<double> {
+  BodyId a;
+  BodyId b;
+};
+
+/// The query's shape is the first, and the body the second.
+struct BodyDistance : Distance<double> {
+  BodyId body;
+};
+
+struct BodyImpact : Impact<double> {
+  BodyId body;
+};
+
+struct BodyRayHit : RayHit<double> {
+  BodyId body;
+};
+
+struct WorldOptions {
+  /// Bodies this far apart are in contact too, with a positive `penetration`.
+  double margin = 0;
+  /// In each manifold, from 1 to 8.
+  int max_contacts = kMaxContacts;
+};
+
+/// For `World::update` and `World::move_each`.
+struct UpdateOptions {
+  Executor* executor = nullptr;
+};
+
+// A query sees only the bodies whose `layer` has a bit in common with its `mask`.
+
+/// For `any_collision`, `overlapping` and `cast`.
+struct WorldMarginOptions {
+  double margin = 0;
+  std::uint64_t mask = kAllLayers;
+  Executor* executor = nullptr;
+};
+
+/// For `closest_pair` and `closest_body`.
+struct WorldDistanceOptions {
+  double max_distance = detail::kInfinity<double>;
+  std::uint64_t mask = kAllLayers;
+  Executor* executor = nullptr;
+};
+
+struct WorldRayOptions {
+  double max_t = detail::kInfinity<double>;
+  std::uint64_t mask = kAllLayers;
+  Executor* executor = nullptr;
+};
+
+/// Places that some bodies might take, such as the links of a robot along a path. `poses` has one
+/// pose for each of `bodies` in the first configuration, then in the second, and so on.
+struct Configurations {
+  std::span<const BodyId> bodies;
+  std::span<const Pose<double>> poses;
+};
+
+}  // namespace abut

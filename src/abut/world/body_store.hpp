@@ -1,0 +1,95 @@
+// The bodies of a world, by their index, and the boxes around them.
+#pragma once
+
+#include <abut/broad/box_index.hpp>
+#include <abut/world/bodies.hpp>
+
+#include <set>
+
+namespace abut::detail {
+
+/// An id holds a body's index above the number of bodies that have had it, so ids sort by index.
+inline std::int32_t index_of(BodyId id) { return static_cast<std::int32_t>(id.value >> 32); }
+
+/// What the narrow phase reads of a body.
+struct PlacedBody {
+  /// Null where there is no body.
+  const AnyShape* shape = nullptr;
+  /// The body's pose and its shape's own, together.
+  Pose<double> pose;
+
+  ShapeRef ref() const { return {*shape, pose}; }
+};
+
+/// What the broad phase reads of a body.
+struct BodyTraits {
+  BodyId id;
+  std::uint64_t layer = 0;
+  std::uint64_t mask = 0;
+  bool is_static = false;
+  bool has_exclusions = false;
+  bool has_straight = false;
+  bool is_unbounded = false;
+  /// Whether its pairs are found by iteration, which a `Cache` shortens.
+  bool iterates = false;
+  bool has_own_pose = false;
+};
+
+class BodyStore {
+ public:
+  explicit BodyStore(double margin) : margin_(margin) {}
+
+  /// Boxes are half the world's margin wider than their bodies.
+  BoxIndex boxes;
+
+  std::size_t capacity() const { return bodies_.size(); }
+  std::size_t size() const { return bodies_.size() - free_.size(); }
+  bool is_present(std::int32_t index) const { return placed_[index].shape != nullptr; }
+  bool contains(BodyId id) const;
+  /// Throws `Error` unless it names a body.
+  std::int32_t checked_index(BodyId id) const;
+
+  const Body& body(std::int32_t index) const { return bodies_[index]; }
+  const PlacedBody& placed(std::int32_t index) const { return placed_[index]; }
+  const BodyTraits& traits(std::int32_t index) const { return traits_[index]; }
+  /// The shape of a body, as if it were at `pose`.
+  ShapeRef ref_at(std::int32_t index, const Pose<double>& pose) const;
+
+  BodyId add(const Body& body);
+  void replace(std::int32_t index, const Body& body);
+  void remove(std::int32_t index);
+  void move(std::span<const BodyId> ids, std::span<const Pose<double>> poses, Executor* executor);
+
+  void set_excluded(IndexPair pair, bool excluded);
+  /// Each pair is in it in both orders.
+  const std::set<IndexPair>& exclusions() const { return exclusions_; }
+
+  bool may_collide(IndexPair pair) const {
+    const BodyTraits& a = traits_[pair.a];
+    const BodyTraits& b = traits_[pair.b];
+    return both((a.layer & b.mask) != 0, (b.layer & a.mask) != 0,
+                !both(a.is_static, b.is_static)) &&
+           !(both(a.has_exclusions, b.has_exclusions) && exclusions_.contains(pair));
+  }
+
+  /// The indices that are free, with the next one last.
+  std::span<const std::int32_t> free_indices() const { return free_; }
+  /// Starts an empty store with these ids, of which `free` have no body. The rest need `replace`.
+  void restore(std::span<const BodyId> ids, std::span<const std::int32_t> free);
+
+ private:
+  void grow_to(std::size_t size);
+  Aabb<double> box_of(const ShapeRef& shape) const {
+    return padded(loose_bounds(shape), margin_ / 2);
+  }
+
+  double margin_;
+  std::vector<Body> bodies_;
+  std::vector<PlacedBody> placed_;
+  std::vector<BodyTraits> traits_;
+  std::vector<std::int32_t> free_;
+  std::set<IndexPair> exclusions_;
+  Buffer<Aabb<double>> new_boxes_;
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,156 @@
+// Queries on the pairs that a world's bodies form with each other.
+#include <abut/world/world_data.hpp>
+
+#include <algorithm>
+
+namespace abut {
+namespace detail {
+namespace {
+
+/// A question keeps its best answer so far. `ask(pair, a, b)` improves it, and `reach()` is the
+/// distance within which another pair could: below 0 if none can.
+struct AnyCollision {
+  double margin;
+  std::optional<BodyPair> answer = {};
+
+  double reach() const { return answer ? -1 : margin; }
+  void ask(BodyPair pair, const ShapeRef& a, const ShapeRef& b) {
+    if (pair_intersects(a, b, margin, nullptr)) answer = pair;
+  }
+};
+
+struct ClosestPair {
+  double max_distance;
+  BodyPairDistance answer = {};
+
+  double reach() const { return clamp(answer.distance + answer.error_bound, 0, max_distance); }
+  void ask(BodyPair pair, const ShapeRef& a, const ShapeRef& b) {
+    const Distance<double> gap = pair_distance(a, b, reach(), nullptr);
+    if (std::tie(gap.distance, pair.a, pair.b) < std::tie(answer.distance, answer.a, answer.b))
+      answer = {gap, pair.a, pair.b};
+  }
+};
+
+/// The pairs of a world in which some bodies are lifted out, to be put at other poses.
+class PairWalk {
+ public:
+  PairWalk(const BodyStore& store, std::span<const BodyId> lifted, std::uint64_t mask)
+      : store_(store), mask_(mask) {
+    for (const BodyId id : lifted) lifted_.push_back(store.checked_index(id));
+    sorted_ = lifted_;
+    std::ranges::sort(sorted_);
+    if (std::ranges::adjacent_find(sorted_) != sorted_.end()) throw Error("a body is listed twice");
+  }
+
+  /// The pairs among the bodies that stay.
+  template <class Question>
+  Question among_resting(Question question) const {
+    for (std::int32_t index = 0; std::cmp_less(index, store_.capacity()); ++index) {
+      if (!is_resting(index) || store_.traits(index).is_static) continue;
+      const auto is_new = [&](std::int32_t other) {
+        return other > index || store_.traits(other).is_static;
+      };
+      against_resting(question, index, store_.placed(index).ref(), store_.boxes.boxes()[index],
+                      is_new);
+    }
+    return question;
+  }
+
+  /// The pairs that have a lifted body, when those are at `poses`.
+  template <class Question>
+  Question with_lifted(Question question, std::span<const Pose<double>> poses) const {
+    std::vector<Aabb<double>> boxes(lifted_.size(), Aabb<double>::empty());
+    for (std::size_t i = 0; i < lifted_.size(); ++i) {
+      require_rigid(poses[i], "a pose");
+      if (!is_visible(lifted_[i]) || question.reach() < 0) continue;
+      const ShapeRef shape = store_.ref_at(lifted_[i], poses[i]);
+      boxes[i] = padded(loose_bounds(shape), 0);
+      against_resting(question, lifted_[i], shape, boxes[i],
+                      [](std::int32_t /*other*/) { return true; });
+      for (std::size_t j = 0; j < i && question.reach() >= 0; ++j) {
+        if (is_empty(boxes[i]) || is_empty(boxes[j]) ||
+            !boxes_meet(grown(boxes[i], question.reach()), boxes[j]))
+          continue;
+        ask(question, lifted_[i], shape, lifted_[j], store_.ref_at(lifted_[j], poses[j]));
+      }
+    }
+    return question;
+  }
+
+ private:
+  bool is_visible(std::int32_t index) const { return (store_.traits(index).layer & mask_) != 0; }
+  bool is_resting(std::int32_t index) const {
+    return is_visible(index) && !std::ranges::binary_search(sorted_, index);
+  }
+
+  template <class Question>
+  void ask(Question& question, std::int32_t i, const ShapeRef& a, std::int32_t j,
+           const ShapeRef& b) const {
+    if (i > j) return ask(question, j, b, i, a);
+    if (store_.may_collide({i, j})) question.ask({store_.traits(i).id, store_.traits(j).id}, a, b);
+  }
+
+  template <class Question, class IsNew>
+  void against_resting(Question& question, std::int32_t index, const ShapeRef& shape,
+                       const Aabb<double>& box, const IsNew& is_new) const {
+    if (is_empty(box) || question.reach() < 0) return;
+    store_.boxes.tree().search_near(box, question.reach(), [&](std::int32_t other) {
+      if (is_new(other) && is_resting(other))
+        ask(question, index, shape, other, store_.placed(other).ref());
+      return question.reach();
+    });
+  }
+
+  const BodyStore& store_;
+  std::uint64_t mask_;
+  std::vector<std::int32_t> lifted_;
+  std::vector<std::int32_t> sorted_;
+};
+
+template <class Question, class Options>
+auto ask_each(const BodyStore& store, const Configurations& configurations,
+              const Question& question, const Options& options) {
+  const auto [bodies, poses] = configurations;
+  if (bodies.empty() ? !poses.empty() : poses.size() % bodies.size() != 0) {
+    throw Error(std::to_string(poses.size()) + " poses are no whole number of configurations of " +
+                std::to_string(bodies.size()) + " bodies");
+  }
+  const PairWalk walk(store, bodies, options.mask);
+  const Question resting = walk.among_resting(question);
+  return collect<decltype(question.answer)>(
+      options.executor, poses.size() / std::max<std::size_t>(bodies.size(), 1),
+      [&, size = bodies.size()](std::size_t row) {
+        return walk.with_lifted(resting, configurations.poses.subspan(row * size, size)).answer;
+      });
+}
+
+}  // namespace
+}  // namespace detail
+
+std::optional<BodyPair> World::any_collision(const WorldMarginOptions& options) const {
+  detail::require_length(options.margin, "margin");
+  return detail::PairWalk(data_->store, {}, options.mask)
+      .among_resting(detail::AnyCollision{options.margin})
+      .answer;
+}
+
+BodyPairDistance World::closest_pair(const WorldDistanceOptions& options) const {
+  detail::require_cutoff(options.max_distance, "max_distance");
+  return detail::PairWalk(data_->store, {}, options.mask)
+      .among_resting(detail::ClosestPair{options.max_distance})
+      .answer;
+}
+
+std::vector<std::optional<BodyPair>> World::any_collision(const Configurations& configurations,
+                                                          const WorldMarginOptions& options) const {
+  detail::require_length(options.margin, "margin");
+  return ask_each(data_->store, configurations, detail::AnyCollision{options.margin}, options);
+}
+
+std::vector<BodyPairDistance> World::closest_pair(const Configurations& configurations,
+                                                  const WorldDistanceOptions& options) const {
+  detail::require_cutoff(options.max_distance, "max_distance");
+  return ask_each(data_->store, configurations, detail::ClosestPair{options.max_distance}, options);
+}
+
+}  // namespace abut

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <abut/query/batch.hpp>
+#include <abut/world/bodies.hpp>
+
+#include <optional>
+
+namespace abut {
+
+namespace detail {
+
+struct WorldData;
+
+std::vector<BodyId> world_overlapping(const WorldData& world, const ShapeRef& shape,
+                                      const WorldMarginOptions& options);
+BodyDistance world_closest_body(const WorldData& world, const ShapeRef& shape,
+                                const WorldDistanceOptions& options);
+BodyImpact world_cast(const WorldData& world, const MovingShapeRef& shape,
+                      const WorldMarginOptions& options);
+
+}  // namespace detail
+
+/// Many bodies, their contacts, and queries among them.
+///
+/// A call that is refused with an `Error` changes no body. Queries see every change at once, with
+/// no `update`, and may run from any number of threads while nothing changes.
+class World {
+ public:
+  explicit World(const WorldOptions& options = {});
+  /// The one that was moved from may only be assigned to or destroyed.
+  World(World&&) noexcept;
+  World& operator=(World&&) noexcept;
+  ~World();
+
+  const WorldOptions& options() const;
+
+  // Bodies
+
+  BodyId add(const Body& body);
+  /// Its contacts are among those that end in the next `update`.
+  void remove(BodyId id);
+  void move(BodyId id, const Pose<double>& pose);
+  /// If an id is listed twice, its last pose counts.
+  void move_each(std::span<const BodyId> ids, std::span<const Pose<double>> poses,
+                 const UpdateOptions& options = {});
+  /// Changes anything about a body. It keeps its id, its exclusions and its contacts.
+  void replace(BodyId id, const Body& body);
+
+  std::size_t size() const;
+  bool contains(BodyId id) const;
+  /// Valid until the next body is added.
+  const Body& body(BodyId id) const;
+  std::vector<BodyId> ids() const;
+
+  /// Keeps two bodies from colliding with each other, or lets them again.
+  void exclude(BodyId a, BodyId b);
+  void include(BodyId a, BodyId b);
+  bool is_excluded(BodyId a, BodyId b) const;
+
+  // Contacts. The arrays are in a fixed order, and are valid until the next `update`.
+
+  /// Finds the contacts. Only pairs with a body that has changed are tested again. If it throws,
+  /// the arrays are empty, and the next update reports all that has happened since the last good
+  /// one.
+  void update(const UpdateOptions& options = {});
+
+  std::span<const BodyContact> contacts() const;
+  /// The pairs that are in contact now and were not before; in both; and only before.
+  std::span<const BodyPair> began() const;
+  std::span<const BodyPair> persisted() const;
+  std::span<const BodyPair> ended() const;
+
+  // Queries among the bodies. They heed layers, static flags and exclusions as contacts do.
+
+  /// Some pair that is within the margin.
+  std::optional<BodyPair> any_collision(const WorldMarginOptions& options = {}) const;
+  /// The pair of least signed distance.
+  BodyPairDistance closest_pair(const WorldDistanceOptions& options = {}) const;
+
+  /// The same for each configuration, as if the bodies had been moved there.
+  std::vector<std::optional<BodyPair>> any_collision(const Configurations& configurations,
+                                                     const WorldMarginOptions& options) const;
+  std::vector<BodyPairDistance> closest_pair(const Configurations& configurations,
+                                             const WorldDistanceOptions& options) const;
+
+  // Queries with a shape or a ray. A batch from `at_each` or `moving_each` gives a vector.
+
+  /// The bodies within the margin of `shape`, in the order of `ids`.
+  template <detail::ShapeLike S>
+  std::vector<BodyId> overlapping(const S& shape, const WorldMarginOptions& options = {}) const {
+    return detail::with_ref(
+        shape, [&](const auto& ref) { return world_overlapping(*data_, ref, options); });
+  }
+
+  template <detail::ShapeLike S>
+  BodyDistance closest_body(const S& shape, const WorldDistanceOptions& options = {}) const {
+    return detail::with_ref(
+        shape, [&](const auto& ref) { return world_closest_body(*data_, ref, options); });
+  }
+
+  /// The first body that a `moving` shape touches.
+  template <class S>
+    requires detail::ShapeLike<detail::MovedShape<S>>
+  BodyImpact cast(const S& shape, const WorldMarginOptions& options = {}) const {
+    return detail::with_moving_ref(
+        shape, [&](const auto& ref) { return world_cast(*data_, ref, options); });
+  }
+
+  BodyRayHit raycast(const Ray<double>& ray, const WorldRayOptions& options = {}) const;
+
+  template <class S>
+  std::vector<std::vector<BodyId>> overlapping(const PlacedBatch<S>& batch,
+                                               const WorldMarginOptions& options = {}) const {
+    return detail::collect<std::vector<BodyId>>(options.executor, batch.poses.size(), [&](auto i) {
+      return overlapping(detail::item(batch, i), options);
+    });
+  }
+
+  template <class S>
+  std::vector<BodyDistance> closest_body(const PlacedBatch<S>& batch,
+                                         const WorldDistanceOptions& options = {}) const {
+    return detail::collect<BodyDistance>(options.executor, batch.poses.size(), [&](auto i) {
+      return closest_body(detail::item(batch, i), options);
+    });
+  }
+
+  template <class S>
+  std::vector<BodyImpact> cast(const MovingBatch<S>& batch,
+                               const WorldMarginOptions& options = {}) const {
+    return detail::collect<BodyImpact>(options.executor, batch.poses.size(), [&](auto i) {
+      return cast(detail::item(batch, i), options);
+    });
+  }
+
+  template <detail::ArrayOf<Ray<double>> Rays>
+  std::vector<BodyRayHit> raycast(const Rays& rays, const WorldRayOptions& options = {}) const {
+    return detail::collect<BodyRayHit>(options.executor, std::size(rays),
+                                       [&](auto i) { return raycast(rays[i], options); });
+  }
+
+  /// For the library's own use.
+  const detail::WorldData& data() const { return *data_; }
+  detail::WorldData& data() { return *data_; }
+
+ private:
+  std::unique_ptr<detail::WorldData> data_;
+};
+
+}  // namespace abut

@@ -1,0 +1,294 @@
+#include "support/convex.hpp"
+#include "support/meshes.hpp"
+#include "support/threads.hpp"
+
+#include <abut/world/snapshot.hpp>
+
+#include <map>
+#include <set>
+
+namespace abut::test {
+namespace {
+
+using Pairs = std::set<BodyPair>;
+
+Pairs to_set(std::span<const BodyPair> pairs) {
+  Pairs set(pairs.begin(), pairs.end());
+  EXPECT_EQ(set.size(), pairs.size());
+  return set;
+}
+
+Pairs without(const Pairs& a, const Pairs& b) {
+  Pairs rest;
+  std::ranges::set_difference(a, b, std::inserter(rest, rest.end()));
+  return rest;
+}
+
+/// Two worlds that get the same edits, and a plain record of them.
+class Worlds {
+ public:
+  static constexpr double kMargin = 0.02;
+  World world{{.margin = kMargin}};
+  World twin{{.margin = kMargin}};
+  std::map<BodyId, Body> bodies;
+  Pairs excluded;
+  Random random;
+
+  explicit Worlds(int seed) : random(seed) {}
+
+  void edit() {
+    const int action = bodies.size() < 60 ? 0 : random.integer(0, 9);
+    if (action == 0) {
+      const Body body = random_body();
+      bodies[twin.add(body)] = body;
+      EXPECT_TRUE(bodies.contains(world.add(body)));
+      return;
+    }
+    const BodyId id = pick();
+    const BodyId other = pick();
+    if (action == 1) bodies.erase(id);
+    if (action == 2) bodies[id] = random_body();
+    if (action == 3 && id != other) excluded.insert({std::min(id, other), std::max(id, other)});
+    if (action == 4) bodies[id].pose = random.pose(4);
+    if (action > 4) bodies[id].pose.position += random.vector(0.3);
+    for (World* each : {&world, &twin}) {
+      if (action == 1) each->remove(id);
+      if (action == 2) each->replace(id, bodies[id]);
+      if (action == 3 && id != other) each->exclude(id, other);
+      if (action >= 4) each->move(id, bodies[id].pose);
+    }
+  }
+
+  BodyId pick() { return std::next(bodies.begin(), random.integer(0, static_cast<int>(bodies.size()) - 1))->first; }
+  Shape shape(BodyId id) const { return at(bodies.at(id).shape, bodies.at(id).pose); }
+
+  Pairs allowed_pairs(std::uint64_t mask = kAllLayers) const {
+    Pairs pairs;
+    for (const auto& [i, a] : bodies) {
+      for (const auto& [j, b] : bodies) {
+        const bool seen = (a.layer & mask) != 0 && (b.layer & mask) != 0;
+        const bool wanted = (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0;
+        if (i < j && seen && wanted && !(a.is_static && b.is_static) && !excluded.contains({i, j})) pairs.insert({i, j});
+      }
+    }
+    return pairs;
+  }
+
+  /// The least of `measure(shape)` over the bodies in the layers of `mask`.
+  template <class Measure>
+  double least(std::uint64_t mask, const Measure& measure) const {
+    double best = kInf;
+    for (const auto& [id, body] : bodies) {
+      if ((body.layer & mask) != 0) best = std::min(best, measure(shape(id)));
+    }
+    return best;
+  }
+
+ private:
+  Body random_body() {
+    const int kind = random.integer(0, 60);
+    Shape made = kind == 0   ? Shape(blob(1).mesh())
+                 : kind == 1 ? Shape(Compound({random_shape(random, 8), at(cube(0.3).mesh(), random.pose())}))
+                 : kind == 2 ? random_shape(random, random.integer(kBoundedKinds, kConvexKinds - 1))
+                             : random_shape(random, kind % kBoundedKinds);
+    if (kind % 5 == 0) made = at(made, random.pose());
+    return {made, random.pose(4), std::uint64_t{1} << 21 * random.integer(0, 3), random.integer(0, 4) == 0 ? 1 : kAllLayers, random.integer(0, 3) == 0};
+  }
+};
+
+void expect_same_contacts(const World& a, const World& b) {
+  EXPECT_TRUE(std::ranges::equal(a.began(), b.began()) && std::ranges::equal(a.ended(), b.ended()));
+  ASSERT_TRUE(std::ranges::equal(a.contacts(), b.contacts(), [](const BodyContact& x, const BodyContact& y) {
+    return x.a == y.a && x.b == y.b && std::ranges::equal(x.manifolds, y.manifolds, [](const auto& m, const auto& n) {
+      return m.normal == n.normal && std::ranges::equal(m, n, {}, &Contact<double>::position, &Contact<double>::position);
+    });
+  }));
+}
+
+TEST(WorldThreads, RandomEditsAgreeWithBruteForceOnAnyThreads) {
+  Worlds both(1);
+  ThreadPool one(1);
+  PlainThreads two;
+  Pairs before;
+  for (int round = 0; round < 60; ++round) {
+    for (int edits = round % 10 == 0 ? 150 : both.random.integer(0, 8); edits > 0; --edits) both.edit();
+    both.world.update({&one});
+    both.twin.update({&two});
+    expect_same_contacts(both.world, both.twin);
+
+    Pairs now = both.allowed_pairs();
+    std::erase_if(now, [&](BodyPair pair) { return !intersects(both.shape(pair.a), both.shape(pair.b), {Worlds::kMargin}); });
+    ASSERT_EQ(to_set(both.world.began()), without(now, before)) << round;
+    ASSERT_EQ(to_set(both.world.ended()), without(before, now));
+    ASSERT_EQ(to_set(both.world.persisted()), without(now, without(now, before)));
+    ASSERT_EQ(both.world.contacts().size(), now.size());
+    for (const auto& [a, b, manifolds] : both.world.contacts()) {
+      if (manifolds.empty()) continue;
+      const auto wanted = contacts(both.shape(a), both.shape(b), {Worlds::kMargin});
+      ASSERT_EQ(manifolds.size(), wanted.size());
+      EXPECT_CLOSE(manifolds[0].normal, wanted[0].normal, 1e-3);
+    }
+    before = now;
+  }
+  EXPECT_GT(before.size(), 10);
+}
+
+TEST(World, QueriesAgreeWithBruteForce) {
+  Worlds both(2);
+  Random& random = both.random;
+  const auto expect_near = [](double found, double wanted) { EXPECT_TRUE(found == wanted || std::abs(found - wanted) < 1e-6) << found << " " << wanted; };
+  for (int round = 0; round < 60; ++round) {
+    SCOPED_TRACE(round);
+    for (int edits = round == 0 ? 100 : 10; edits > 0; --edits) both.edit();
+    const std::uint64_t mask = round % 2 == 0 ? kAllLayers : std::uint64_t{1} << 63;
+    const Shape probe = at(random_shape(random, round % kConvexKinds, 0.5), random.pose(6));
+    const Ray<double> ray = {random.vector(6), random.vector(3)};
+    const auto flight = moving(probe, random.pose(), round % 3 == 0 ? random.pose(5) : shift(1, 2, 3));
+
+    std::vector<BodyId> near;
+    for (const auto& [id, body] : both.bodies) {
+      if ((body.layer & mask) != 0 && intersects(probe, both.shape(id), {0.5})) near.push_back(id);
+    }
+    EXPECT_EQ(both.world.overlapping(probe, {0.5, mask}), near);
+    expect_near(both.world.closest_body(probe, {.mask = mask}).distance, both.least(mask, [&](const Shape& s) { return distance(probe, s).distance; }));
+    expect_near(both.world.raycast(ray, {.mask = mask}).t, both.least(mask, [&](const Shape& s) { return raycast(s, ray).t; }));
+    expect_near(both.world.cast(flight, {0.1, mask}).time, both.least(mask, [&](const Shape& s) { return time_of_impact(flight, s, {0.1}).time; }));
+
+    double gap = kInf;
+    for (const auto [a, b] : both.allowed_pairs(mask)) gap = std::min(gap, distance(both.shape(a), both.shape(b)).distance);
+    expect_near(both.world.closest_pair({.mask = mask}).distance, gap);
+    EXPECT_EQ(both.world.any_collision({0.1, mask}).has_value(), gap <= 0.1);
+  }
+}
+
+TEST(WorldThreads, BatchesMatchSingleCalls) {
+  Random random(3);
+  PlainThreads two;
+  World world;
+  const Box<double> crate = {.half_extents = {0.5, 0.4, 0.3}};
+  for (int i = 0; i < 30; ++i) world.add({.shape = crate, .pose = random.pose(3), .is_static = true});
+  const std::vector<BodyId> links = {world.add({crate}), world.add({at(crate, shift(1, 0, 0))})};
+  std::vector<P> poses(80);
+  std::vector<Ray<double>> rays;
+  for (P& pose : poses) rays.push_back({(pose = random.pose(4)).position, random.vector()});
+  const std::vector<P> ends(poses.rbegin(), poses.rend());
+
+  // The first of these builds the tree from two threads at once.
+  const auto hits = world.raycast(rays, {.executor = &two});
+  const auto casts = world.cast(moving_each(crate, poses, ends), {.executor = &two});
+  const auto near = world.overlapping(at_each(crate, poses), {.executor = &two});
+  const auto gaps = world.closest_body(at_each(crate, poses), {.executor = &two});
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    EXPECT_EQ(hits[i].body, world.raycast(rays[i]).body);
+    EXPECT_EQ(casts[i].body, world.cast(moving(crate, poses[i], ends[i])).body);
+    EXPECT_EQ(near[i], world.overlapping(at(crate, poses[i])));
+    EXPECT_EQ(gaps[i].body, world.closest_body(at(crate, poses[i])).body);
+  }
+  const auto collisions = world.any_collision({links, poses}, {.executor = &two});
+  const auto closest = world.closest_pair({links, poses}, {.executor = &two});
+  for (std::size_t i = 0; i < poses.size() / 2; ++i) {
+    world.move_each(links, std::span(poses).subspan(2 * i, 2));
+    EXPECT_EQ(collisions.at(i).has_value(), world.any_collision().has_value());
+    EXPECT_NEAR(closest.at(i).distance, world.closest_pair().distance, 1e-12);
+  }
+}
+
+/// A unit ball that counts the calls of its support function, and can be made to fail.
+struct Counted {
+  int* calls;
+};
+
+V support(const Counted& shape, const V& direction) {
+  if (++*shape.calls < 0) throw Error("out of order");
+  return normalized(direction);
+}
+
+TEST(World, PairsThatRestAreNotTestedAgain) {
+  int calls = 0;
+  World world;
+  const BodyId ball = world.add({Counted{&calls}});
+  world.add({Sphere<double>{{1, 0, 0}, 1}});
+  const BodyId far = world.add({Sphere<double>{{9, 0, 0}, 1}});
+  world.update();
+  calls = 0;
+  world.move(ball, {});
+  world.move(far, shift(1, 0, 0));
+  world.update();
+  EXPECT_EQ(calls, 0);
+  EXPECT_EQ(world.persisted().size(), 1);
+}
+
+TEST(World, AnUpdateThatThrowsLosesNoEvent) {
+  int calls = 0;
+  World world;
+  world.add({Counted{&calls}});
+  const BodyId stays = world.add({Sphere<double>{{1, 0, 0}, 0.5}});
+  const BodyId goes = world.add({Sphere<double>{{-1, 0, 0}, 0.5}});
+  ThreadPool one(1);
+  world.update({&one});
+  world.remove(goes);
+  world.move(stays, shift(0.1, 0, 0));
+  calls = -1000;
+  EXPECT_REFUSED(world.update({&one}), "out of order");
+  EXPECT_TRUE(world.contacts().empty());
+  calls = 0;
+  world.update({&one});
+  ASSERT_EQ(world.ended().size(), 1);
+  EXPECT_EQ(world.ended()[0].b, goes);
+  EXPECT_EQ(world.persisted().size(), 1);
+}
+
+TEST(World, ContactIdsPersist) {
+  World world({.margin = 0.01});
+  world.add({.shape = HalfSpace<double>{}, .is_static = true});
+  const BodyId crate = world.add({Box<double>{.half_extents = {1, 1, 1}}, shift(0, 0, 1)});
+  std::set<std::uint64_t> ids;
+  Random random(4);
+  for (int frame = 0; frame < 20; ++frame) {
+    world.move(crate, P::from_quaternion({0.1 * frame, 0, 1}, {1, random.uniform() * 1e-3, 0, 0.01 * frame}));
+    world.update();
+    ASSERT_EQ(world.contacts().size(), 1);
+    for (const Contact<double>& point : world.contacts()[0].manifolds[0]) ids.insert(point.id);
+  }
+  EXPECT_EQ(ids.size(), 4);
+}
+
+TEST(World, StaleIdsAndBadPosesChangeNothing) {
+  World world;
+  const Body ball = {.shape = Sphere<double>{.radius = 1}, .user_data = 7};
+  const BodyId first = world.add(ball);
+  const BodyId old = world.add(ball);
+  world.exclude(first, old);
+  world.remove(old);
+  const BodyId fresh = world.add(ball);
+  EXPECT_FALSE(world.contains(old) || world.contains({}) || world.is_excluded(first, fresh));
+  EXPECT_REFUSED(world.move(old, {}), "removed");
+  EXPECT_REFUSED(world.move_each(std::vector{first, fresh}, std::vector{shift(9, 0, 0), shift(NAN, 0, 0)}), "row 1");
+  EXPECT_REFUSED(World({.margin = -1}), "margin");
+  EXPECT_EQ(world.any_collision(), (BodyPair{first, fresh}));
+  EXPECT_EQ(world.body(fresh).user_data, 7);
+  world.exclude(fresh, first);
+  EXPECT_FALSE(world.any_collision());
+  world.include(first, fresh);
+  EXPECT_TRUE(world.any_collision());
+}
+
+TEST(World, ARestoredWorldGoesOnAsTheOriginal) {
+  Worlds both(5);
+  for (int round = 0; round < 10; ++round) {
+    for (int edits = round == 0 ? 100 : 20; edits > 0; --edits) both.edit();
+    const bool before_update = round % 2 == 0;
+    if (!before_update) both.world.update();
+    both.twin = detail::restore_world(detail::take_snapshot(both.world), nullptr);
+    if (before_update) {
+      both.world.update();
+      both.twin.update();
+    }
+    for (const auto events : {&World::began, &World::persisted, &World::ended}) {
+      EXPECT_EQ(to_set((both.twin.*events)()), to_set((both.world.*events)()));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace abut::test
