@@ -37,6 +37,29 @@ class LazyPlaced:
         return f"{self.shape!r}.at({self.pose!r})"
 
 
+class LazyMoving:
+    """A shape in motions whose starts or ends are a Dask array."""
+
+    _lazy_poses = True
+
+    def __init__(self, shape: Any, start: Any, end: Any) -> None:
+        self.shape = shape
+        self.start, self.end = (
+            _square(pose) if dask.is_dask_collection(pose) else _matrices(pose)
+            for pose in (start, end)
+        )
+
+
+@dataclass
+class _Mover:
+    """Stands for a shape that is placed by pairs of a start and an end."""
+
+    shape: Any
+
+    def at(self, pairs: Any) -> Any:
+        return self.shape.moving(pairs[..., 0, :, :], pairs[..., 1, :, :])
+
+
 def _matrices(pose: Any) -> Any:
     return _core.Point().at(pose).pose
 
@@ -74,6 +97,11 @@ def _split(value: Any, packs_rays: bool) -> _Argument:
         return _Argument(Parcel(value))
     if isinstance(value, _core.Placed | LazyPlaced):
         return _Argument(Parcel(value.shape), value.pose, 2)
+    if isinstance(value, _core.Moving | LazyMoving):
+        if isinstance(value.shape, _core.Placed) and value.shape.pose.ndim > 2:
+            raise ValueError("with Dask, a moving shape must be at one pose of its own")
+        pairs = da.stack(da.broadcast_arrays(value.start, value.end), axis=-3)
+        return _Argument(Parcel(_Mover(value.shape)), pairs, 3)
     if hasattr(value, "as_quat"):
         value = np.roll(value.as_quat(), 1, -1)
     array = value if isinstance(value, da.Array) else np.asarray(value)

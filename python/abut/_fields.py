@@ -16,12 +16,16 @@ _MOST_NUMBERS_SHOWN = 16
 _MOST_CHILDREN_SHOWN = 3
 
 
-def restore(version: int, cls: type, fields: dict[str, Any]) -> Any:
+def require_version(version: int, cls: type) -> None:
     if version != FORMAT_VERSION:
         raise ValueError(
             f"this {cls.__name__} was pickled in format {version}, "
             f"and this abut reads format {FORMAT_VERSION}: upgrade abut"
         )
+
+
+def restore(version: int, cls: type, fields: dict[str, Any]) -> Any:
+    require_version(version, cls)
     # A subclass may have a constructor of its own, which takes other arguments.
     base: Any = next(c for c in inspect.getmro(cls) if "_fields" in vars(c))
     made = base.__new__(cls)

@@ -10,7 +10,24 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Contacts", "Crossing", "Distance", "Manifold", "RayHit", "Span", "SurfacePoint"]
+__all__ = [
+    "Body",
+    "BodyContacts",
+    "BodyDistance",
+    "BodyImpact",
+    "BodyPairDistance",
+    "BodyRayHit",
+    "BoxHits",
+    "Collision",
+    "Contacts",
+    "Crossing",
+    "Distance",
+    "Impact",
+    "Manifold",
+    "RayHit",
+    "Span",
+    "SurfacePoint",
+]
 
 Floats = NDArray[np.float64]
 # One value, or an array of them. Which it is depends on the shapes of the arguments.
@@ -127,3 +144,95 @@ class Crossing(_MaybeHit):
 
     t: Real
     point: Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Impact(_MaybeHit):
+    """The first contact in a motion, at a `time` from 0 to 1 that is never late.
+
+    `point` lies on the second shape. Where `converged` is false, the search was cut short: the
+    motion is free until `time`, and unknown beyond. A miss in a batch has an infinite `time`.
+    """
+
+    time: Real
+    point: Floats
+    normal: Floats
+    converged: Flag
+    triangle_a: Integer
+    triangle_b: Integer
+    child_a: Integer
+    child_b: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BoxHits(Result):
+    """The boxes that rays reach, nearest first for each. `row` is the ray's flattened index."""
+
+    id: NDArray[np.int32]
+    t: Floats
+    row: NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Body(Result):
+    """What a World holds of a body, other than its shape."""
+
+    pose: Floats
+    layer: Integer
+    mask: Integer
+    is_static: Flag
+    user_data: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyContacts(Manifold):
+    """One row for each manifold between the bodies `a` and `b`.
+
+    A pair that touches and has no manifold, such as a line and a box, has a row with `count` 0.
+    """
+
+    a: NDArray[np.uint64]
+    b: NDArray[np.uint64]
+
+    def __len__(self) -> int:
+        return len(self.a)
+
+    def __bool__(self) -> bool:
+        return len(self) > 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Collision(_MaybeHit):
+    """Two bodies that collide. The ids are 0 if there are none."""
+
+    a: Integer
+    b: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyPairDistance(Distance):
+    """The distance between the bodies `a` and `b`. The ids are 0 if none were found."""
+
+    a: Integer
+    b: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyDistance(Distance):
+    """The distance from a shape to a `body`, whose id is 0 if none was found."""
+
+    body: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyImpact(Impact):
+    """The first contact of a moving shape with a `body`, whose id is 0 for a miss."""
+
+    body: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyRayHit(RayHit):
+    """Where a ray first meets a `body`, whose id is 0 for a miss."""
+
+    body: Integer

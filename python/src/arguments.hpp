@@ -44,6 +44,16 @@ T read_one(nb::handle value, const char* name) {
 /// Coordinates that are finite and within the limit.
 Items<Vec> read_points(nb::handle value, const char* name, int rank = -1);
 
+/// Pairs of vectors, from an array of the shape (..., 2, 3) or (..., 6).
+template <class T>
+Items<T> read_vector_pairs(nb::handle value, const char* name) {
+  const Array array = read_array(value, Dtype::kDouble, name);
+  Dims dims(dims_of(array).begin(), dims_of(array).end());
+  if (dims.empty() || dims.back() != 6) return {array.object, name};
+  dims.pop_back();
+  return {view_array(Dtype::kDouble, with_cell<T>(dims), array.data, array.object), name};
+}
+
 /// The rows of an (n, N) array of indices.
 template <std::size_t N>
 std::vector<std::array<std::int32_t, N>> read_indices(nb::handle value, const char* name) {

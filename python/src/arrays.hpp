@@ -88,6 +88,8 @@ template <class T>
 nb::object to_python(const T& value) {
   if constexpr (std::is_arithmetic_v<T>) {
     return nb::cast(value);
+  } else if constexpr (Cell<T>::kDims.empty()) {  // an id
+    return nb::cast(value.value);
   } else {
     const Array array = new_array(Cell<T>::kDtype, Cell<T>::kDims);
     std::memcpy(array.data, &value, sizeof(T));

@@ -51,6 +51,13 @@ nb::object map_items(Effort effort, const Query& query, const Inputs&... inputs)
   return columns.finish();
 }
 
+/// The same for a query whose result has a `hit`. For one item, a miss is None.
+template <class Query, class... Inputs>
+nb::object map_hits(Effort effort, const Query& query, const Inputs&... inputs) {
+  const nb::object result = map_items(effort, query, inputs...);
+  return (inputs.dims.empty() && ...) && !nb::cast<bool>(result.attr("hit")) ? nb::none() : result;
+}
+
 /// One of the many results of an item, and that item's index in the flattened batch.
 template <class T>
 struct InRow {
@@ -75,6 +82,22 @@ auto join_items(Threads threads, const Query& query, const Inputs&... inputs) {
     for (const auto& value : lists[row]) joined.push_back({row, value});
   }
   return joined;
+}
+
+/// For a query that gives a vector of ids: those, or for a batch, rows of an index and an id.
+template <class Wide, class Query, class Input>
+nb::object join_ids(Threads threads, const Query& query, const Input& input) {
+  if (input.dims.empty())
+    return to_rows(without_gil(threads, [&](Executor*) { return query(input[0]); }));
+  std::vector<std::array<Wide, 2>> rows;
+  for (const auto& [row, id] : join_items(threads, query, input)) {
+    if constexpr (std::is_arithmetic_v<decltype(id)>) {
+      rows.push_back({row, id});
+    } else {
+      rows.push_back({static_cast<Wide>(row), id.value});
+    }
+  }
+  return to_rows(rows);
 }
 
 /// Hands a call that has a Dask argument to abut/_dask.py.

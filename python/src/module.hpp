@@ -13,6 +13,9 @@ void bind_composites(nanobind::module_& module);
 void bind_measures(nanobind::module_& module);
 void bind_pairs(nanobind::module_& module);
 void bind_probes(nanobind::module_& module);
+void bind_motion(nanobind::module_& module);
+void bind_broad_phase(nanobind::module_& module);
+void bind_world(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
 
 /// Bytes that are not UTF-8, which names in files can hold, become U+FFFD.

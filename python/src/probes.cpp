@@ -2,6 +2,7 @@
 #include "batch.hpp"
 #include "module.hpp"
 #include "primitives.hpp"
+#include "rays.hpp"
 #include "shapes.hpp"
 
 #include <abut/query/verbs.hpp>
@@ -46,28 +47,6 @@ void def_point_verb(nb::module_& module, const char* name, Query query, const ch
       "shape"_a, "point"_a, nb::kw_only(), "threads"_a = nb::none(), doc);
 }
 
-/// Rays from one array, of the shape (..., 2, 3) or (..., 6).
-struct PackedRays {
-  Array array;
-  Dims dims;
-
-  explicit PackedRays(nb::handle value) : array(read_array(value, Dtype::kDouble, "ray")) {
-    const std::span<const Py_ssize_t> given = dims_of(array);
-    dims = !given.empty() && given.back() == 6
-               ? batch_dims(array, Cell<double[6]>::kDims, "ray", -1)
-               : batch_dims(array, Cell<Vec[2]>::kDims, "ray", -1);
-    for (std::size_t i = 0, count = item_count(dims); i < count; ++i) {
-      for (const Vec& half : {(*this)[i].origin, (*this)[i].direction}) {
-        if (!detail::in_range(half)) detail::refuse_coordinates(half, row_name("ray", dims, i));
-      }
-    }
-  }
-
-  Ray<double> operator[](std::size_t index) const {
-    return reinterpret_cast<const Ray<double>*>(array.data)[index];
-  }
-};
-
 nb::object py_raycast(nb::handle shape, nb::handle ray, nb::handle direction, double max_t,
                       Threads threads) {
   if (is_lazy(shape) || is_lazy(ray) || is_lazy(direction)) {
@@ -75,29 +54,10 @@ nb::object py_raycast(nb::handle shape, nb::handle ray, nb::handle direction, do
   }
   detail::require_cutoff(max_t, "max_t");
   const Operand target(shape, "shape");
-  const Effort effort = {threads, target.is_convex()};
   const auto cast_ray = [max_t](const ShapeRef& ref, const Ray<double>& one) {
-    return ref.mesh() != nullptr ? mesh_raycast(ref.mesh_view(), one, max_t)
-                                 : any_raycast(ref, one, max_t);
+    return any_raycast(ref, one, max_t);
   };
-  if (!direction.is_none()) {
-    return map_items(
-        effort,
-        [&](const ShapeRef& ref, const Vec& from, const Vec& along) {
-          return cast_ray(ref, {from, along});
-        },
-        target, read_points(ray, "ray"), read_points(direction, "direction"));
-  }
-  if (!nb::inst_check(ray)) return map_items(effort, cast_ray, target, PackedRays(ray));
-  const Operand placed(ray, "ray");
-  const auto* const own = placed.bare().get_if<Ray<double>>();
-  if (own == nullptr) throw nb::type_error("ray must be a Ray or an array");
-  return map_items(
-      effort,
-      [&](const ShapeRef& ref, const Pose<double>& pose) {
-        return cast_ray(ref, detail::transformed(*own, pose));
-      },
-      target, placed.poses());
+  return map_items({threads, target.is_convex()}, cast_ray, target, Rays(ray, direction));
 }
 
 /// `query(straight, shape)` for a line, a ray or a segment at each of its poses.

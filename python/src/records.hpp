@@ -4,6 +4,7 @@
 #include "arrays.hpp"
 
 #include <abut/shapes/aabb.hpp>
+#include <abut/shapes/linear.hpp>
 #include <abut/shapes/results.hpp>
 
 namespace abut::python {
@@ -11,6 +12,7 @@ namespace abut::python {
 // clang-format off
 template <> struct Cell<IndexPair> : RowCell<std::int32_t, 2> {};
 template <> struct Cell<Aabb<double>> : RowCell<Vec, 2> {};
+template <> struct Cell<Ray<double>> : RowCell<Vec, 2> {};
 // clang-format on
 
 /// Specialise it with the name `kClass`, and `fields(value, field)`, which calls
@@ -100,11 +102,18 @@ class Columns {
   std::vector<Array> columns_;
 };
 
+/// `values` as a batch of the shape `dims`, or as one plain value if that is empty.
 template <class Values>
-nb::object to_columns(const Values& values) {
-  const Columns<std::ranges::range_value_t<Values>> columns({std::ssize(values)});
+nb::object to_shaped(const Dims& dims, const Values& values) {
+  if (dims.empty()) return to_python(values[0]);
+  const Columns<std::ranges::range_value_t<Values>> columns(dims);
   for (std::size_t row = 0; row < values.size(); ++row) columns.write(row, values[row]);
   return columns.finish();
+}
+
+template <class Values>
+nb::object to_columns(const Values& values) {
+  return to_shaped({std::ssize(values)}, values);
 }
 
 template <class T, class Field>
@@ -158,6 +167,19 @@ struct Record<SurfacePoint<double>> {
     field("normal", nearest.normal);
     field("triangle", nearest.triangle);
     field("child", nearest.child);
+  }
+};
+
+template <>
+struct Record<Impact<double>> {
+  static constexpr const char* kClass = "Impact";
+  static void fields(const Impact<double>& impact, const auto& field) {
+    field("hit", impact.hit);
+    field("time", impact.time);
+    field("point", impact.point);
+    field("normal", impact.normal);
+    field("converged", impact.converged);
+    part_fields(impact, field);
   }
 };
 

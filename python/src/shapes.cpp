@@ -1,6 +1,7 @@
 #include "shapes.hpp"
 
 #include "module.hpp"
+#include "motion.hpp"
 
 namespace abut::python {
 namespace {
@@ -10,13 +11,6 @@ nb::object as_shape(nb::handle value, const char* name) {
   if (is_foreign_mesh(value)) return nb::type<PyTyped<Mesh>>()(value);
   throw nb::type_error(
       (std::string(name) + " must be a shape, not " + nb::inst_name(value).c_str()).c_str());
-}
-
-/// Refuses an object whose constructor never ran.
-template <class T>
-const T& contents(nb::handle value) {
-  if (!nb::inst_ready(value)) throw nb::type_error("a shape is used before its __init__ has run");
-  return *nb::cast<const T*>(value);
 }
 
 const Poses& no_pose() {
@@ -33,6 +27,13 @@ nb::object place(nb::handle shape, nb::handle pose) {
   const auto& placed = contents<PyPlaced>(shape);
   return nb::cast(PyPlaced{placed.source, placed.shape, Poses(pose, "pose") * placed.poses});
 }
+
+constexpr const char* kMovingDoc =
+    R"(The shape going from one pose to another, as time goes from 0 to 1.
+
+The pose's origin moves in a straight line, and the shape turns about it at a constant rate, by the
+shorter arc. Either pose may be a batch.
+)";
 
 constexpr const char* kAtDoc = R"(The shape at a pose, or at each of a batch of poses.
 
@@ -86,7 +87,8 @@ void describe(nb::handle type, const std::vector<const char*>& fields) {
 void bind_shapes(nb::module_& module) {
   nb::class_<PyShape>(module, "Shape", "The base of all shapes. A shape never changes.",
                       nb::is_weak_referenceable())
-      .def("at", place, "pose"_a, kAtDoc);
+      .def("at", place, "pose"_a, kAtDoc)
+      .def("moving", set_moving, "start"_a, "end"_a, kMovingDoc);
 
   nb::class_<PyPlaced> placed(module, "Placed", "A shape at one pose or at many. See Shape.at.");
   placed
@@ -97,6 +99,8 @@ void bind_shapes(nb::module_& module) {
           },
           "shape"_a, "pose"_a)
       .def("at", place, "pose"_a, "The shape moved once more, by `pose`.")
+      .def("moving", set_moving, "start"_a, "end"_a,
+           "The placed shape in a motion. See Shape.moving.")
       .def_ro("shape", &PyPlaced::source)
       .def_prop_ro("pose", [](const PyPlaced& self) { return self.poses.matrices(); });
   describe(placed, {"shape", "pose"});

@@ -27,6 +27,13 @@ struct PyPlaced {
   Poses poses;
 };
 
+/// Refuses an object whose constructor never ran.
+template <class T>
+const T& contents(nb::handle value) {
+  if (!nb::inst_ready(value)) throw nb::type_error("an object is used before its __init__ has run");
+  return *nb::cast<const T*>(value);
+}
+
 /// An argument that is a shape, placed or not, or a mesh of another library.
 class Operand {
  private:

@@ -32,13 +32,13 @@ void take_gil(PyThreadState* state) {
 /// Holds no GIL while it lives.
 class Released final : public Executor {
  public:
-  Released(int threads, OnSignal on_signal)
-      : pool_(threads), serial_(threads == 1), on_signal_(on_signal), state_(PyEval_SaveThread()) {}
+  explicit Released(int threads)
+      : pool_(threads), serial_(threads == 1), state_(PyEval_SaveThread()) {}
   ~Released() override { take_gil(state_); }
 
   void run(std::size_t count, FunctionRef<void(std::size_t)> task) override {
     if (!serial_) threads_started = true;
-    if (on_signal_ == OnSignal::kFinish) return pool_.run(count, task);
+
     pool_.run(count, [&](std::size_t index) {
       if (std::this_thread::get_id() == caller_) look_for_signals();
       if (!interrupted_.load(std::memory_order_relaxed)) task(index);
@@ -57,7 +57,7 @@ class Released final : public Executor {
 
   ThreadPool pool_;
   bool serial_;
-  OnSignal on_signal_;
+
   PyThreadState* state_;
   std::thread::id caller_ = std::this_thread::get_id();
   Clock::time_point next_look_ = Clock::now() + kSignalInterval;
@@ -70,10 +70,10 @@ void watch_forks() {
   pthread_atfork(nullptr, nullptr, [] { threads_lost = threads_started.load(); });
 }
 
-void run_without_gil(Threads threads, OnSignal on_signal, FunctionRef<void(Executor*)> work) {
+void run_without_gil(Threads threads, FunctionRef<void(Executor*)> work) {
   const int wanted = threads.value_or(0);
   try {
-    Released executor(wanted >= 0 && threads_lost ? 1 : wanted, on_signal);
+    Released executor(wanted >= 0 && threads_lost ? 1 : wanted);
     work(&executor);
   } catch (const Interrupted&) {
     throw nanobind::python_error();

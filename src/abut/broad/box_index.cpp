@@ -53,29 +53,32 @@ bool BoxIndex::find_changed(const PairRequest& request, Buffer<IndexPair>& out) 
       chunk_count(all.size(), kSearchesPerTask), request, out,
       [&](std::size_t task, PairSink& sink) {
         const std::size_t begin = task * kSearchesPerTask;
-        std::size_t false_count = 0;
-        std::vector<IndexPair> candidates;
-        const auto sift = [&] {
-          IndexPair* const pairs = sink.room_for(candidates.size());
-          std::size_t count = 0;
-          for (const auto [own, other] : candidates) {
-            const bool meet = boxes_meet(boxes_[own], boxes_[other]);
-            pairs[count] = {min(own, other), max(own, other)};
-            // Two changed boxes find each other, and the lesser keeps the pair.
-            count += both(meet, either(own < other, !changed_.contains(other))) ? 1 : 0;
-            false_count += meet ? 0 : 1;
-          }
-          sink.take(count);
-          candidates.clear();
-          if (false_count > kMostFalse * kSearchesPerTask) is_coarse = true;
-        };
+        std::array<std::int32_t, kSearchesPerTask> ids;
+        Scratch<Aabb<double>, kSearchesPerTask> regions;
+        int size = 0;
         for (const std::int32_t id :
              all.subspan(begin, std::min(kSearchesPerTask, all.size() - begin))) {
-          if (is_empty(boxes_[id]) || is_coarse.load(std::memory_order_relaxed)) continue;
-          tree_.search(boxes_[id], [&](std::int32_t other) { candidates.push_back({id, other}); });
-          if (candidates.size() > kMostFalse) sift();
+          ids[size] = id;
+          regions[size] = boxes_[id];
+          size += is_empty(boxes_[id]) ? 0 : 1;
         }
-        sift();
+        std::size_t false_count = 0;
+        tree_.search_each(
+            std::span(regions.items, size), [&](std::span<const IndexPair> candidates) {
+              IndexPair* const pairs = sink.room_for(candidates.size());
+              std::size_t count = 0;
+              for (const auto [region, other] : candidates) {
+                const std::int32_t own = ids[region];
+                const bool meet = boxes_meet(regions[region], boxes_[other]);
+                pairs[count] = {min(own, other), max(own, other)};
+                // Two changed boxes find each other, and the lesser keeps the pair.
+                count += both(meet, either(own < other, !changed_.contains(other))) ? 1 : 0;
+                false_count += meet ? 0 : 1;
+              }
+              sink.take(count);
+              if (false_count > kMostFalse * kSearchesPerTask) is_coarse = true;
+              return !is_coarse;
+            });
       });
   if (is_coarse) out.resize(old_size);
   return !is_coarse;

@@ -26,6 +26,9 @@ class IdSet {
  public:
   void grow_to(std::size_t size) { flags_.resize(size); }
   bool contains(std::int32_t id) const { return flags_[id] == Flag::kIn; }
+  bool contains_either(IndexPair pair) const {
+    return (static_cast<int>(flags_[pair.a]) | static_cast<int>(flags_[pair.b])) != 0;
+  }
   std::span<const std::int32_t> ids() const { return ids_; }
 
   void insert(std::int32_t id) {

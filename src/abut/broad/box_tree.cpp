@@ -1,4 +1,6 @@
 #include <abut/broad/box_tree.hpp>
+#include <abut/bvh/traverse.hpp>
+#include <abut/bvh/traverse_many.hpp>
 #include <abut/math/tolerances.hpp>
 
 #include <algorithm>
@@ -92,6 +94,21 @@ void BoxTree::update(std::span<const std::int32_t> changed, std::span<const Aabb
       unbounded_.insert(id);
     }
   }
+}
+
+void BoxTree::search_each(std::span<const Aabb<double>> regions,
+                          FunctionRef<bool(std::span<const IndexPair>)> visit) const {
+  Buffer<Aabb<float>> near(regions.size());
+  std::vector<IndexPair> pairs;
+  for (std::int32_t index = 0; index < std::ssize(regions); ++index) {
+    near[index] = to_float(regions[index], origin_);
+    for (const std::int32_t id : unbounded_) pairs.push_back({index, id});
+  }
+  if (!visit(pairs)) return;
+  const auto meets = [&](std::int32_t index, const Aabb<Floats>& volumes) ABUT_LAMBDA {
+    return bits(boxes_meet(volumes, splat<Floats>(near[index])));
+  };
+  traverse_many(tree_.tree(), static_cast<std::int32_t>(regions.size()), meets, visit);
 }
 
 void BoxTree::search_near(const Aabb<double>& region, double reach, IdVisit visit) const {

@@ -3,8 +3,7 @@
 
 #include <abut/broad/cells.hpp>
 #include <abut/bvh/dynamic_tree.hpp>
-#include <abut/bvh/traverse.hpp>
-#include <abut/shapes/linear.hpp>
+#include <abut/shapes/results.hpp>
 
 #include <set>
 
@@ -21,22 +20,10 @@ class BoxTree {
   void update(std::span<const std::int32_t> changed, std::span<const Aabb<double>> boxes,
               Executor* executor);
 
-  /// Calls `visit(id)` for the boxes that meet `region`.
-  template <class Visit>
-  ABUT_INLINE void search(const Aabb<double>& region, const Visit& visit) const {
-    struct Overlaps {
-      enum : bool { kOrdered = false };  // NOLINT(performance-enum-size)
-      float limit;
-      Aabb<Floats> box;
-      const Visit& leaf;
-
-      ABUT_INLINE Floats keys(const Aabb<Floats>& volumes) const {
-        return max_component(axis_gaps(volumes, box));
-      }
-    } overlaps = {kTiny<float>, splat<Floats>(to_float(region, origin_)), visit};
-    for (const std::int32_t id : unbounded_) visit(id);
-    traverse(tree_.tree(), overlaps);
-  }
+  /// Gives `visit` pairs of the index of a region and the id of a box that meets it, many at a
+  /// time, until it returns false. Regions are not empty.
+  void search_each(std::span<const Aabb<double>> regions,
+                   FunctionRef<bool(std::span<const IndexPair>)> visit) const;
 
   /// Visits the boxes within `reach` of `region`, roughly nearest first.
   void search_near(const Aabb<double>& region, double reach, IdVisit visit) const;

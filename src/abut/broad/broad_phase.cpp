@@ -29,12 +29,12 @@ bool is_acceptable(const Aabb<double>& box) {
 
 void require_boxes(std::span<const Aabb<double>> boxes) {
   for (const Aabb<double>& box : boxes) {
-    // The corners overlap in two sets of lanes, which settles all but infinite boxes at once.
-    const Doubles low = Doubles::load(&box.min.x);
-    const Doubles high = Doubles::load(&box.min.z).rotated<1>();
+    // This settles all but infinite boxes at once.
+    const Doubles low = Doubles::of(box.min.x, box.min.y, box.min.z, 0);
+    const Doubles high = Doubles::of(box.max.x, box.max.y, box.max.z, 0);
     const auto sound = both(Doubles(-limits::kCoordinate) <= low, low <= high,
                             high <= Doubles(limits::kCoordinate));
-    if ((bits(sound) & lanes_below(3)) == lanes_below(3) || is_acceptable(box)) continue;
+    if (bits(sound) == lanes_below(4) || is_acceptable(box)) continue;
     refuse_box(box, boxes.size() == 1 ? "the box" : in_row("boxes", &box - boxes.data()));
   }
 }
@@ -76,12 +76,13 @@ struct BroadPhase::State {
   }
 
   void drop_changed_pairs() {
-    std::size_t count = 0;
+    const IdSet& changed = index.changed();
+    IndexPair* kept = pairs.data();
     for (const IndexPair pair : pairs) {
-      pairs[count] = pair;
-      count += either(index.changed().contains(pair.a), index.changed().contains(pair.b)) ? 0 : 1;
+      *kept = pair;
+      kept += changed.contains_either(pair) ? 0 : 1;
     }
-    pairs.resize(count);
+    pairs.resize(kept - pairs.data());
   }
 };
 
@@ -112,9 +113,11 @@ void BroadPhase::move_each(std::span<const std::int32_t> ids, std::span<const Aa
   require_same_size(ids.size(), "ids", boxes.size(), "boxes");
   state_->require_ids(ids);
   require_boxes(boxes);
+  constexpr std::size_t kLookAhead = 8;
   BoxIndex& index = state_->index;
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const Aabb<double>& old = index.boxes()[ids[i]];
+    if (i + kLookAhead < ids.size()) prefetch(index.boxes()[ids[i + kLookAhead]]);
     if (!(old.min == boxes[i].min && old.max == boxes[i].max)) index.set(ids[i], boxes[i]);
   }
 }
@@ -159,8 +162,11 @@ std::span<const IndexPair> BroadPhase::pairs(const BroadPhaseOptions& options) {
 std::vector<std::int32_t> BroadPhase::overlapping(const Aabb<double>& box) const {
   require_boxes({&box, 1});
   std::vector<std::int32_t> ids;
-  state_->index.tree().search(box, [&](std::int32_t id) {
-    if (boxes_meet(box, state_->index.boxes()[id])) ids.push_back(id);
+  state_->index.tree().search_each({&box, 1}, [&](std::span<const IndexPair> candidates) {
+    for (const auto [region, id] : candidates) {
+      if (boxes_meet(box, state_->index.boxes()[id])) ids.push_back(id);
+    }
+    return true;
   });
   std::ranges::sort(ids);
   return ids;

@@ -34,14 +34,25 @@ auto fold_chunks(std::span<const Entry> entries, Executor* executor, const Part&
   return whole;
 }
 
+/// Four at a time, so that fewer steps wait for the one before.
+template <class Join>
+ABUT_INLINE Floats fold_lanes(std::span<const Entry> entries, Floats start, const Join& join) {
+  Floats all = start;
+  std::size_t i = 0;
+  for (; i + 4 <= entries.size(); i += 4) {
+    all = join(all, join(join(entries[i].lanes(), entries[i + 1].lanes()),
+                         join(entries[i + 2].lanes(), entries[i + 3].lanes())));
+  }
+  for (; i < entries.size(); ++i) all = join(all, entries[i].lanes());
+  return all;
+}
+
 Spread find_range(std::span<const Entry> entries, Executor* executor) {
   const auto part = [](std::span<const Entry> some) {
-    Floats least = kFar;
-    Floats greatest = -kFar;
-    for (const Entry& entry : some) {
-      least = min(least, entry.lanes());
-      greatest = max(greatest, entry.lanes());
-    }
+    const Floats least =
+        fold_lanes(some, kFar, [](Floats a, Floats b) ABUT_LAMBDA { return min(a, b); });
+    const Floats greatest =
+        fold_lanes(some, -kFar, [](Floats a, Floats b) ABUT_LAMBDA { return max(a, b); });
     return Spread{{least[4], least[5], least[6]}, {greatest[0], greatest[1], greatest[2]}, {}};
   };
   return fold_chunks(entries, executor, part, [](const Spread& a, const Spread& b) {
@@ -57,7 +68,9 @@ Vec3<float> find_load(std::span<const Entry> entries, const Spread& range, Execu
                      high = twice(range.high)](std::span<const Entry> some) {
     Floats sum = 0;
     for (const Entry& entry : some) sum += min(max(entry.lanes(), low), high) - low;
-    return Vec3<float>{sum[4] - sum[0], sum[5] - sum[1], sum[6] - sum[2]};
+    float ends[kWidth];
+    sum.store(ends);
+    return Vec3<float>{ends[4] - ends[0], ends[5] - ends[1], ends[6] - ends[2]};
   };
   Vec3<float> load = fold_chunks(entries, executor, part, std::plus());
   for (int k = 0; k < 3; ++k) {

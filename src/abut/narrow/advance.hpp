@@ -159,7 +159,8 @@ ABUT_HOST_DEVICE Touch<Real> advance(const Mover<A>& a, const Mover<B>& b, Real 
       }
     }
     if (!(start.gap > 3 * floor) || step == kMaxAdvances) {
-      now.converged = excess <= max(4 * floor, -start.rate * kTimeAccuracy<Real>);
+      const Real soon = now.time + kTimeAccuracy<Real>;
+      now.converged = measure(a.motion.at(soon), b.motion.at(soon)).distance <= margin;
       return now;
     }
     const Real left = to - now.time;

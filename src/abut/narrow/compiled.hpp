@@ -49,6 +49,9 @@ Vec3<Real> compiled_farthest(const AnyForm<Real>& form, const Vec3<Real>& direct
 #define ABUT_SIMPLEX_PAIRS(Case) \
   Case(Triangle, Triangle) Case(Triangle, Tetrahedron) Case(Tetrahedron, Tetrahedron)
 
+/// These only in double, as hulls are.
+#define ABUT_HULL_PAIRS(Case) Case(Sphere) Case(Capsule) Case(Box) Case(HullForm)
+
 template <class A, class B>
 inline constexpr bool kHasKernel = false;
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are templates.
@@ -58,7 +61,11 @@ inline constexpr bool kHasKernel = false;
 ABUT_CAPSULE_PAIRS(ABUT_CASE)
 ABUT_BOX_PAIRS(ABUT_CASE)
 ABUT_SIMPLEX_PAIRS(ABUT_CASE)
-ABUT_CASE(HullForm, HullForm)
+#undef ABUT_CASE
+#define ABUT_CASE(A) \
+  template <>        \
+  inline constexpr bool kHasKernel<A<double>, HullForm<double>> = true;
+ABUT_HULL_PAIRS(ABUT_CASE)
 #undef ABUT_CASE
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -2,7 +2,6 @@
 
 namespace abut::detail {
 
-template struct Compiled<HullForm<double>, HullForm<double>>;
 ABUT_INSTANTIATE(AnyForm, AnyForm)
 
 template <class Real>

@@ -66,11 +66,9 @@ Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max
   });
 }
 
-Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b,
-                               const ContactRequest<double>& request) {
-  Manifold<double> manifold;
-  with_cell(a, b, [&](auto cell, const auto& forms) { cell.contact(forms, request, manifold); });
-  return manifold;
+void table_contact(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request,
+                   Manifold<double>& out) {
+  with_cell(a, b, [&](auto cell, const auto& forms) { cell.contact(forms, request, out); });
 }
 
 }  // namespace abut::detail

@@ -18,9 +18,16 @@ auto visit_form(const ShapeRef& convex, const Visit& visit) {
 bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache);
 Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
                                 Cache* cache);
-/// Throws `Error` for a pair that has no manifold.
-Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b,
-                               const ContactRequest<double>& request);
+/// `out` must be empty. Throws `Error` for a pair that has no manifold.
+void table_contact(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request,
+                   Manifold<double>& out);
+
+inline Manifold<double> table_contact(const ShapeRef& a, const ShapeRef& b,
+                                      const ContactRequest<double>& request) {
+  Manifold<double> manifold;
+  table_contact(a, b, request, manifold);
+  return manifold;
+}
 
 [[noreturn]] void refuse_manifold();
 

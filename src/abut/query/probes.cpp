@@ -1,6 +1,7 @@
 // Points and rays against any one shape.
 #include <abut/query/compound.hpp>
 #include <abut/query/convex_table.hpp>
+#include <abut/runtime/lanes.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
@@ -9,6 +10,26 @@ namespace {
 void require_point(const ShapeRef& shape, const Vec3<double>& point) {
   require_rigid(shape.pose, "the pose");
   require_coordinates(point, "the point");
+}
+
+/// Up to this many vertices, one pass over a hull is quicker than six searches.
+constexpr int kMostScanned = 256;
+
+Aabb<double> scanned_bounds(const HullForm<double>& form) {
+  const auto in_lanes = [](const Vec3<double>& v) { return Doubles::of(v.x, v.y, v.z, 0); };
+  const Mat3<double>& rotation = form.pose.rotation;
+  const Vec3<Doubles> axes = {in_lanes(rotation.x), in_lanes(rotation.y), in_lanes(rotation.z)};
+  Doubles low = kInfinity<double>;
+  Doubles high = -kInfinity<double>;
+  for (const Vec3<double>& vertex : std::span(form.hull->vertices, form.hull->vertex_count)) {
+    const Doubles turned = dot(axes, in_all_lanes<Doubles>(vertex));
+    low = min(low, turned);
+    high = max(high, turned);
+  }
+  const auto placed = [&](Doubles v) {
+    return form.pose.position + Vec3<double>{v[0], v[1], v[2]};
+  };
+  return {placed(low), placed(high)};
 }
 
 void search_children_near(const ShapeRef& compound, const Vec3<double>& point, double reach,
@@ -103,7 +124,13 @@ Aabb<double> any_bounds(const ShapeRef& shape) {
   }
   return visit_form(shape, [&]<class Form>(const Form& form) {
     const Form placed = transformed(form, shape.pose);
-    if constexpr (OneOf<Form, HullForm, CustomForm>) {
+    if constexpr (OneOf<Form, HullForm>) {
+      if (placed.hull->vertex_count <= kMostScanned) return scanned_bounds(placed);
+    }
+    if constexpr (OneOf<Form, Box>) {
+      const Vec3<double> extent = abs(placed.axes) * placed.half_extents;
+      return Aabb<double>{placed.center - extent, placed.center + extent};
+    } else if constexpr (OneOf<Form, HullForm, CustomForm>) {
       for (int k = 0; k < 3; ++k) {
         box.min[k] = extreme_point(placed, -Mat3<double>{}[k])[k];
         box.max[k] = extreme_point(placed, Mat3<double>{}[k])[k];

@@ -34,6 +34,7 @@ inline __attribute__((always_inline)) void prefetch(const T& object) {
   for (std::size_t offset = 0; offset < sizeof(T); offset += kCacheLine) {
     __builtin_prefetch(bytes + offset);
   }
+  if (alignof(T) < kCacheLine && alignof(T) < sizeof(T)) __builtin_prefetch(bytes + sizeof(T) - 1);
 }
 
 }  // namespace abut::detail

@@ -5,6 +5,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -28,6 +29,18 @@ struct Registers {
   ABUT_UNROLL                                                        \
   for (int r = 0; r < kCount; ++r) result.registers[r] = expression; \
   return result
+
+/// For each set of `N` lanes, its lanes in order.
+template <class Index, int N>
+constexpr auto packing_orders() {
+  std::array<std::array<Index, N>, 1U << N> orders = {};
+  for (unsigned set = 0; set < orders.size(); ++set) {
+    for (int lane = 0, count = 0; lane < N; ++lane) {
+      if ((set >> lane & 1) != 0) orders[set][count++] = lane;
+    }
+  }
+  return orders;
+}
 
 /// A truth value for each lane.
 template <class T, int N>
@@ -190,11 +203,15 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
 
   /// Stores the lanes of `set` one after the other. It may write over all `N` places.
   ABUT_INLINE void store_lanes(unsigned set, T* values) const {
+    // Highway's own Compress copies its table to the stack in every call, under GCC.
+    static constexpr auto kOrders = packing_orders<hwy::MakeSigned<T>, kStep>();
     ABUT_UNROLL
     for (int r = 0; r < kCount; ++r) {
-      const std::uint8_t bytes[8] = {
-          static_cast<std::uint8_t>(set >> (r * kStep) & lanes_below(kStep))};
-      values += hn::CompressBitsStore(registers[r], bytes, Tag{}, values);
+      const unsigned own = set >> (r * kStep) & lanes_below(kStep);
+      hn::StoreU(
+          hn::TableLookupLanes(registers[r], hn::SetTableIndices(Tag{}, kOrders[own].data())),
+          Tag{}, values);
+      values += std::popcount(own);
     }
   }
 

@@ -7,6 +7,9 @@
 namespace abut::detail {
 namespace {
 
+/// The data of a pair is fetched from memory this many tests before its own.
+constexpr std::size_t kLookAhead = 3;
+
 /// Two stable counting sorts: by `b`, then by `a`. It leaves `spare` with no meaning.
 void sort_pairs(Buffer<IndexPair>& pairs, std::size_t index_count, Buffer<IndexPair>& spare,
                 std::vector<std::uint32_t>& starts) {
@@ -33,8 +36,12 @@ void ContactTable::update(BodyStore& store, const WorldOptions& options, Executo
     find_candidates(store, executor);
     merge_candidates(store);
     const std::size_t grain = std::clamp<std::size_t>(due_.size() / 64, 1, 256);
-    parallel_each(executor, due_.size(), grain,
-                  [&](std::size_t i) { test(records_[due_[i]], store, options); });
+    parallel_chunks(executor, due_.size(), grain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) {
+        if (i + kLookAhead < end) fetch(records_[due_[i + kLookAhead]], store);
+        test(records_[due_[i]], store, options);
+      }
+    });
   }
   report();
   store.boxes.settle();
@@ -56,9 +63,7 @@ void ContactTable::find_candidates(BodyStore& store, Executor* executor) {
 
 void ContactTable::merge_candidates(const BodyStore& store) {
   const IdSet& changed = store.boxes.changed();
-  const auto has_changed = [&](IndexPair pair) {
-    return either(changed.contains(pair.a), changed.contains(pair.b));
-  };
+  const auto has_changed = [&](IndexPair pair) { return changed.contains_either(pair); };
   const std::size_t kept = std::ranges::count_if(
       records_, [&](const Record& record) { return !has_changed(record.indices()); });
   const std::size_t renewed = std::ranges::count_if(fresh_, has_changed);
@@ -92,22 +97,40 @@ void ContactTable::merge_candidates(const BodyStore& store) {
   merged_.clear();
 }
 
+// GCC drops a call that only prefetches, unless it is inlined.
+ABUT_INLINE void ContactTable::fetch(const Record& record, const BodyStore& store) {
+  prefetch(store.placed(record.indices().b));
+  prefetch(store.traits(record.indices().b));
+  if (record.cache) prefetch(*record.cache);
+  if (!record.manifolds.empty()) {
+    __builtin_prefetch(&record.manifolds[0].normal);
+    __builtin_prefetch(&record.manifolds[0].child_b);
+  }
+}
+
 void ContactTable::test(Record& record, const BodyStore& store, const WorldOptions& options) {
   const auto [i, j] = record.indices();
   const ShapeRef a = store.placed(i).ref();
   const ShapeRef b = store.placed(j).ref();
   const BodyTraits& first = store.traits(i);
   const BodyTraits& second = store.traits(j);
-  record.manifolds.clear();
   if (first.has_straight || second.has_straight || (first.is_unbounded && second.is_unbounded)) {
+    record.manifolds.clear();
     record.is_touching = pair_intersects(a, b, options.margin, nullptr);
   } else if (a.is_convex() && b.is_convex()) {
     if ((first.iterates || second.iterates) && !record.cache)
       record.cache = std::make_unique<Cache>();
-    const Manifold<double> manifold =
-        table_contact(a, b, {options.margin, options.max_contacts, record.cache.get()});
+    // A pair that touched is likely to again, so its manifold is written in place.
+    Manifold<double> spare;
+    Manifold<double>& manifold =
+        record.manifolds.size() == 1 ? *std::construct_at(record.manifolds.data()) : spare;
+    table_contact(a, b, {options.margin, options.max_contacts, record.cache.get()}, manifold);
     record.is_touching = manifold.count > 0;
-    if (record.is_touching) record.manifolds.push_back(manifold);
+    if (!record.is_touching) {
+      record.manifolds.clear();
+    } else if (&manifold == &spare) {
+      record.manifolds.assign(1, spare);
+    }
   } else {
     record.manifolds = sorted_contacts(a, b, {options.margin, options.max_contacts});
     record.is_touching =

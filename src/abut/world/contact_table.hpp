@@ -34,6 +34,7 @@ class ContactTable {
   void find_candidates(BodyStore& store, Executor* executor);
   /// Brings the records in line with `fresh_`, and lists in `due_` those that need a test.
   void merge_candidates(const BodyStore& store);
+  static void fetch(const Record& record, const BodyStore& store);
   static void test(Record& record, const BodyStore& store, const WorldOptions& options);
   void report();
 
