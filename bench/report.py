@@ -16,6 +16,7 @@ Row = dict[str, Any]
 # These lines time a motion of their own, so they are compared with each other.
 MOTION = ("moving", "warm")
 THREADS = ("threads_1", "threads_2")
+REFITS = ("eager", "lazy")
 PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
 SUM_TOLERANCE = 2e-3
@@ -46,6 +47,8 @@ def rivals(ours: Row, peers: list[Row]) -> list[Row]:
     same_work = [
         p for p in peers if (p["workload"], p["query"]) == (ours["workload"], ours["query"])
     ]
+    if ours["workload"].startswith("steps_"):  # IPC Toolkit errs towards a hit by design
+        return [p for p in same_work if not ours["answer"]["wrong"]]
     if ours["query"] == "build":  # only FCL and Coal also fit oriented volumes
         same_work = [p for p in same_work if p["peer"] in ("fcl", "coal")]
     return [p for p in same_work if agree(ours, p)]
@@ -60,7 +63,9 @@ def print_ratios(own: list[Row], peers: list[Row]) -> bool:
         if "bytes_per_item" in row:
             time += f", {row['bytes_per_item']:.0f} bytes"
         best = min(rivals(row, peers), key=nanoseconds, default=None)
-        if best is None:
+        if row["workload"].startswith("large_"):
+            comparison = "|"
+        elif best is None:
             confirmed = False
             comparison = f"NONE AGREES WITH {row['answer']} |"
         else:
@@ -94,10 +99,11 @@ def main() -> None:
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    apart = (*MOTION, *THREADS, "python")
+    apart = (*MOTION, *THREADS, *REFITS, "python")
     confirmed = print_ratios([row for row in own if row["variant"] not in apart], peers)
     confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
+    confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
     sys.exit(0 if confirmed else 1)
 

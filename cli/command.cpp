@@ -21,9 +21,10 @@ constexpr const char* kFooter = R"(Examples:
   abut check engine.glb --clearance 0.5    parts that collide or come within 0.5
   abut check base.stl arm.stl --json       the same across files, as JSON
   abut self scan.ply                       where a mesh passes through itself
+  abut sweep frames/*.obj                  where a deforming mesh hits itself
   abut info engine.glb                     what was read
 
-Formats: OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX, and scenes in JSON.
+Formats: OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX, Gmsh, Medit, VTK, and JSON scenes.
 Exit status: 0 passed, 1 findings that fail the check, 2 could not check.)";
 
 CLI::App* add_job(CLI::App& app, Request& request, const char* name, const char* purpose,
@@ -61,6 +62,20 @@ int parse_and_run(int argc, const char* const* argv) {
                                  "  abut self scan.ply\n  abut self scan.ply --json");
   CLI::App* const info = add_job(app, request, "info", "Show what is read from a file",
                                  "  abut info engine.glb\n  abut info engine.glb --json");
+  CLI::App* const sweep =
+      add_job(app, request, "sweep", "Find where a deforming mesh hits itself between frames",
+              "  abut sweep frames/*.obj\n  abut sweep t0.ply t1.ply --thickness 0.001 "
+              "--skip-initial --json");
+  sweep
+      ->add_option("FRAME", request.files,
+                   "Two or more mesh files with the same triangles, in order")
+      ->required();
+  sweep
+      ->add_option("--thickness", request.thickness,
+                   "Features this close are in contact (default 0)")
+      ->option_text("D");
+  sweep->add_flag("--skip-initial", request.skip_initial,
+                  "Leave out the pairs that start a step in contact");
   for (CLI::App* const job : {self, info}) {
     job->add_option("FILE", request.files, "A mesh file")->required()->expected(1);
   }
@@ -77,9 +92,10 @@ int parse_and_run(int argc, const char* const* argv) {
     return kCouldNotCheck;
   }
 
-  const Outcome outcome = check->parsed()  ? run_check(request)
-                          : self->parsed() ? run_self(request)
-                                           : run_info(request);
+  const Outcome outcome = check->parsed()   ? run_check(request)
+                          : self->parsed()  ? run_self(request)
+                          : sweep->parsed() ? run_sweep(request)
+                                            : run_info(request);
   if (!(std::cout << outcome.text << std::flush)) return complain("cannot write the report");
   return outcome.passed ? kPassed : kFailed;
 }

@@ -17,10 +17,6 @@ namespace {
 /// A table shows this many pairs of triangles; JSON has them all.
 constexpr std::size_t kPairsShown = 20;
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 std::string show(const Vec3<double>& v) {
   return fmt::format("{:.6g}, {:.6g}, {:.6g}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
 }

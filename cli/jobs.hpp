@@ -11,6 +11,8 @@ struct Request {
   bool json = false;
   int threads = 0;
   double clearance = 0;
+  double thickness = 0;
+  bool skip_initial = false;
 };
 
 struct Outcome {
@@ -20,6 +22,7 @@ struct Outcome {
 
 Outcome run_check(const Request& request);
 Outcome run_self(const Request& request);
+Outcome run_sweep(const Request& request);
 Outcome run_info(const Request& request);
 
 }  // namespace abut::cli

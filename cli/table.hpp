@@ -19,4 +19,9 @@ class Table {
   std::vector<std::vector<std::string>> rows_;
 };
 
+/// "1 part", "2 parts".
+inline std::string counted(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
 }  // namespace abut::cli

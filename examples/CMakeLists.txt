@@ -8,5 +8,6 @@ function(add_example name expected)
 endfunction()
 
 add_example(meshes "gap: 0.3\nlowered by 1, it hits: true")
+add_example(cloth "frames that intersect: 0\nthe cloth fell, draped and folded")
 add_example(own_threads "on 3 threads: 99 contacts began\nafter the move: 1 ended")
 add_example(stack "the stack stands")

@@ -4,7 +4,7 @@ abut_find_library(qhull_r libqhull_r/libqhull_r.h libqhull-dev)
 
 file(GLOB core_sources CONFIGURE_DEPENDS
   abut/runtime/*.cpp abut/shapes/*.cpp abut/narrow/*.cpp abut/bvh/*.cpp abut/mesh/*.cpp
-  abut/broad/*.cpp abut/query/*.cpp abut/world/*.cpp abut/clash/*.cpp)
+  abut/broad/*.cpp abut/query/*.cpp abut/deform/*.cpp abut/world/*.cpp abut/clash/*.cpp)
 add_library(abut STATIC ${core_sources})
 add_library(abut::abut ALIAS abut)
 abut_configure(abut)

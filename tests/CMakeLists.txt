@@ -16,11 +16,13 @@ target_compile_options(abut_tests PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 add_dependencies(abut_tests abut_cli)
 
 # The suites whose names end in Threads, alone, for scripts/sanitize.
-add_executable(abut_thread_tests EXCLUDE_FROM_ALL broad/broad_phase_test.cpp world/world_test.cpp
+add_executable(abut_thread_tests EXCLUDE_FROM_ALL broad/broad_phase_test.cpp world/world_test.cpp mesh/deformable_test.cpp support/oracles.cpp support/files.cpp
                support/common.cpp support/convex.cpp support/meshes.cpp)
 abut_configure(abut_thread_tests)
 target_include_directories(abut_thread_tests PRIVATE . ../bench)
-target_link_libraries(abut_thread_tests PRIVATE abut::io GTest::gtest_main nlohmann_json::nlohmann_json)
+target_link_libraries(abut_thread_tests PRIVATE
+  abut::io GTest::gtest_main nlohmann_json::nlohmann_json ${ABUT_gmp_LIBRARY})
+target_compile_definitions(abut_thread_tests PRIVATE ABUT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 set_target_properties(abut_thread_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 # Tests of private SIMD code must be built as the library is. The rest are built as a user's code.

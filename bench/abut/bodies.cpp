@@ -19,7 +19,9 @@ abut::Shape to_shape(const bench::Shape& shape) {
 void broad(const bench::Run& run) {
   const bench::BroadWork work(run);
   std::vector<std::vector<abut::Aabb<double>>> frames(work.frames);
-  const auto to_box = [](const bench::Box& box) { return abut::Aabb<double>{to_vec(box.lo), to_vec(box.hi)}; };
+  const auto to_box = [](const bench::Box& box) {
+    return abut::Aabb<double>{to_vec(box.lo), to_vec(box.hi)};
+  };
   std::transform(work.frame(0), work.frame(1), std::back_inserter(frames[0]), to_box);
   for (size_t f = 1; f < work.frames; ++f) {
     for (const int id : work.moving) frames[f].push_back(to_box(work.frame(f)[id]));

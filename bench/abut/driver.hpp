@@ -36,8 +36,9 @@ void time_frames(const bench::Run& run, size_t frames, const Reset& reset, const
   for (const int threads : {0, 1, 2}) {
     abut::ThreadPool pool(std::max(threads, 1));
     (threads == 0 ? run : run.threaded())
-        .frames(threads == 0 ? "default" : "threads_" + std::to_string(threads), frames,
-                [&] { reset(&pool); }, [&](size_t frame) { return step(frame, &pool); });
+        .frames(
+            threads == 0 ? "default" : "threads_" + std::to_string(threads), frames,
+            [&] { reset(&pool); }, [&](size_t frame) { return step(frame, &pool); });
   }
 }
 
@@ -54,6 +55,8 @@ bench::Answer sum_up(const Items& items, const ResultOf& result_of) {
 }
 
 void broad(const bench::Run& run);
+void cloth(const bench::Run& run);
+void steps(const bench::Run& run);
 void world(const bench::Run& run);
 void convex(const bench::Run& run);
 void mesh(const bench::Run& run);

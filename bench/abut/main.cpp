@@ -2,7 +2,11 @@
 
 int main(int argc, char** argv) {
   return bench::run_driver(argc, argv, "abut",
-                           {{"broad", driver::broad}, {"world", driver::world}, {"convex", driver::convex},
+                           {{"broad", driver::broad},
+                            {"world", driver::world},
+                            {"cloth", driver::cloth},
+                            {"steps", driver::steps},
+                            {"convex", driver::convex},
                             {"mesh", driver::mesh},
                             {"rays", driver::rays},
                             {"points", driver::points}});

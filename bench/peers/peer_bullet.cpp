@@ -252,7 +252,8 @@ void world(const Run& run) {
     // Otherwise the removal of each object scans every pair.
     ~Scene() {
       auto& pairs = phase.getOverlappingPairCache()->getOverlappingPairArray();
-      for (int k = 0; k < pairs.size(); ++k) phase.getOverlappingPairCache()->cleanOverlappingPair(pairs[k], &dispatcher);
+      for (int k = 0; k < pairs.size(); ++k)
+        phase.getOverlappingPairCache()->cleanOverlappingPair(pairs[k], &dispatcher);
       pairs.clear();
     }
   };
@@ -271,13 +272,15 @@ void world(const Run& run) {
       scene->world.performDiscreteCollisionDetection();
     };
     run.frames(clipped ? "clipped" : "incremental", work.frames, reset, [&](size_t f) {
-      for (size_t i = 0; i < work.n; ++i) scene->objects[i].setWorldTransform(poses[f * work.n + i]);
+      for (size_t i = 0; i < work.n; ++i)
+        scene->objects[i].setWorldTransform(poses[f * work.n + i]);
       scene->world.performDiscreteCollisionDetection();
       long count = 0;
       for (int k = 0; k < scene->dispatcher.getNumManifolds(); ++k) {
         const btPersistentManifold& manifold = *scene->dispatcher.getManifoldByIndexInternal(k);
         bool touches = false;
-        for (int c = 0; c < manifold.getNumContacts(); ++c) touches |= manifold.getContactPoint(c).getDistance() <= 0;
+        for (int c = 0; c < manifold.getNumContacts(); ++c)
+          touches |= manifold.getContactPoint(c).getDistance() <= 0;
         count += touches;
       }
       return count;
@@ -287,6 +290,7 @@ void world(const Run& run) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return bench::run_driver(argc, argv, "bullet",
-                           {{"convex", convex}, {"mesh", mesh}, {"broad", broad}, {"world", world}});
+  return bench::run_driver(
+      argc, argv, "bullet",
+      {{"convex", convex}, {"mesh", mesh}, {"broad", broad}, {"world", world}});
 }

@@ -173,8 +173,9 @@ struct NarrowPhase : JPH::BodyPairCollector {
     const JPH::Body& b = manager.GetBody(pair.mBodyB);
     Collector collector;
     collector.manifold = true;
-    JPH::CollisionDispatch::sCollideShapeVsShape(a.GetShape(), b.GetShape(), Vec3::sOne(), Vec3::sOne(),
-        a.GetCenterOfMassTransform(), b.GetCenterOfMassTransform(), {}, {}, settings, collector);
+    JPH::CollisionDispatch::sCollideShapeVsShape(
+        a.GetShape(), b.GetShape(), Vec3::sOne(), Vec3::sOne(), a.GetCenterOfMassTransform(),
+        b.GetCenterOfMassTransform(), {}, {}, settings, collector);
     count += collector.result.hit;
   }
 };
@@ -193,7 +194,8 @@ void broad(const Run& run) {
   const auto settings_of = [&](size_t i) {
     const Vec3 lo = vec(work.boxes[i].lo), hi = vec(work.boxes[i].hi);
     const auto type = work.moves[i] ? JPH::EMotionType::Dynamic : JPH::EMotionType::Static;
-    return JPH::BodyCreationSettings(new JPH::BoxShape((hi - lo) / 2, 0), (lo + hi) / 2, JPH::Quat::sIdentity(), type, work.moves[i]);
+    return JPH::BodyCreationSettings(new JPH::BoxShape((hi - lo) / 2, 0), (lo + hi) / 2,
+                                     JPH::Quat::sIdentity(), type, work.moves[i]);
   };
   for (const size_t period : {1, 8})
     run.frames(
@@ -223,7 +225,8 @@ void world(const Run& run) {
     poses.emplace_back(pose.GetTranslation(), pose.GetQuaternion().Normalized());
   }
   const auto settings_of = [&](size_t i) {
-    return JPH::BodyCreationSettings(shapes[work.shape_of(i)], poses[i].first, poses[i].second, JPH::EMotionType::Dynamic, 1);
+    return JPH::BodyCreationSettings(shapes[work.shape_of(i)], poses[i].first, poses[i].second,
+                                     JPH::EMotionType::Dynamic, 1);
   };
 
   std::unique_ptr<World> world;
@@ -267,6 +270,6 @@ int main(int argc, char** argv) {
   JPH::RegisterDefaultAllocator();
   JPH::Factory::sInstance = new JPH::Factory;
   JPH::RegisterTypes();  // aborts if our defines differ from the library's
-  return bench::run_driver(argc, argv, "jolt",
-                           {{"convex", convex}, {"broad", broad}, {"world", world}, {"rays", rays}});
+  return bench::run_driver(
+      argc, argv, "jolt", {{"convex", convex}, {"broad", broad}, {"world", world}, {"rays", rays}});
 }

@@ -1,5 +1,5 @@
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -195,6 +195,74 @@ class Mesh(Shape):
         threads: int | None = None,
     ) -> None: ...
 
+class TetMesh(Shape):
+    vertices: _Floats
+    tetrahedra: _Indices
+    solid: bool
+    boundary: Mesh
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        tetrahedra: ArrayLike,
+        solid: bool | None = None,
+        *,
+        threads: int | None = None,
+    ) -> None: ...
+
+class Deformable(Shape):
+    vertices: _Floats
+    triangles: _Indices
+    tetrahedra: _Indices | None
+    edges: _Indices | None
+    particles: _Indices | None
+    thickness: _Reals
+    solid: bool | None
+    is_solid: bool
+    refit: str
+    def __init__(
+        self,
+        vertices: ArrayLike | Mesh | TetMesh | _ForeignMesh,
+        triangles: ArrayLike | None = None,
+        *,
+        tetrahedra: ArrayLike | None = None,
+        edges: ArrayLike | None = None,
+        particles: ArrayLike | None = None,
+        thickness: ArrayLike = 0.0,
+        solid: bool | None = None,
+        refit: str = ...,
+        threads: int | None = None,
+    ) -> None: ...
+    def update(self, vertices: ArrayLike, *, threads: int | None = None) -> None: ...
+    def proximities(
+        self, margin: float, thickness: float = 0.0, *, threads: int | None = None
+    ) -> _results.Proximities: ...
+    def first_impact(
+        self,
+        next_vertices: ArrayLike,
+        thickness: float = 0.0,
+        *,
+        skip_initial: bool = False,
+        threads: int | None = None,
+    ) -> _results.FeatureImpact | None: ...
+    def impacts(
+        self,
+        next_vertices: ArrayLike,
+        thickness: float = 0.0,
+        *,
+        skip_initial: bool = False,
+        threads: int | None = None,
+    ) -> _results.Impacts: ...
+    def backtrack(
+        self,
+        step: Callable[[float], ArrayLike],
+        time_step: float,
+        epsilon: float,
+        *,
+        obstacles: Iterable[_Body] = ...,
+        thickness: float = 0.0,
+        threads: int | None = None,
+    ) -> _results.Backtrack: ...
+
 class Compound(Shape):
     children: tuple[Shape | Placed, ...]
     def __init__(self, children: Iterable[_Body]) -> None: ...
@@ -206,6 +274,7 @@ def pose(position: ArrayLike = ..., quaternion: _Turn = ...) -> _Floats: ...
 def at(shape: _Body, pose: _Turn) -> Placed: ...
 def moving(shape: _Body, start: _Turn, end: _Turn) -> Moving: ...
 def minkowski_sum(a: Shape | Placed, b: Shape | Placed) -> MinkowskiSum: ...
+def load_tet_mesh(path: _Path, *, threads: int | None = None) -> TetMesh: ...
 def load_mesh(path: _Path, solid: bool | None = None, *, threads: int | None = None) -> Mesh: ...
 
 # Measures
@@ -256,7 +325,15 @@ def contacts(
 def intersecting_triangles(
     a: _Body, b: _Body, *, threads: int | None = None
 ) -> NDArray[np.signedinteger[Any]]: ...
-def self_intersections(mesh: _Body, *, threads: int | None = None) -> _Indices: ...
+def vertex_face_impact(
+    x: ArrayLike, thickness: float = 0.0, *, threads: int | None = None
+) -> _results.FeatureImpact: ...
+def edge_edge_impact(
+    x: ArrayLike, thickness: float = 0.0, *, threads: int | None = None
+) -> _results.FeatureImpact: ...
+def self_intersections(
+    mesh: _Body, *, skip_neighbors: bool = False, threads: int | None = None
+) -> _Indices: ...
 def time_of_impact(
     a: _Body | Moving, b: _Body | Moving, margin: float = 0.0, *, threads: int | None = None
 ) -> _results.Impact | Any: ...
@@ -337,6 +414,19 @@ class World:
         is_static: ArrayLike | None = None,
         user_data: ArrayLike | None = None,
     ) -> None: ...
+    def deform(self, id: int, vertices: ArrayLike, *, threads: int | None = None) -> None: ...
+    def proximities(
+        self, margin: float, thickness: float = 0.0, *, mask: int = ..., threads: int | None = None
+    ) -> _results.BodyProximities: ...
+    def first_impact(
+        self,
+        step: Mapping[int, _Turn],
+        thickness: float = 0.0,
+        *,
+        skip_initial: bool = False,
+        mask: int = ...,
+        threads: int | None = None,
+    ) -> _results.BodyFeatureImpact | None: ...
     def ids(self) -> _Ids: ...
     def body(self, ids: ArrayLike) -> _results.Body: ...
     def shape(self, id: int) -> Shape | Placed: ...

@@ -88,7 +88,7 @@ class _Argument:
         return tuple(self.array.shape[self.array.ndim - self.cell :])
 
 
-def _split(value: Any, packs_rays: bool) -> _Argument:
+def _split(value: Any, is_packed: bool) -> _Argument:
     if value is None:
         return _Argument()
     if hasattr(value, "faces"):
@@ -106,7 +106,7 @@ def _split(value: Any, packs_rays: bool) -> _Argument:
         value = np.roll(value.as_quat(), 1, -1)
     array = value if isinstance(value, da.Array) else np.asarray(value)
     return _Argument(
-        None, array, min(array.ndim, 2 if packs_rays and array.shape[-1:] != (6,) else 1)
+        None, array, min(array.ndim, 2 if is_packed and array.shape[-1:] != (6,) else 1)
     )
 
 
@@ -144,8 +144,9 @@ def _blocks(argument: _Argument, batch: tuple[int, ...], chunks: tuple[int, ...]
 
 def defer(verb: str, *values: Any, **options: Any) -> Any:
     """The result of a verb, with a Dask array in place of each array."""
-    packs_rays = verb == "raycast" and values[2] is None
-    arguments = [_split(value, packs_rays) for value in values]
+    # Whether an item of an array is several vectors, and not one.
+    is_packed = verb.endswith("_impact") or (verb == "raycast" and values[2] is None)
+    arguments = [_split(value, is_packed) for value in values]
     arrays = [argument for argument in arguments if argument.array is not None]
     if any(np.isnan(argument.array.shape).any() for argument in arrays):
         raise ValueError("a Dask array has chunks of unknown size: call its compute_chunk_sizes()")

@@ -11,7 +11,16 @@ import numpy as np
 FORMAT_VERSION = 1
 
 # Values that a repr leaves out, because they are the defaults.
-_DEFAULTS = {"center": np.zeros(3), "axes": np.eye(3), "solid": None}
+_DEFAULTS = {
+    "center": np.zeros(3),
+    "axes": np.eye(3),
+    "solid": None,
+    "tetrahedra": None,
+    "edges": None,
+    "particles": None,
+    "thickness": 0,
+    "refit": "lazy",
+}
 _MOST_NUMBERS_SHOWN = 16
 _MOST_CHILDREN_SHOWN = 3
 
@@ -40,13 +49,21 @@ def describe(cls: Any, names: tuple[str, ...]) -> None:
     cls.__reduce__ = _reduce
 
 
+def _values(self: Any) -> dict[str, Any]:
+    """An attribute that starts with an underscore stands in for the argument without it."""
+    return {name.lstrip("_"): getattr(self, name) for name in self._fields}
+
+
 def _reduce(self: Any) -> tuple[Any, ...]:
-    fields = {name: getattr(self, name) for name in self._fields}
-    return restore, (FORMAT_VERSION, type(self), fields), getattr(self, "__dict__", None) or None
+    return (
+        restore,
+        (FORMAT_VERSION, type(self), _values(self)),
+        getattr(self, "__dict__", None) or None,
+    )
 
 
 def _repr(self: Any) -> str:
-    values = ((name, getattr(self, name)) for name in self._fields)
+    values = _values(self).items()
     shown = (f"{name}={_brief(value)}" for name, value in values if not _is_default(name, value))
     return f"{type(self).__name__}({', '.join(shown)})"
 

@@ -11,6 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "Backtrack",
+    "BodyFeatureImpact",
+    "BodyProximities",
+    "FeatureImpact",
+    "Impacts",
+    "Proximities",
     "Body",
     "BodyContacts",
     "BodyDistance",
@@ -236,3 +242,80 @@ class BodyRayHit(RayHit):
     """Where a ray first meets a `body`, whose id is 0 for a miss."""
 
     body: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class FeatureImpact(_MaybeHit):
+    """The first contact of two features in a step, at a `time` from 0 to 1 that is never late.
+
+    `kind` is "vertex_face", "edge_edge" or "rigid". The `weights` of the first feature's `vertices`
+    add up to -1 and those of the second to 1. `normal` goes from the first to the second, and
+    `point` lies on the second. A miss in a batch has an infinite `time`.
+    """
+
+    time: Real
+    kind: Any
+    vertices: NDArray[np.int32]
+    weights: Floats
+    normal: Floats
+    point: Floats
+    converged: Flag
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyFeatureImpact(FeatureImpact):
+    """The same in a World. The first feature belongs to the body `a`, and the second to `b`."""
+
+    a: int
+    b: int
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Impacts(Result):
+    """Every pair of features that comes into contact in a step, as (k, 4) vertex indices."""
+
+    vertex_face: NDArray[np.int32]
+    vertex_face_times: Floats
+    vertex_face_converged: NDArray[np.bool_]
+    edge_edge: NDArray[np.int32]
+    edge_edge_times: Floats
+    edge_edge_converged: NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Proximities(Result):
+    """One row for each near pair of features, with fields as in FeatureImpact.
+
+    The weighted sum of a row's vertices is `(distance + thickness) * normal`.
+    """
+
+    kinds: NDArray[np.str_]
+    vertices: NDArray[np.int32]
+    weights: Floats
+    normals: Floats
+    distances: Floats
+    points: Floats
+
+    def __len__(self) -> int:
+        return len(self.distances)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyProximities(Proximities):
+    """The same in a World. `bodies` (k, 2) are those of the first and the second feature."""
+
+    bodies: NDArray[np.uint64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Backtrack(Result):
+    """The `time` that a step reached, its `vertices`, and the `contacts` within epsilon there.
+
+    `obstacles` (k, 2) says whose the two features of each contact are, with -1 for the body itself.
+    """
+
+    time: float
+    vertices: Floats
+    contacts: Proximities
+    obstacles: NDArray[np.int32]
+    converged: bool

@@ -15,6 +15,7 @@ int type_number(Dtype dtype) {
     case Dtype::kInt32: return NPY_INT32;
     case Dtype::kInt64: return NPY_INT64;
     case Dtype::kUint64: return NPY_UINT64;
+    case Dtype::kName: return NPY_UNICODE;
     case Dtype::kDouble: break;
   }
   return NPY_DOUBLE;
@@ -47,7 +48,9 @@ void import_numpy() {
 bool is_array(nb::handle value) { return PyArray_Check(value.ptr()); }
 
 Array new_array(Dtype dtype, std::span<const Py_ssize_t> dims) {
-  return adopt(PyArray_SimpleNew(static_cast<int>(dims.size()), dims.data(), type_number(dtype)));
+  // The size of an item matters only for text.
+  return adopt(PyArray_New(&PyArray_Type, static_cast<int>(dims.size()), dims.data(),
+                           type_number(dtype), nullptr, nullptr, sizeof(Name), 0, nullptr));
 }
 
 nb::object view_array(Dtype dtype, const Dims& dims, const void* data, nb::handle owner) {

@@ -5,6 +5,7 @@
 
 #include <nanobind/nanobind.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <cstring>
@@ -20,7 +21,13 @@ namespace nb = nanobind;
 using Vec = Vec3<double>;
 using Dims = std::vector<Py_ssize_t>;
 
-enum class Dtype : std::uint8_t { kBool, kInt32, kInt64, kUint64, kDouble };
+enum class Dtype : std::uint8_t { kBool, kInt32, kInt64, kUint64, kDouble, kName };
+
+/// A short word, as NumPy stores text.
+struct Name {
+  static constexpr std::size_t kLength = 11;
+  char32_t letters[kLength] = {};
+};
 
 /// A C-contiguous array.
 struct Array {
@@ -67,6 +74,7 @@ template <> struct Cell<std::int32_t> : ScalarCell<Dtype::kInt32> {};
 template <> struct Cell<std::int64_t> : ScalarCell<Dtype::kInt64> {};
 template <> struct Cell<std::uint64_t> : ScalarCell<Dtype::kUint64> {};
 template <> struct Cell<double> : ScalarCell<Dtype::kDouble> {};
+template <> struct Cell<Name> : ScalarCell<Dtype::kName> {};
 template <> struct Cell<Vec> : RowCell<double, 3> {};
 template <class T, std::size_t N> struct Cell<std::array<T, N>> : RowCell<T, N> {};
 template <class T, std::size_t N> struct Cell<T[N]> : RowCell<T, N> {};
@@ -88,6 +96,8 @@ template <class T>
 nb::object to_python(const T& value) {
   if constexpr (std::is_arithmetic_v<T>) {
     return nb::cast(value);
+  } else if constexpr (std::is_same_v<T, Name>) {
+    return nb::str(std::string(value.letters, std::ranges::find(value.letters, 0)).c_str());
   } else if constexpr (Cell<T>::kDims.empty()) {  // an id
     return nb::cast(value.value);
   } else {

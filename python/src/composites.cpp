@@ -68,12 +68,29 @@ Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> so
   });
 }
 
-/// Reads a span of a shape as an array that keeps the shape alive.
-template <class S, class T>
-auto rows(std::span<const T> (S::*member)() const) {
-  return [member](const PyTyped<S>& self) {
-    return view_rows((self.value().*member)(), nb::find(&self));
-  };
+void bind_tet_mesh(nb::module_& module) {
+  using PyTets = PyTyped<TetMesh>;
+  nb::class_<PyTets, PyShape> type(
+      module, "TetMesh", "A rigid solid of (m, 4) tetrahedra. Queries run on its boundary.");
+  type.def(
+          "__init__",
+          [](PyTets* self, nb::handle vertices, nb::handle tetrahedra, std::optional<bool> solid,
+             Threads threads) {
+            std::vector<Vec> points = read_points(vertices, "vertices", 1).copy();
+            std::vector<TetCorners> corners = read_indices<4>(tetrahedra, "tetrahedra");
+            new (self) PyTets(without_gil(threads, [&](Executor* executor) {
+              return TetMesh(std::move(points), std::move(corners), {solid, executor});
+            }));
+          },
+          "vertices"_a, "tetrahedra"_a, "solid"_a = nb::none(), nb::kw_only(),
+          "threads"_a = nb::none())
+      .def_prop_ro("vertices", rows(&TetMesh::vertices))
+      .def_prop_ro("tetrahedra", rows(&TetMesh::tetrahedra))
+      .def_prop_ro("solid", [](const PyTets& self) { return self.value().boundary().is_solid(); })
+      .def_prop_ro(
+          "boundary", [](const PyTets& self) { return PyMesh(self.value().boundary()); },
+          "A Mesh on the same vertices.");
+  describe(type, {"vertices", "tetrahedra", "solid"});
 }
 
 void bind_mesh(nb::module_& module) {
@@ -134,6 +151,9 @@ The points may be repeated, coplanar or collinear.
 
 nb::object wrap_composite(const Shape& shape, Wrapper& wrapper) {
   if (const auto* const mesh = shape.get_if<Mesh>()) return nb::cast(PyMesh(*mesh));
+  if (const auto* const mesh = shape.get_if<TetMesh>()) return nb::cast(PyTyped<TetMesh>(*mesh));
+  if (const auto* const body = shape.get_if<Deformable>())
+    return nb::cast(PyTyped<Deformable>(*body));
   if (const auto* const hull = shape.get_if<ConvexHull>()) return nb::cast(PyHull(*hull));
   if (const auto* const sum = shape.get_if<Sum>()) {
     return nb::cast(PySum{{*sum}, wrapper(sum->a), wrapper(sum->b)});
@@ -146,6 +166,7 @@ nb::object wrap_composite(const Shape& shape, Wrapper& wrapper) {
 
 void bind_composites(nb::module_& module) {
   bind_mesh(module);
+  bind_tet_mesh(module);
   bind_hull(module);
 
   nb::class_<PyCompound, PyShape> compound(module, "Compound", R"(Several shapes that move as one.

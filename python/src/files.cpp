@@ -64,6 +64,15 @@ void bind_files(nb::module_& module) {
 It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
 )");
   module.def(
+      "load_tet_mesh",
+      [](const Path& path, Threads threads) {
+        require_file(path);
+        return PyTyped<TetMesh>(without_gil(
+            threads, [&](Executor* e) { return load_tet_mesh(path, {.executor = e}); }));
+      },
+      "path"_a, nb::kw_only(), "threads"_a = nb::none(),
+      "The tetrahedra of a Gmsh, Medit or legacy VTK file.");
+  module.def(
       "_load_parts",
       [](const Path& path, std::optional<bool> solid, Threads threads) {
         require_file(path);

@@ -23,6 +23,7 @@ void def_measure(nb::module_& module, const char* name, Measure measure, const c
     };
     visit_primitive(operand.bare(), attempt);
     if (const auto* const hull = operand.bare().get_if<ConvexHull>()) attempt(*hull);
+    if (const auto* const mesh = operand.bare().get_if<TetMesh>()) attempt(*mesh);
     if (!own)
       throw nb::type_error((std::string(name) + " is not defined for this type of shape").c_str());
     const auto placed = [local = *own]([[maybe_unused]] const Pose<double>& pose) {
@@ -44,7 +45,8 @@ void bind_sizes(nb::module_& module) {
   def_measure<double>(module, ABUT_MEASURE(length), "Of a Segment.");
   def_measure<double>(module, ABUT_MEASURE(area),
                       "Of a flat primitive, or of the surface of a convex solid.");
-  def_measure<double>(module, ABUT_MEASURE(volume), R"(Of a solid primitive or a ConvexHull.
+  def_measure<double>(module, ABUT_MEASURE(volume),
+                      R"(Of a solid primitive, a ConvexHull or a TetMesh.
 
 >>> abut.volume(abut.Box((1, 2, 3)))
 48.0

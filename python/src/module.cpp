@@ -36,6 +36,7 @@ void bind_all(nb::module_& module) {
   bind_measures(module);
   bind_pairs(module);
   bind_probes(module);
+  bind_deformables(module);
   bind_motion(module);
   bind_broad_phase(module);
   bind_world(module);

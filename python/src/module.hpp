@@ -13,6 +13,7 @@ void bind_composites(nanobind::module_& module);
 void bind_measures(nanobind::module_& module);
 void bind_pairs(nanobind::module_& module);
 void bind_probes(nanobind::module_& module);
+void bind_deformables(nanobind::module_& module);
 void bind_motion(nanobind::module_& module);
 void bind_broad_phase(nanobind::module_& module);
 void bind_world(nanobind::module_& module);

@@ -109,15 +109,19 @@ nb::object py_intersecting_triangles(nb::handle a, nb::handle b, Threads threads
 }
 
 const Mesh& mesh_of(const Operand& operand) {
+  if (const auto* const solid = operand.bare().get_if<TetMesh>()) return solid->boundary();
   const auto* const mesh = operand.bare().get_if<Mesh>();
   if (mesh == nullptr) throw nb::type_error("mesh must be a Mesh");
   return *mesh;
 }
 
-nb::object py_self_intersections(nb::handle mesh, Threads threads) {
+nb::object py_self_intersections(nb::handle mesh, bool skip_neighbors, Threads threads) {
   const Operand operand(mesh, "mesh");
+  const auto* const body = operand.bare().get_if<Deformable>();
   return to_rows(without_gil(threads, [&](Executor* executor) {
-    return self_intersections(mesh_of(operand), {.executor = executor});
+    const SelfIntersectionOptions options = {skip_neighbors, executor};
+    return body != nullptr ? self_intersections(*body, options)
+                           : self_intersections(mesh_of(operand), options);
   }));
 }
 
@@ -172,7 +176,7 @@ For a batch it is (k, 3), and starts with the index in the flattened batch.
 array([[1, 0, 0]])
 )");
   module.def("self_intersections", py_self_intersections, "mesh"_a, nb::kw_only(),
-             "threads"_a = nb::none(),
+             "skip_neighbors"_a = false, "threads"_a = nb::none(),
              "The sorted (k, 2) pairs of triangles that meet beyond the corners that they share.");
   module.def(
       "degenerate_triangles",

@@ -60,6 +60,12 @@ nb::object to_python(const T& value) {
   return instance;
 }
 
+/// An instance of a class of abut.results, from its fields in order.
+template <class... Fields>
+nb::object make_record(const char* name, const Fields&... fields) {
+  return nb::module_::import_("abut.results").attr(name)(fields...);
+}
+
 /// The arrays for a batch of values. Any threads may `write` them, with no GIL.
 template <class T>
 class Columns {

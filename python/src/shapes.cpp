@@ -7,6 +7,9 @@ namespace abut::python {
 namespace {
 
 nb::object as_shape(nb::handle value, const char* name) {
+  // A copy shares the data, and is safe from a later update.
+  if (nb::isinstance<PyTyped<Deformable>>(value))
+    return nb::cast(PyTyped<Deformable>(contents<PyTyped<Deformable>>(value)));
   if (nb::isinstance<PyPlaced>(value) || nb::isinstance<PyShape>(value)) return nb::borrow(value);
   if (is_foreign_mesh(value)) return nb::type<PyTyped<Mesh>>()(value);
   throw nb::type_error(
@@ -61,7 +64,8 @@ Shape Operand::single(const char* name) const {
 
 nb::object Wrapper::bare(const Shape& shape) {
   const detail::ShapeRef ref = shape.ref();
-  const void* const key = ref.mesh() != nullptr ? static_cast<const void*>(ref.mesh()) : &ref.shape;
+  const void* const key =
+      shape.get_if<Mesh>() != nullptr ? static_cast<const void*>(ref.mesh()) : &ref.shape;
   if (const auto known = made_.find(key); known != made_.end()) return known->second;
   nb::object made = wrap_primitive(shape);
   if (!made.is_valid()) made = wrap_composite(shape, *this);
@@ -85,7 +89,7 @@ void describe(nb::handle type, const std::vector<const char*>& fields) {
 }
 
 void bind_shapes(nb::module_& module) {
-  nb::class_<PyShape>(module, "Shape", "The base of all shapes. A shape never changes.",
+  nb::class_<PyShape>(module, "Shape", "The base of all shapes. Only a Deformable ever changes.",
                       nb::is_weak_referenceable())
       .def("at", place, "pose"_a, kAtDoc)
       .def("moving", set_moving, "start"_a, "end"_a, kMovingDoc);

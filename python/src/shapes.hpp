@@ -75,6 +75,14 @@ class Wrapper {
 nb::object wrap_primitive(const Shape& shape);
 nb::object wrap_composite(const Shape& shape, Wrapper& wrapper);
 
+/// Reads a span of a shape as a read-only array. It keeps the shape's data alive as they are now.
+template <class S, class T>
+auto rows(std::span<const T> (S::*member)() const) {
+  return [member](const PyTyped<S>& self) {
+    return view_rows((self.value().*member)(), nb::cast(PyShape(self)));
+  };
+}
+
 /// Whether `value` has `vertices` and `faces`, as a `trimesh.Trimesh` does.
 bool is_foreign_mesh(nb::handle value);
 

@@ -16,6 +16,10 @@ constexpr auto kSignalInterval = std::chrono::milliseconds(50);
 std::atomic<bool> threads_started = false;
 std::atomic<bool> threads_lost = false;
 
+int usable(Threads threads) {
+  return threads.value_or(0) >= 0 && threads_lost ? 1 : threads.value_or(0);
+}
+
 /// A handler has raised an exception, which is waiting in the interpreter.
 struct Interrupted {};
 
@@ -70,10 +74,15 @@ void watch_forks() {
   pthread_atfork(nullptr, nullptr, [] { threads_lost = threads_started.load(); });
 }
 
+void run_with_gil(Threads threads, FunctionRef<void(Executor*)> work) {
+  ThreadPool pool(usable(threads));
+  if (usable(threads) != 1) threads_started = true;
+  work(&pool);
+}
+
 void run_without_gil(Threads threads, FunctionRef<void(Executor*)> work) {
-  const int wanted = threads.value_or(0);
   try {
-    Released executor(wanted >= 0 && threads_lost ? 1 : wanted);
+    Released executor(usable(threads));
     work(&executor);
   } catch (const Interrupted&) {
     throw nanobind::python_error();

@@ -20,6 +20,9 @@ void watch_forks();
 /// If a signal's handler raises, the executor throws between tasks, and this raises the same.
 void run_without_gil(Threads threads, FunctionRef<void(Executor*)> work);
 
+/// For short work that changes an object: no other Python thread sees it, and no signal stops it.
+void run_with_gil(Threads threads, FunctionRef<void(Executor*)> work);
+
 /// Returns `work(executor)`, which must not touch Python objects.
 template <class Work>
 auto without_gil(Threads threads, const Work& work) {

@@ -15,6 +15,7 @@ template <> struct Cell<BodyPair> : RowCell<BodyId, 2> {};
 using PyWorld = Guarded<World>;
 
 void bind_world_queries(nb::class_<PyWorld>& type);
+void bind_world_steps(nb::class_<PyWorld>& type);
 void bind_world_pickle(nb::class_<PyWorld>& type);
 
 }  // namespace abut::python

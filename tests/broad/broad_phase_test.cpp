@@ -44,16 +44,30 @@ Bounds random_box(Random& random, int layout, int count) {
   switch (layout) {
     case 1: half = half * std::pow(random.uniform(1e-4, 1), -0.5); break;
     case 2: center += V{1e12, -1e9, 1e6} * random.integer(-1, 1); break;
-    case 3: center = {center.x * std::sqrt(side), 7, center.z * std::sqrt(side)}; half.y = 0; break;
+    case 3:
+      center = {center.x * std::sqrt(side), 7, center.z * std::sqrt(side)};
+      half.y = 0;
+      break;
     case 4: center = V{1, 1, 1} * random.uniform(0, count); break;
-    case 5: center = random.lattice(static_cast<int>(side)); half = {0.5, 0.5, 0.5}; break;
+    case 5:
+      center = random.lattice(static_cast<int>(side));
+      half = {0.5, 0.5, 0.5};
+      break;
     case 6:  // apart or touching by less than float can tell
       center = random.lattice(static_cast<int>(side)) + random.lattice(1) * 1e-12;
       half = {0.5, 0.5, 0.5};
       break;
-    case 7: half = half * 0.1; half[random.integer(0, 2)] = side; break;
-    case 8: if (random.integer(0, 200) == 0) half[random.integer(0, 2)] = half.x = kInf; break;
-    case 9: center = random.lattice(static_cast<int>(side)) * 1e-30; half = {}; break;
+    case 7:
+      half = half * 0.1;
+      half[random.integer(0, 2)] = side;
+      break;
+    case 8:
+      if (random.integer(0, 200) == 0) half[random.integer(0, 2)] = half.x = kInf;
+      break;
+    case 9:
+      center = random.lattice(static_cast<int>(side)) * 1e-30;
+      half = {};
+      break;
     case 10: {
       const double scale = std::pow(2, random.uniform(-40, 40));
       center = center * scale;
@@ -65,8 +79,10 @@ Bounds random_box(Random& random, int layout, int count) {
   return {center - half, center + half};
 }
 
-void expect_queries(const BroadPhase& phase, const Boxes& boxes, Random& random, const Bounds& region) {
-  const Bounds& aim = std::next(boxes.begin(), random.integer(0, static_cast<int>(boxes.size()) - 1))->second;
+void expect_queries(const BroadPhase& phase, const Boxes& boxes, Random& random,
+                    const Bounds& region) {
+  const Bounds& aim =
+      std::next(boxes.begin(), random.integer(0, static_cast<int>(boxes.size()) - 1))->second;
   const V from = detail::is_bounded(region) ? region.min : V{};
   const Ray<double> ray = {from, detail::is_bounded(aim) ? centroid(aim) - from : V{1, 0, 0}};
   std::vector<std::int32_t> overlapping;
@@ -83,8 +99,12 @@ void expect_queries(const BroadPhase& phase, const Boxes& boxes, Random& random,
       enter = std::max(enter, std::min(low, high));
       exit = std::min(exit, std::max(low, high));
     }
-    if (enter <= exit || enter > exit + 1e-14) { EXPECT_EQ(hits.contains(id), enter <= exit) << id; }
-    if (hits.contains(id)) { EXPECT_EQ(hits[id], enter); }
+    if (enter <= exit || enter > exit + 1e-14) {
+      EXPECT_EQ(hits.contains(id), enter <= exit) << id;
+    }
+    if (hits.contains(id)) {
+      EXPECT_EQ(hits[id], enter);
+    }
   }
   EXPECT_EQ(phase.overlapping(region), overlapping);
 }
@@ -103,16 +123,22 @@ TEST(BroadPhase, RandomEditsAgreeWithBruteForce) {
     for (int round = 0; round < 40; ++round) {
       for (int edits = round % 13 == 0 ? kCount : random.integer(0, 60); edits > 0; --edits) {
         const int action = boxes.size() < kCount / 2 ? 0 : random.integer(0, 4);
-        if (action == 0) { add(); continue; }
-        const auto chosen = std::next(boxes.begin(), random.integer(0, static_cast<int>(boxes.size()) - 1));
+        if (action == 0) {
+          add();
+          continue;
+        }
+        const auto chosen =
+            std::next(boxes.begin(), random.integer(0, static_cast<int>(boxes.size()) - 1));
         auto& [id, box] = *chosen;
         if (action == 1) {
           phase.remove(id);
           boxes.erase(chosen);
           continue;
         }
-        const V step = detail::is_bounded(box) ? detail::times(random.vector(0.3), box.max - box.min) : V{};
-        box = action == 2 ? random_box(random, layout, kCount) : Bounds{box.min + step, box.max + step};
+        const V step =
+            detail::is_bounded(box) ? detail::times(random.vector(0.3), box.max - box.min) : V{};
+        box = action == 2 ? random_box(random, layout, kCount)
+                          : Bounds{box.min + step, box.max + step};
         phase.move(id, box);
       }
       if (round % 3 != 0) expect_queries(phase, boxes, random, random_box(random, layout, kCount));
@@ -135,7 +161,8 @@ TEST(BroadPhaseThreads, LargeCrowdsGiveTheSameListOnAnyThreads) {
     for (const int changes : {kCount, kCount / 10}) {
       for (int id = 0; id < changes; ++id) {
         boxes[id] = random_box(random, layout, kCount);
-        for (BroadPhase* phase : {&serial, &parallel}) changes == kCount ? (void)phase->add(boxes[id]) : phase->move(id, boxes[id]);
+        for (BroadPhase* phase : {&serial, &parallel})
+          changes == kCount ? (void)phase->add(boxes[id]) : phase->move(id, boxes[id]);
       }
       ASSERT_TRUE(std::ranges::equal(serial.pairs({&one}), parallel.pairs({&two})));
     }
@@ -170,7 +197,8 @@ TEST(BroadPhase, BadInputChangesNothing) {
   const Bounds unit = {{0, 0, 0}, {1, 1, 1}};
   const std::vector<int> ids = phase.add_each(std::vector{unit, unit});
   const Bounds away = {{5, 5, 5}, {6, 6, 6}};
-  EXPECT_REFUSED(phase.move_each(ids, std::vector{away, Bounds{{0, 0, NAN}, {1, 1, 1}}}), "row 1", "NaN");
+  EXPECT_REFUSED(phase.move_each(ids, std::vector{away, Bounds{{0, 0, NAN}, {1, 1, 1}}}), "row 1",
+                 "NaN");
   EXPECT_REFUSED(phase.move_each(ids, std::vector{away}), "2 ids", "1 boxes");
   EXPECT_REFUSED(phase.add({{0, 2, 0}, {1, 1, 1}}), "min above");
   EXPECT_REFUSED(phase.add({{kInf, 0, 0}, {kInf, 1, 1}}), "limit");

@@ -91,7 +91,7 @@ TEST(Traversal, SelfVisitsEachOverlappingPairOfLeavesOnce) {
   }
   const Tree<Aabb> tree = merge_tree(topology, nullptr, [&](int leaf) { return leaf_boxes[leaf]; });
   LeafPairs search;
-  for (const Node<Aabb>& node : tree.nodes) traverse_siblings(tree, node, search);
+  for (const Node<Aabb>& node : tree.nodes) traverse_siblings(tree, node, RelativePose{}, search);
   for (int i = 0; i < std::ssize(leaf_boxes); ++i) {
     for (int j = i; j < std::ssize(leaf_boxes); ++j) {
       const float gap = max_component(axis_gaps(leaf_boxes[i], leaf_boxes[j]));

@@ -11,6 +11,35 @@ bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
+TEST(Command, SweepFindsTheStepInWhichATriangleFallsThroughAQuad) {
+  const Scratch folder;
+  // The quad is concave in the last frame, where alone it would be split the other way.
+  const auto frame = [&](int number, const std::string& corner, const std::string& z,
+                         const std::string& faces) {
+    return folder
+        .write(std::to_string(number) + ".obj", "v 0 0 0\nv " + corner +
+                                                    " 0\nv 8 8 0\nv 0 8 0\nv 1 4 " + z +
+                                                    "\nv 1 5 99\nv 2 5 99\nf 1 2 3 4\n" + faces)
+        .string();
+  };
+  const std::vector<std::string> frames = {frame(0, "8 0", "5", "f 5 6 7"),
+                                           frame(1, "8 0", "1", "f 5 6 7"),
+                                           frame(2, "8 0", "-3", "f 5 6 7")};
+  const Output result = run_abut({"sweep", frames[0], frames[1], frames[2], "--json"});
+  EXPECT_EQ(result.status, 1);
+  const json steps = result.json()["steps"];
+  EXPECT_TRUE(steps[0]["time"].is_null());
+  EXPECT_NEAR(steps[1]["time"], 0.25, 1e-9);
+  EXPECT_EQ(steps[1]["vertex_face"], 1);
+  EXPECT_EQ(run_abut({"sweep", frames[0], frames[1]}).status, 0);
+  EXPECT_EQ(run_abut({"sweep", frames[0], frames[1], "--thickness", "2"}).status, 1);
+  EXPECT_NE(run_abut({"sweep", frames[0], frame(3, "3 4", "5", "f 5 6 7")}).status, 2);
+  const Output refused = run_abut({"sweep", frames[0], frame(4, "8 0", "5", "f 5 7 6")});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_TRUE(has(refused.err, "4.obj") && has(refused.err, "triangle 2 has other corners"))
+      << refused.err;
+}
+
 TEST(Command, CheckFindsOneOfEachKindInTheExample) {
   const Output result = run_abut({"check", example("pump.obj"), "--clearance", "0.5", "--json"});
   EXPECT_EQ(result.status, 1);

@@ -22,7 +22,8 @@ void expect_time(const Impact<Real>& impact, double time, double tolerance = 1e-
 TEST(Impact, MeshesThatMeetHeadOn) {
   const Mesh block = cube(1).mesh();
   const auto first = moving(block, shift(-3, 0, 0), shift(1, 0, 0));
-  const Impact<double> impact = time_of_impact(first, moving(block, shift(3, 0, 0), shift(-1, 0, 0)));
+  const Impact<double> impact =
+      time_of_impact(first, moving(block, shift(3, 0, 0), shift(-1, 0, 0)));
   expect_time(impact, 0.5);
   EXPECT_CLOSE(impact.normal, (V{1, 0, 0}), 1e-9);
   EXPECT_NEAR(impact.point.x, 0, 1e-9);
@@ -36,14 +37,16 @@ TEST(Impact, ASmallSphereDoesNotTunnel) {
   expect_time(time_of_impact(bullet, Compound({kSheet})), 0.51);
   expect_time(time_of_impact(bullet, Plane<double>{}), 0.51);
   expect_time(time_of_impact(bullet, kSheet, {.margin = 0.02}), 0.5);
-  const auto in_float = moving(Sphere<float>{.radius = 0.01F}, cast<float>(bullet.start), cast<float>(bullet.end));
+  const auto in_float =
+      moving(Sphere<float>{.radius = 0.01F}, cast<float>(bullet.start), cast<float>(bullet.end));
   expect_time(time_of_impact(in_float, Box<float>{.half_extents = {1, 1, 0}}), 0.51, 1e-4);
 }
 
 TEST(Impact, ATurnBetweenTwoFreePoses) {
   using std::numbers::pi;
   for (const V origin : {V{}, V{1e4, 1e4, 1e4}}) {
-    const auto bar = moving(Segment<double>{{0, 0, 0}, {1, 0, 0}}, P{origin}, turned(origin, {0, 0, 1}, pi / 2));
+    const auto bar =
+        moving(Segment<double>{{0, 0, 0}, {1, 0, 0}}, P{origin}, turned(origin, {0, 0, 1}, pi / 2));
     const Sphere<double> ball = {origin + V{1, 1, 0} * std::sqrt(0.125), 0.1};
     expect_time(time_of_impact(bar, ball), (pi / 4 - std::asin(0.2)) / (pi / 2) + 1e-11);
   }
@@ -56,11 +59,14 @@ TEST(Impact, MotionWithinOnePlane) {
 
 TEST(Impact, NearMissesAreMisses) {
   const Triangle<double> floor = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
-  EXPECT_FALSE(time_of_impact(moving(Point<double>{}, shift(0.1, 0.1, 1e-9), shift(0.6, 0.1, 1e-9)), floor));
+  EXPECT_FALSE(
+      time_of_impact(moving(Point<double>{}, shift(0.1, 0.1, 1e-9), shift(0.6, 0.1, 1e-9)), floor));
   const Mesh block = cube(1).subdivided().mesh();
-  EXPECT_FALSE(time_of_impact(block, moving(block, shift(-5, 0, 2 + 1e-6), turned({5, 0, 2 + 1e-6}, {0, 0, 1}, 3))));
+  EXPECT_FALSE(time_of_impact(
+      block, moving(block, shift(-5, 0, 2 + 1e-6), turned({5, 0, 2 + 1e-6}, {0, 0, 1}, 3))));
   const Sphere<double> ball = {.radius = 1};
-  EXPECT_FALSE(time_of_impact(HalfSpace<double>{}, moving(ball, shift(0, 0, 1 + 1e-9), turned({3, 0, 1 + 1e-9}, {0, 1, 0}, 3))));
+  EXPECT_FALSE(time_of_impact(HalfSpace<double>{}, moving(ball, shift(0, 0, 1 + 1e-9),
+                                                          turned({3, 0, 1 + 1e-9}, {0, 1, 0}, 3))));
 }
 
 TEST(Impact, TouchingAtEitherEndCounts) {
@@ -68,11 +74,13 @@ TEST(Impact, TouchingAtEitherEndCounts) {
   EXPECT_EQ(time_of_impact(crate, moving(crate, shift(2, 0, 0), shift(9, 0, 0))).time, 0);
   EXPECT_EQ(time_of_impact(cube(9).mesh(), moving(crate, P{}, shift(1, 0, 0))).time, 0);
   expect_time(time_of_impact(crate, moving(crate, shift(9, 0, 0), shift(2, 0, 0))), 1);
-  expect_time(time_of_impact(cube(1).mesh(), moving(cube(1).mesh(), shift(9, 0, 0), shift(2, 0, 0))), 1);
+  expect_time(
+      time_of_impact(cube(1).mesh(), moving(cube(1).mesh(), shift(9, 0, 0), shift(2, 0, 0))), 1);
 }
 
 TEST(Impact, ASearchThatIsCutShortSaysSo) {
-  const Cylinder<double> wheel = {.radius = 1, .half_height = 1, .axes = Mat3<double>::from_z({0, 1, 0})};
+  const Cylinder<double> wheel = {
+      .radius = 1, .half_height = 1, .axes = Mat3<double>::from_z({0, 1, 0})};
   const auto rolling = moving(wheel, shift(0, 0, 1 + 1e-8), turned({3, 0, 1 + 1e-8}, {0, 1, 0}, 3));
   const Impact<double> impact = time_of_impact(rolling, HalfSpace<double>{});
   EXPECT_TRUE(impact.hit);
@@ -91,14 +99,18 @@ struct Flight {
   V axis;
   double angle;
 
-  P at(double t) const { return {start.position + travel * t, turned({}, axis, angle * t).rotation * start.rotation}; }
+  P at(double t) const {
+    return {start.position + travel * t, turned({}, axis, angle * t).rotation * start.rotation};
+  }
 };
 
 Shape any_shape(Random& random, int kind) {
   if (kind < kConvexKinds) return random_shape(random, kind);
   if (kind == kConvexKinds) return blob(2).mesh();
   if (kind == kConvexKinds + 1) return scattered(random, 30).mesh();
-  return Compound({at(random_shape(random, 8, 0.4), random.pose()), at(blob(1).scaled(0.4).mesh(), random.pose()), at(random_shape(random, 5, 0.4), random.pose())});
+  return Compound({at(random_shape(random, 8, 0.4), random.pose()),
+                   at(blob(1).scaled(0.4).mesh(), random.pose()),
+                   at(random_shape(random, 5, 0.4), random.pose())});
 }
 
 TEST(Impact, IsNeverLaterThanDenseSamplingAndEndsInContact) {
@@ -114,15 +126,20 @@ TEST(Impact, IsNeverLaterThanDenseSamplingAndEndsInContact) {
     const Shape b = any_shape(random, kinds[1]);
     const V side = random.direction() * 2.5;
     const auto flight = [&](const V& from) {
-      return Flight{{from, random.pose().rotation}, from * -2.0 + random.vector(), random.direction(), random.integer(0, 2) * random.uniform(0, 1.55)};
+      return Flight{{from, random.pose().rotation},
+                    from * -2.0 + random.vector(),
+                    random.direction(),
+                    random.integer(0, 2) * random.uniform(0, 1.55)};
     };
     const Flight one = flight(side);
     const Flight two = flight(-side);
     const double margin = random.integer(0, 1) * 0.05;
-    const Impact<double> impact = time_of_impact(moving(a, one.at(0), one.at(1)), moving(b, two.at(0), two.at(1)), {margin});
+    const Impact<double> impact =
+        time_of_impact(moving(a, one.at(0), one.at(1)), moving(b, two.at(0), two.at(1)), {margin});
     for (int k = 0; k <= kSamples && k < impact.time * kSamples; ++k) {
       const double t = 1.0 * k / kSamples;
-      ASSERT_FALSE(intersects(at(a, one.at(t)), at(b, two.at(t)), {margin})) << t << " " << impact.time;
+      ASSERT_FALSE(intersects(at(a, one.at(t)), at(b, two.at(t)), {margin}))
+          << t << " " << impact.time;
     }
     if (!impact) continue;
     ++hits;
@@ -131,7 +148,9 @@ TEST(Impact, IsNeverLaterThanDenseSamplingAndEndsInContact) {
     cut_short += impact.converged ? 0 : 1;
     const auto second = at(b, two.at(impact.time));
     EXPECT_LE(distance(at(a, one.at(impact.time)), second).distance, margin + 1e-5);
-    if (impact.time > 0) { EXPECT_LE(closest_point(second, impact.point).distance, 1e-5); }
+    if (impact.time > 0) {
+      EXPECT_LE(closest_point(second, impact.point).distance, 1e-5);
+    }
     EXPECT_NEAR(norm(impact.normal), 1, 1e-9);
   }
   EXPECT_GT(hits, 1000);
@@ -144,7 +163,8 @@ TEST(Impact, BatchesMatchSingleCalls) {
   const Box<double> crate = {.half_extents = {0.2, 0.3, 0.4}};
   std::vector<P> starts(50);
   std::vector<P> ends(50);
-  for (std::vector<P>* poses : {&starts, &ends}) std::ranges::generate(*poses, [&] { return random.pose(3); });
+  for (std::vector<P>* poses : {&starts, &ends})
+    std::ranges::generate(*poses, [&] { return random.pose(3); });
   const auto impacts = time_of_impact(lump, moving_each(crate, starts, ends));
   for (std::size_t i = 0; i < starts.size(); ++i) {
     EXPECT_EQ(impacts[i].time, time_of_impact(lump, moving(crate, starts[i], ends[i])).time);

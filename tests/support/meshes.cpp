@@ -66,6 +66,20 @@ Soup cube(double half) {
   return soup;
 }
 
+Soup sheet(int side) {
+  Soup grid;
+  for (int y = 0; y <= side; ++y) {
+    for (int x = 0; x <= side; ++x) {
+      const int i = y * (side + 1) + x;
+      grid.vertices.push_back({1.0 * x / side, 1.0 * y / side, 0});
+      if (x == side || y == side) continue;
+      grid.triangles.push_back({i, i + 1, i + side + 2});
+      grid.triangles.push_back({i, i + side + 2, i + side + 1});
+    }
+  }
+  return grid;
+}
+
 Soup octahedron() {
   return {{{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}},
           {{0, 2, 4}, {2, 1, 4}, {1, 3, 4}, {3, 0, 4}, {2, 0, 5}, {1, 2, 5}, {3, 1, 5}, {0, 3, 5}}};

@@ -28,6 +28,8 @@ struct Soup {
 /// [-half, half]³. Its last two triangles are the top.
 Soup cube(double half);
 Soup octahedron();
+/// The unit square at z = 0, as a grid with `side` squares along each axis.
+Soup sheet(int side);
 /// A closed, bumpy ball of about radius 1.
 Soup blob(int subdivisions);
 /// Triangles of mixed sizes, some of them slivers or of zero area.

@@ -59,7 +59,9 @@ class Worlds {
     }
   }
 
-  BodyId pick() { return std::next(bodies.begin(), random.integer(0, static_cast<int>(bodies.size()) - 1))->first; }
+  BodyId pick() {
+    return std::next(bodies.begin(), random.integer(0, static_cast<int>(bodies.size()) - 1))->first;
+  }
   Shape shape(BodyId id) const { return at(bodies.at(id).shape, bodies.at(id).pose); }
 
   Pairs allowed_pairs(std::uint64_t mask = kAllLayers) const {
@@ -68,7 +70,8 @@ class Worlds {
       for (const auto& [j, b] : bodies) {
         const bool seen = (a.layer & mask) != 0 && (b.layer & mask) != 0;
         const bool wanted = (a.layer & b.mask) != 0 && (b.layer & a.mask) != 0;
-        if (i < j && seen && wanted && !(a.is_static && b.is_static) && !excluded.contains({i, j})) pairs.insert({i, j});
+        if (i < j && seen && wanted && !(a.is_static && b.is_static) && !excluded.contains({i, j}))
+          pairs.insert({i, j});
       }
     }
     return pairs;
@@ -87,22 +90,29 @@ class Worlds {
  private:
   Body random_body() {
     const int kind = random.integer(0, 60);
-    Shape made = kind == 0   ? Shape(blob(1).mesh())
-                 : kind == 1 ? Shape(Compound({random_shape(random, 8), at(cube(0.3).mesh(), random.pose())}))
-                 : kind == 2 ? random_shape(random, random.integer(kBoundedKinds, kConvexKinds - 1))
-                             : random_shape(random, kind % kBoundedKinds);
+    Shape made =
+        kind == 0 ? Shape(blob(1).mesh())
+        : kind == 1
+            ? Shape(Compound({random_shape(random, 8), at(cube(0.3).mesh(), random.pose())}))
+        : kind == 2 ? random_shape(random, random.integer(kBoundedKinds, kConvexKinds - 1))
+                    : random_shape(random, kind % kBoundedKinds);
     if (kind % 5 == 0) made = at(made, random.pose());
-    return {made, random.pose(4), std::uint64_t{1} << 21 * random.integer(0, 3), random.integer(0, 4) == 0 ? 1 : kAllLayers, random.integer(0, 3) == 0};
+    return {made, random.pose(4), std::uint64_t{1} << 21 * random.integer(0, 3),
+            random.integer(0, 4) == 0 ? 1 : kAllLayers, random.integer(0, 3) == 0};
   }
 };
 
 void expect_same_contacts(const World& a, const World& b) {
   EXPECT_TRUE(std::ranges::equal(a.began(), b.began()) && std::ranges::equal(a.ended(), b.ended()));
-  ASSERT_TRUE(std::ranges::equal(a.contacts(), b.contacts(), [](const BodyContact& x, const BodyContact& y) {
-    return x.a == y.a && x.b == y.b && std::ranges::equal(x.manifolds, y.manifolds, [](const auto& m, const auto& n) {
-      return m.normal == n.normal && std::ranges::equal(m, n, {}, &Contact<double>::position, &Contact<double>::position);
-    });
-  }));
+  ASSERT_TRUE(std::ranges::equal(
+      a.contacts(), b.contacts(), [](const BodyContact& x, const BodyContact& y) {
+        return x.a == y.a && x.b == y.b &&
+               std::ranges::equal(x.manifolds, y.manifolds, [](const auto& m, const auto& n) {
+                 return m.normal == n.normal &&
+                        std::ranges::equal(m, n, {}, &Contact<double>::position,
+                                           &Contact<double>::position);
+               });
+      }));
 }
 
 TEST(WorldThreads, RandomEditsAgreeWithBruteForceOnAnyThreads) {
@@ -111,13 +121,16 @@ TEST(WorldThreads, RandomEditsAgreeWithBruteForceOnAnyThreads) {
   PlainThreads two;
   Pairs before;
   for (int round = 0; round < 60; ++round) {
-    for (int edits = round % 10 == 0 ? 150 : both.random.integer(0, 8); edits > 0; --edits) both.edit();
+    for (int edits = round % 10 == 0 ? 150 : both.random.integer(0, 8); edits > 0; --edits)
+      both.edit();
     both.world.update({&one});
     both.twin.update({&two});
     expect_same_contacts(both.world, both.twin);
 
     Pairs now = both.allowed_pairs();
-    std::erase_if(now, [&](BodyPair pair) { return !intersects(both.shape(pair.a), both.shape(pair.b), {Worlds::kMargin}); });
+    std::erase_if(now, [&](BodyPair pair) {
+      return !intersects(both.shape(pair.a), both.shape(pair.b), {Worlds::kMargin});
+    });
     ASSERT_EQ(to_set(both.world.began()), without(now, before)) << round;
     ASSERT_EQ(to_set(both.world.ended()), without(before, now));
     ASSERT_EQ(to_set(both.world.persisted()), without(now, without(now, before)));
@@ -136,26 +149,34 @@ TEST(WorldThreads, RandomEditsAgreeWithBruteForceOnAnyThreads) {
 TEST(World, QueriesAgreeWithBruteForce) {
   Worlds both(2);
   Random& random = both.random;
-  const auto expect_near = [](double found, double wanted) { EXPECT_TRUE(found == wanted || std::abs(found - wanted) < 1e-6) << found << " " << wanted; };
+  const auto expect_near = [](double found, double wanted) {
+    EXPECT_TRUE(found == wanted || std::abs(found - wanted) < 1e-6) << found << " " << wanted;
+  };
   for (int round = 0; round < 60; ++round) {
     SCOPED_TRACE(round);
     for (int edits = round == 0 ? 100 : 10; edits > 0; --edits) both.edit();
     const std::uint64_t mask = round % 2 == 0 ? kAllLayers : std::uint64_t{1} << 63;
     const Shape probe = at(random_shape(random, round % kConvexKinds, 0.5), random.pose(6));
     const Ray<double> ray = {random.vector(6), random.vector(3)};
-    const auto flight = moving(probe, random.pose(), round % 3 == 0 ? random.pose(5) : shift(1, 2, 3));
+    const auto flight =
+        moving(probe, random.pose(), round % 3 == 0 ? random.pose(5) : shift(1, 2, 3));
 
     std::vector<BodyId> near;
     for (const auto& [id, body] : both.bodies) {
       if ((body.layer & mask) != 0 && intersects(probe, both.shape(id), {0.5})) near.push_back(id);
     }
     EXPECT_EQ(both.world.overlapping(probe, {0.5, mask}), near);
-    expect_near(both.world.closest_body(probe, {.mask = mask}).distance, both.least(mask, [&](const Shape& s) { return distance(probe, s).distance; }));
-    expect_near(both.world.raycast(ray, {.mask = mask}).t, both.least(mask, [&](const Shape& s) { return raycast(s, ray).t; }));
-    expect_near(both.world.cast(flight, {0.1, mask}).time, both.least(mask, [&](const Shape& s) { return time_of_impact(flight, s, {0.1}).time; }));
+    expect_near(both.world.closest_body(probe, {.mask = mask}).distance,
+                both.least(mask, [&](const Shape& s) { return distance(probe, s).distance; }));
+    expect_near(both.world.raycast(ray, {.mask = mask}).t,
+                both.least(mask, [&](const Shape& s) { return raycast(s, ray).t; }));
+    expect_near(both.world.cast(flight, {0.1, mask}).time, both.least(mask, [&](const Shape& s) {
+      return time_of_impact(flight, s, {0.1}).time;
+    }));
 
     double gap = kInf;
-    for (const auto [a, b] : both.allowed_pairs(mask)) gap = std::min(gap, distance(both.shape(a), both.shape(b)).distance);
+    for (const auto [a, b] : both.allowed_pairs(mask))
+      gap = std::min(gap, distance(both.shape(a), both.shape(b)).distance);
     expect_near(both.world.closest_pair({.mask = mask}).distance, gap);
     EXPECT_EQ(both.world.any_collision({0.1, mask}).has_value(), gap <= 0.1);
   }
@@ -166,7 +187,8 @@ TEST(WorldThreads, BatchesMatchSingleCalls) {
   PlainThreads two;
   World world;
   const Box<double> crate = {.half_extents = {0.5, 0.4, 0.3}};
-  for (int i = 0; i < 30; ++i) world.add({.shape = crate, .pose = random.pose(3), .is_static = true});
+  for (int i = 0; i < 30; ++i)
+    world.add({.shape = crate, .pose = random.pose(3), .is_static = true});
   const std::vector<BodyId> links = {world.add({crate}), world.add({at(crate, shift(1, 0, 0))})};
   std::vector<P> poses(80);
   std::vector<Ray<double>> rays;
@@ -245,7 +267,8 @@ TEST(World, ContactIdsPersist) {
   std::set<std::uint64_t> ids;
   Random random(4);
   for (int frame = 0; frame < 20; ++frame) {
-    world.move(crate, P::from_quaternion({0.1 * frame, 0, 1}, {1, random.uniform() * 1e-3, 0, 0.01 * frame}));
+    world.move(crate, P::from_quaternion({0.1 * frame, 0, 1},
+                                         {1, random.uniform() * 1e-3, 0, 0.01 * frame}));
     world.update();
     ASSERT_EQ(world.contacts().size(), 1);
     for (const Contact<double>& point : world.contacts()[0].manifolds[0]) ids.insert(point.id);
@@ -263,7 +286,9 @@ TEST(World, StaleIdsAndBadPosesChangeNothing) {
   const BodyId fresh = world.add(ball);
   EXPECT_FALSE(world.contains(old) || world.contains({}) || world.is_excluded(first, fresh));
   EXPECT_REFUSED(world.move(old, {}), "removed");
-  EXPECT_REFUSED(world.move_each(std::vector{first, fresh}, std::vector{shift(9, 0, 0), shift(NAN, 0, 0)}), "row 1");
+  EXPECT_REFUSED(
+      world.move_each(std::vector{first, fresh}, std::vector{shift(9, 0, 0), shift(NAN, 0, 0)}),
+      "row 1");
   EXPECT_REFUSED(World({.margin = -1}), "margin");
   EXPECT_EQ(world.any_collision(), (BodyPair{first, fresh}));
   EXPECT_EQ(world.body(fresh).user_data, 7);

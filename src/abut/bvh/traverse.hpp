@@ -4,7 +4,7 @@
 //   limit        children whose key is not below it are skipped. It may fall; -infinity stops all
 //   keys(...)    a key for each child of a node
 //
-// and a function that takes the leaves that remain.
+// and a function that takes the leaves that remain. A tree is anything with `node` and `root`.
 #pragma once
 
 #include <abut/bvh/tree.hpp>
@@ -29,9 +29,9 @@ ABUT_INLINE void for_each_below(Floats keys, unsigned lanes, const float& limit,
 }
 
 /// Calls `search.leaf(index)`, with keys from `search.keys(volumes)`.
-template <template <class> class Volume, class Search>
-void traverse(const Tree<Volume>& tree, Search& search, Child from) {
-  const Node<Volume>& node = tree.nodes[from];
+template <class AnyTree, class Search>
+void traverse(const AnyTree& tree, Search& search, Child from) {
+  const auto& node = tree.node(from);
   const Floats keys = search.keys(node.volumes);
   const auto visit = [&](int lane) ABUT_LAMBDA {
     const Child child = node.children[lane];
@@ -40,83 +40,123 @@ void traverse(const Tree<Volume>& tree, Search& search, Child from) {
   for_each_below<Search::kOrdered>(keys, node.used(), search.limit, visit);
 }
 
-template <template <class> class Volume, class Search>
-ABUT_INLINE void traverse(const Tree<Volume>& tree, Search& search) {
+template <class AnyTree, class Search>
+ABUT_INLINE void traverse(const AnyTree& tree, Search& search) {
   // Testing the root's children costs the same as testing the root.
   traverse(tree, search, max(tree.root().child(), 0));
 }
 
-/// The maps between the frames of two trees, repeated in every lane.
+// Frames bring the volume of a slot of one tree into the other's frame, in every lane.
+
+/// For trees that are turned against each other. Every volume becomes a box.
 struct RelativePose {
   Pose<Floats> b_to_a;
   Pose<Floats> a_to_b;
+
+  ABUT_INLINE Box<Floats> in_a(auto b) const { return moved(b.template box<Floats>(), b_to_a); }
+  ABUT_INLINE Box<Floats> in_b(auto a) const { return moved(a.template box<Floats>(), a_to_b); }
+};
+
+struct ShiftedFrames {
+  Vec3<Floats> b_to_a;
+
+  ABUT_INLINE auto in_a(auto b) const { return shifted(b.template volume<Floats>(), b_to_a); }
+  ABUT_INLINE auto in_b(auto a) const { return shifted(a.template volume<Floats>(), -b_to_a); }
+};
+
+struct SameFrame {
+  ABUT_INLINE auto in_a(auto b) const { return b.template volume<Floats>(); }
+  ABUT_INLINE auto in_b(auto a) const { return a.template volume<Floats>(); }
 };
 
 /// One tree against another. It calls `search.leaves(a, b)` with two slots, and takes keys from
-/// `search.keys(volumes, box)`: the children of one tree against a box of the other. A search
+/// `search.keys(volumes, other)`: the children of one tree against a volume of the other. A search
 /// that must know which tree those are in also has `keys_in_b`.
-template <template <class> class VolumeA, template <class> class VolumeB, class Search>
+template <class TreeA, class TreeB, class Frames, class Search>
 class PairTraversal {
  public:
-  PairTraversal(const Tree<VolumeA>& a, const Tree<VolumeB>& b, const RelativePose& pose,
-                Search& search)
-      : a_(a), b_(b), pose_(pose), search_(search) {}
+  using SlotA = decltype(std::declval<TreeA>().root());
+  using SlotB = decltype(std::declval<TreeB>().root());
+
+  PairTraversal(const TreeA& a, const TreeB& b, const Frames& frames, Search& search)
+      : a_(a), b_(b), frames_(frames), search_(search) {}
 
   void run() {
-    if (!b_.empty()) open_a(a_.nodes[0], b_.root());
+    if (!b_.empty()) open_a(0, b_.root());
   }
 
   /// Searches below two slots, opening the larger.
-  ABUT_INLINE void descend(Slot<VolumeA> a, Slot<VolumeB> b) {
+  ABUT_INLINE void descend(SlotA a, SlotB b) {
     const Child child_a = a.child();
     const Child child_b = b.child();
     if (is_leaf(child_a) && is_leaf(child_b)) {
       search_.leaves(a, b);
     } else if (either(is_leaf(child_b), both(!is_leaf(child_a), a.size2() > b.size2()))) {
-      open_a(a_.nodes[child_a], b);
+      open_a(child_a, b);
     } else {
-      open_b(a, b_.nodes[child_b]);
+      open_b(a, child_b);
     }
   }
 
  private:
-  ABUT_OUTLINE void open_a(const Node<VolumeA>& node, Slot<VolumeB> b) {
-    const Floats keys = search_.keys(node.volumes, moved(b.template box<Floats>(), pose_.b_to_a));
+  ABUT_OUTLINE void open_a(Child index, SlotB b) {
+    const auto& node = a_.node(index);
+    const Floats keys = search_.keys(node.volumes, frames_.in_a(b));
     for_each_below<Search::kOrdered>(keys, node.used(), search_.limit,
                                      [&](int lane) ABUT_LAMBDA { descend({&node, lane}, b); });
   }
 
-  ABUT_OUTLINE void open_b(Slot<VolumeA> a, const Node<VolumeB>& node) {
-    const Box<Floats> box = moved(a.template box<Floats>(), pose_.a_to_b);
+  ABUT_OUTLINE void open_b(SlotA a, Child index) {
+    const auto& node = b_.node(index);
     Floats keys;
-    if constexpr (requires { search_.keys_in_b(node.volumes, box); }) {
-      keys = search_.keys_in_b(node.volumes, box);
+    if constexpr (requires { search_.keys_in_b(node.volumes, frames_.in_b(a)); }) {
+      keys = search_.keys_in_b(node.volumes, frames_.in_b(a));
     } else {
-      keys = search_.keys(node.volumes, box);
+      keys = search_.keys(node.volumes, frames_.in_b(a));
     }
     for_each_below<Search::kOrdered>(keys, node.used(), search_.limit,
                                      [&](int lane) ABUT_LAMBDA { descend(a, {&node, lane}); });
   }
 
-  const Tree<VolumeA>& a_;
-  const Tree<VolumeB>& b_;
-  const RelativePose& pose_;
+  const TreeA& a_;
+  const TreeB& b_;
+  const Frames& frames_;
   Search& search_;
 };
 
 /// The part of a tree's traversal against itself that starts at `node`: each pair of its children,
 /// and each of its leaves against itself. All nodes together give every pair of leaves once.
-template <template <class> class Volume, class Search>
-void traverse_siblings(const Tree<Volume>& tree, const Node<Volume>& node, Search& search) {
-  const RelativePose same;
+template <class AnyTree, template <class> class Volume, class Frames, class Search>
+void traverse_siblings(const AnyTree& tree, const Node<Volume>& node, const Frames& same,
+                       Search& search) {
   PairTraversal pairs(tree, tree, same, search);
   for (const int first : LanesOf(node.used())) {
     const Slot<Volume> slot = {&node, first};
     if (is_leaf(slot.child())) search.leaves(slot, slot);
-    for_each_below<Search::kOrdered>(search.keys(node.volumes, slot.template box<Floats>()),
+    for_each_below<Search::kOrdered>(search.keys(node.volumes, same.in_a(slot)),
                                      node.used() & ~lanes_below(first + 1), search.limit,
                                      [&](int second) { pairs.descend(slot, {&node, second}); });
   }
+}
+
+/// Slots that cover a tree once, to share it out: at least `count` of them, up to a few hundred.
+template <template <class> class Volume>
+std::vector<Slot<Volume>> spread_slots(const Tree<Volume>& tree, std::size_t count) {
+  std::vector<Slot<Volume>> slots;
+  if (!tree.empty()) slots.push_back(tree.root());
+  for (std::size_t before = 0;
+       slots.size() > before && slots.size() < std::min<std::size_t>(count, 100);) {
+    before = slots.size();
+    for (const Slot<Volume> slot : std::exchange(slots, {})) {
+      if (is_leaf(slot.child())) {
+        slots.push_back(slot);
+        continue;
+      }
+      for (const int lane : LanesOf(tree.node(slot.child()).used()))
+        slots.push_back({&tree.node(slot.child()), lane});
+    }
+  }
+  return slots;
 }
 
 }  // namespace abut::detail

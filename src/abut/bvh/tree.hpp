@@ -25,10 +25,16 @@ struct Slot {
 
   ABUT_INLINE Child child() const { return node->children[lane]; }
 
-  /// A box around the volume: as plain floats, or repeated in every lane.
+  /// As plain floats, or repeated in every lane.
+  template <class Real>
+  ABUT_INLINE Volume<Real> volume() const {
+    return get_lane<Real>(node->volumes, lane);
+  }
+
+  /// A box around the volume.
   template <class Real>
   ABUT_INLINE Box<Real> box() const {
-    return as_box(get_lane<Real>(node->volumes, lane));
+    return as_box(volume<Real>());
   }
 
   /// Orders volumes by size.
@@ -40,6 +46,7 @@ template <template <class> class Volume>
 struct Tree {
   Buffer<Node<Volume>> nodes;
 
+  ABUT_INLINE const Node<Volume>& node(Child index) const { return nodes[index]; }
   bool empty() const { return root().child() == 0; }
   Slot<Volume> root() const { return {nodes.data(), 0}; }
 };
@@ -73,20 +80,27 @@ ABUT_INLINE Aabb<float> merge_lanes(const Aabb<Floats>& boxes, unsigned used) {
   return all;
 }
 
-/// Gives each leaf of `topology` the box `leaf_box(index)`, and merges those upwards.
+template <class Volume>
+struct TreeOf;
+template <template <class> class Volume>
+struct TreeOf<Volume<float>> {
+  using Type = Tree<Volume>;
+};
+
+/// Gives each leaf of `topology` the volume `leaf_box(index)`, and merges those upwards.
 template <class LeafBox>
-Tree<Aabb> merge_tree(const Topology& topology, Executor* executor, const LeafBox& leaf_box) {
-  Tree<Aabb> tree;
+auto merge_tree(const Topology& topology, Executor* executor, const LeafBox& leaf_box) {
+  typename TreeOf<decltype(leaf_box(0))>::Type tree;
   tree.nodes.resize(topology.nodes.size());
   parallel_each(executor, tree.nodes.size(), 128, [&](std::size_t index) {
-    Node<Aabb>& node = tree.nodes[index] = {{}, Ints::load(topology.nodes[index].data())};
+    auto& node = tree.nodes[index] = {{}, Ints::load(topology.nodes[index].data())};
     for (const int lane : LanesOf(bits(node.children < Ints(0)))) {
       set_lane(node.volumes, lane, leaf_box(leaf_index(node.children[lane])));
     }
   });
   for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
     for (const int lane : LanesOf(bits(node->children > Ints(0)))) {
-      const Node<Aabb>& child = tree.nodes[node->children[lane]];
+      const auto& child = tree.nodes[node->children[lane]];
       set_lane(node->volumes, lane, merge_lanes(child.volumes, child.used()));
     }
   }

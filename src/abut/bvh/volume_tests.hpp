@@ -88,6 +88,14 @@ struct Window {
     }
   }
 
+  /// Keeps the times at which a gap that goes from `start` to `end` is not positive.
+  ABUT_INLINE void clip_gap(Real start, Real end) {
+    const Real crossing = start / (start - end);
+    const Real never = Real(2);
+    enter = max(enter, select(start > Real(0), select(end > Real(0), never, crossing), Real(0)));
+    exit = min(exit, select(both(end > Real(0), start <= Real(0)), crossing, Real(1)));
+  }
+
   ABUT_INLINE Real first() const { return select(enter <= exit, enter, Real(kInfinity<Real>)); }
 };
 

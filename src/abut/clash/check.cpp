@@ -53,6 +53,10 @@ const char* to_string(Status status) {
 
 std::vector<Finding> check(std::span<const Part> parts, const CheckOptions& options) {
   detail::require_length(options.clearance, "clearance");
+  for (const Part& part : parts) {
+    if (part.shape.ref().deformable() != nullptr)
+      throw Error("the part \"" + part.name + "\" is a Deformable: check a Mesh of its triangles");
+  }
   const std::vector<IndexPair> pairs = candidate_pairs(parts, options);
   std::vector<std::optional<Finding>> verdicts(pairs.size());
   detail::parallel_for(options.executor, pairs.size(), [&](std::size_t i) {

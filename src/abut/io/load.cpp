@@ -13,7 +13,29 @@ namespace abut {
 namespace detail {
 namespace {
 
+/// Nothing if the extension is not that of such a file.
+std::optional<TetModel> read_tet_model(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".msh") return read_gmsh(read_file(path));
+  if (extension == ".mesh") return read_medit(read_file(path));
+  if (extension == ".vtk") return read_vtk(read_file(path));
+  return {};
+}
+
+/// The boundary of the tetrahedra, or the file's own faces if it has none.
+Model surface_of(TetModel solid) {
+  FlatModel model;
+  if (solid.tetrahedra.empty()) {
+    static_cast<Geometry&>(model) = std::move(static_cast<Geometry&>(solid));
+  } else {
+    model.triangles = boundary_faces(solid.vertices, solid.tetrahedra);
+    model.vertices = std::move(solid.vertices);
+  }
+  return std::move(model).finish();
+}
+
 Model read_model(const std::filesystem::path& path) {
+  if (std::optional<TetModel> solid = read_tet_model(path)) return surface_of(*std::move(solid));
   using Reader = Model (*)(std::string);
   constexpr std::pair<std::string_view, Reader> kReaders[] = {{".obj", read_obj},
                                                               {".stl", read_stl},
@@ -37,7 +59,8 @@ Model read_model(const std::filesystem::path& path) {
     }
   }
   throw Error("unknown extension " + in_quotes(extension) +
-              ": abut reads .obj, .stl, .ply, .off, .3mf, .gltf, .glb, .dae, .fbx and .json");
+              ": abut reads .obj, .stl, .ply, .off, .3mf, .gltf, .glb, .dae, .fbx, "
+              ".msh, .mesh, .vtk and .json");
 }
 
 bool is_whole(const Instance& instance, const Geometry& geometry) {
@@ -107,7 +130,8 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
   if (lower_case(path.extension().string()) == ".json") {
     return read_scene(read_file(path), path.parent_path(), options);
   }
-  const Model model = read_model(path);
+  Model model = read_model(path);
+  for (Geometry& geometry : model.geometries) geometry.mend_polygons();
   std::vector<Instance> distinct;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> shared;
   std::vector<std::size_t> mesh_of;
@@ -151,13 +175,26 @@ void make_names_unique(std::vector<Part>& parts) {
 
 }  // namespace
 
-Geometry read_geometry(const std::filesystem::path& path) { return merged(read_model(path)); }
+Geometry read_geometry(const std::filesystem::path& path, Polygons polygons) {
+  Geometry geometry = merged(read_model(path));
+  if (polygons == Polygons::kMended) geometry.mend_polygons();
+  return geometry;
+}
 
 }  // namespace detail
 
 Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options) {
   return detail::naming_file(path,
                              [&] { return detail::to_mesh(detail::read_geometry(path), options); });
+}
+
+TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& options) {
+  return detail::naming_file(path, [&] {
+    std::optional<detail::TetModel> model = detail::read_tet_model(path);
+    if (!model) throw Error("tetrahedra are read from .msh, .mesh and .vtk files");
+    if (model->tetrahedra.empty()) throw Error("it has no tetrahedra");
+    return TetMesh(std::move(model->vertices), std::move(model->tetrahedra), options);
+  });
 }
 
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options) {

@@ -13,6 +13,10 @@ namespace abut {
 /// All the file's triangles as one mesh, in the file's order and with its transforms applied.
 Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
+/// The vertices and tetrahedra of a Gmsh (.msh), Medit (.mesh) or legacy VTK (.vtk) file, in the
+/// file's order. The other functions read the boundary of such a file.
+TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
+
 /// The parts that have triangles, or the bodies of a scene file (.json), in the file's order.
 /// Repeated names get "#2", "#3" and so on. Parts that are rigid instances of one mesh share it.
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {});

@@ -47,7 +47,6 @@ void FlatModel::start_part(std::string_view name) {
 }
 
 Model FlatModel::finish() && {
-  mend_polygons();
   parts_.back().end = triangles.size();
   Model model = {{}, std::move(parts_), true};
   model.geometries.push_back(std::move(static_cast<Geometry&>(*this)));

@@ -57,6 +57,7 @@ class FlatModel : public Geometry {
  public:
   /// The triangles from here on belong to a new part.
   void start_part(std::string_view name);
+  /// Its polygons are still fans.
   Model finish() &&;
 
  private:

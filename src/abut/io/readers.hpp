@@ -4,6 +4,7 @@
 
 #include <abut/io/file.hpp>
 #include <abut/io/model.hpp>
+#include <abut/mesh/tet_mesh.hpp>
 
 namespace abut::detail {
 
@@ -13,11 +14,26 @@ Model read_ply(std::string bytes);
 Model read_off(std::string bytes);
 Model read_3mf(std::string bytes);
 
+struct TetModel : Geometry {
+  std::vector<TetCorners> tetrahedra;
+};
+
+[[noreturn]] inline void refuse_other_cells() {
+  throw Error("it has hexahedra, prisms or pyramids: split them into tetrahedra");
+}
+
+TetModel read_gmsh(std::string bytes);
+TetModel read_medit(std::string bytes);
+TetModel read_vtk(std::string bytes);
+
 /// glTF, COLLADA and FBX, which may refer to other files.
 Model read_with_assimp(const std::filesystem::path& path);
 
+/// Whether to leave `mend_polygons` to the caller, where the format allows that.
+enum class Polygons : std::uint8_t { kMended, kAsFans };
+
 /// All the triangles of a mesh file of any format.
-Geometry read_geometry(const std::filesystem::path& path);
+Geometry read_geometry(const std::filesystem::path& path, Polygons polygons = Polygons::kMended);
 
 /// `index` as one of `vertex_count` vertices that are numbered from 0.
 inline std::int32_t checked_index(std::int64_t index, std::size_t vertex_count) {

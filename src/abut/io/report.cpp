@@ -64,6 +64,17 @@ std::string self_json(std::span<const IndexPair> pairs, std::span<const std::int
   return std::move(report).finish();
 }
 
+std::string sweep_json(std::span<const SweepStep> steps) {
+  ReportWriter report;
+  report.list("steps", steps, [](const SweepStep& step) {
+    return Json{{"time", step.time ? Json(*step.time) : Json()},
+                {"vertex_face", step.vertex_face},
+                {"edge_edge", step.edge_edge},
+                {"converged", step.converged}};
+  });
+  return std::move(report).finish();
+}
+
 std::string info_json(std::span<const Part> parts) {
   const Aabb<double> box = bounds_of(parts);
   ReportWriter report;

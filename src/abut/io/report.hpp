@@ -12,6 +12,15 @@ inline constexpr int kReportVersion = 1;
 std::string check_json(std::span<const Part> parts, std::span<const Finding> findings,
                        const CheckOptions& options);
 std::string self_json(std::span<const IndexPair> pairs, std::span<const std::int32_t> degenerate);
+/// What `abut sweep` found between two frames.
+struct SweepStep {
+  std::optional<double> time;
+  std::size_t vertex_face = 0;
+  std::size_t edge_edge = 0;
+  bool converged = true;
+};
+
+std::string sweep_json(std::span<const SweepStep> steps);
 std::string info_json(std::span<const Part> parts);
 
 std::size_t triangle_count(std::span<const Part> parts);

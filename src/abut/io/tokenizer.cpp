@@ -96,6 +96,11 @@ std::string_view Tokenizer::rest_of_line() {
   return rest;
 }
 
+Vec3<double> Tokenizer::any_point() {
+  const auto next = [&] { return parse_number(needed_word("a coordinate")); };
+  return {next(), next(), next()};
+}
+
 Vec3<double> Tokenizer::point() {
   Vec3<double> read;
   for (int axis = 0; axis < 3; ++axis) {

@@ -29,6 +29,8 @@ class Tokenizer {
 
   /// Three numbers from this line.
   Vec3<double> point();
+  /// The same, from any lines.
+  Vec3<double> any_point();
   /// A whole number that is not negative, from this line or a later one.
   std::size_t count(std::string_view what);
   /// Takes the next word, which must be `keyword`.

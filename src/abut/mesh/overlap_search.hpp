@@ -59,14 +59,9 @@ class OverlapSearch {
       const Triangle<Floats> one = get_lane<Floats>(few.triangles, i);
       const Slab<Floats> slab = {get_lane<Floats>(few_slabs.normal, i), few_slabs.low[i],
                                  few_slabs.high[i]};
-      unsigned open =
-          many.lanes & ~bits(either(outside(slab, many.triangles), outside(many_slabs, one)));
-      if (same_leaf) open &= ~lanes_below(i + 1);
-      if (open == 0) continue;
-      const auto verdict = crossing_verdict(one, many.triangles, error);
-      const unsigned certain = bits(verdict.meet);
-      open &= ~bits(verdict.apart);
-      if ((open & ~certain) != 0) open &= ~side_by_side(one, many.triangles, error);
+      const unsigned lanes = many.lanes & ~lanes_below(same_leaf ? i + 1 : 0);
+      const auto [open, certain] =
+          sift_triangles(one, slab, many.triangles, many_slabs, error, lanes);
       for (const int j : LanesOf(open)) {
         const IndexPair pair = {few.ids[i], many.ids[j]};
         if (!report_(few_is_a ? pair : IndexPair{pair.b, pair.a}, (certain >> j & 1) != 0)) {
@@ -75,12 +70,6 @@ class OverlapSearch {
         }
       }
     }
-  }
-
-  /// The lanes that an edge parts. It is needed only where planes nearly coincide.
-  static ABUT_OUTLINE unsigned side_by_side(const Triangle<Floats>& s, const Triangle<Floats>& t,
-                                            Floats error) {
-    return bits(either(beside(s, t, error), beside(t, s, error)));
   }
 
   const PairFrame& frame_;

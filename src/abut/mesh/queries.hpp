@@ -18,7 +18,8 @@ Aabb<double> mesh_bounds(MeshView view);
 bool meshes_intersect(MeshView a, MeshView b, double margin);
 Distance<double> mesh_distance(MeshView a, MeshView b, double max_distance);
 std::vector<IndexPair> mesh_pairs(MeshView a, MeshView b);
-std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, Executor* executor);
+std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors,
+                                       Executor* executor);
 
 /// A vertex of `inner` that is in the solid `outer`, in the world frame. If their surfaces do not
 /// meet, there is one exactly when a piece of `inner` lies inside `outer`.

@@ -1,3 +1,4 @@
+#include <abut/mesh/probe.hpp>
 #include <abut/mesh/ray_search.hpp>
 #include <abut/mesh/self_search.hpp>
 #include <abut/mesh/solid.hpp>
@@ -8,61 +9,25 @@
 namespace abut::detail {
 namespace {
 
-/// Directions that no model lines up with: a low-discrepancy sequence on irrational steps.
-Point3 probe_direction(int attempt) {
-  const auto coordinate = [&](double step) { return std::fmod(step * (attempt + 1), 1.0) - 0.5; };
-  return normalized(Point3{coordinate(0.8191725133961645), coordinate(0.6710436067037893),
-                           coordinate(0.0497004779019703)});
-}
-
-struct Crossing {
-  std::int32_t shell;
-  int sign;  // 1 where the ray goes the way of the triangle's normal
-};
-
-/// What a ray from a point to infinity passes through.
-struct Probe {
-  Point3 direction;
-  std::vector<Crossing> crossings;
-  bool on_surface = false;
-};
-
-/// Tries directions until a ray meets no edge or vertex, so that every crossing is clear-cut.
-Probe probe(const Surface& surface, const Shells& shells, const Point3& point) {
-  const Point3 zero;
-  for (int attempt = 0;; ++attempt) {
-    Probe result = {probe_direction(attempt), {}};
-    bool grazed = false;
-    search_ray(surface, {point, result.direction}, kInfinity<double>,
-               [&](const Triangle3& triangle, std::int32_t index) {
-                 const Signs sides = edge_sides(point, {zero, result.direction}, triangle);
-                 if (sides.mixed()) return kInfinity<double>;
-                 const int start_side = plane_side(triangle, point);
-                 if (start_side == 0) result.on_surface |= point_on_triangle(point, triangle);
-                 if (!sides.unanimous()) {
-                   grazed = true;
-                 } else if (start_side * sides.sum() < 0) {
-                   result.crossings.push_back({shells.shell_of(index), sides.of[0]});
-                 }
-                 return kInfinity<double>;
-               });
-    if (!grazed) return result;
-    // Rays from a vertex or an edge always graze it. Those are left out of the crossings.
-    if (result.on_surface) return result;
-  }
+Probe probe(const Surface& surface, const Point3& point) {
+  return cast_probe(point, [&](const Ray<double>& ray, const auto& test) {
+    search_ray(surface, ray, kInfinity<double>, test);
+  });
 }
 
 /// Calls `visit(shell)` for each closed shell that encloses the start of `probe`.
 template <class Visit>
 void for_each_enclosing(Probe& probe, const Shells& shells, const Visit& visit) {
-  std::vector<Crossing>& crossings = probe.crossings;
-  std::sort(crossings.begin(), crossings.end(),
-            [](const Crossing& a, const Crossing& b) { return a.shell < b.shell; });
+  std::vector<Probe::Crossing>& crossings = probe.crossings;
+  const auto shell_of = [&](const Probe::Crossing& crossing) {
+    return shells.shell_of(crossing.triangle);
+  };
+  std::ranges::sort(crossings, {}, shell_of);
   int winding = 0;
   for (std::size_t i = 0; i < crossings.size(); ++i) {
-    const std::int32_t shell = crossings[i].shell;
+    const std::int32_t shell = shell_of(crossings[i]);
     winding += crossings[i].sign;
-    if (i + 1 < crossings.size() && crossings[i + 1].shell == shell) continue;
+    if (i + 1 < crossings.size() && shell_of(crossings[i + 1]) == shell) continue;
     // Parity needs no winding, but would miss where a shell passes through itself.
     if (shells.shells[shell].consistent ? winding != 0 : winding % 2 != 0) visit(shell);
     winding = 0;
@@ -88,7 +53,7 @@ double winding_number(const Probe& probe, const Surface& surface, const Shells& 
     half_angle += edge.surplus * sign * std::atan2(rise, 1 + dot(a, b) + dot(a + b, away));
   }
   double winding = half_angle / (2 * std::numbers::pi);
-  for (const Crossing& crossing : probe.crossings) winding += crossing.sign;
+  for (const Probe::Crossing& crossing : probe.crossings) winding += crossing.sign;
   return winding;
 }
 
@@ -117,7 +82,7 @@ Solid::Solid(const Surface& surface, const Shells& shells)
   for (std::int32_t inner = 0; inner < std::ssize(shells.shells); ++inner) {
     const Triangle3 first = surface.triangle(shells.shells[inner].triangle);
     if (first.a == first.b || first.b == first.c || first.c == first.a) continue;  // no inside
-    Probe from_inner = probe(surface, shells, first.a);
+    Probe from_inner = probe(surface, first.a);
     for_each_enclosing(from_inner, shells, [&](std::int32_t outer) {
       if (outer == inner) return;
       if (!meeting) meeting = meeting_shells(surface, shells);
@@ -130,7 +95,7 @@ Solid::Solid(const Surface& surface, const Shells& shells)
 
 bool Solid::contains(const Point3& point) const {
   if (max_component(axis_gaps(surface_.bounds, {point, point})) > 0) return false;
-  Probe from_point = probe(surface_, shells_, point);
+  Probe from_point = probe(surface_, point);
   if (from_point.on_surface) return true;
   if (!shells_.closed) return abs(winding_number(from_point, surface_, shells_, point)) >= 0.5;
   int layers = 0;

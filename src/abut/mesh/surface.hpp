@@ -37,6 +37,11 @@ struct Surface {
     return splat<Floats>(leaf.origin - center);
   }
 
+  /// The boxes around a leaf's triangles, in the frame of the tree.
+  ABUT_INLINE Box<Floats> triangle_boxes(int leaf) const {
+    return as_box(abut::bounds(shifted(leaves[leaf].triangles, offset_of(leaves[leaf]))));
+  }
+
   std::size_t memory() const;
 
   std::vector<Vec3<double>> vertices;

@@ -28,25 +28,6 @@ ABUT_INLINE Impact<Real> to_impact(const Touch<Real>& touch, const Vec3<Real>& o
           gap.triangle_a, gap.triangle_b, gap.child_a,          gap.child_b};
 }
 
-/// A bounded form in the frame of a motion's pose.
-template <class Form, class Real = RealOf<Form>>
-struct Mover {
-  const Form& form;
-  const Motion<Real>& motion;
-  /// No point of the core is farther from the axis of the turn.
-  Real arm;
-  /// Bounds the error in the place of any point.
-  Real noise;
-
-  ABUT_HOST_DEVICE Mover(const Form& shape, const Motion<Real>& way) : form(shape), motion(way) {
-    const Vec3<Real> middle = motion.start.rotation * anchor(form);
-    const Real extent = sum_norm(middle) + reach(form);
-    arm = norm(cross(motion.axis, middle)) + reach(form) - rounding(form);
-    noise = motion.skew * extent +
-            kNoise<Real> * (extent + sum_norm(motion.travel) + sum_norm(motion.start.position));
-  }
-};
-
 /// The parabola `gap + rate * t - bend * t²`.
 template <class Real>
 struct Approach {
@@ -64,36 +45,72 @@ struct Approach {
   }
 };
 
-/// A lower bound on the gap between two movers along a fixed normal, over the time from now. Each
+/// A bounded form in the frame of a motion's pose. Any other mover has the same three public parts:
+/// `noise`, its state `at` a time, and its `front` along a direction in such a state.
+template <class Form, class Real = RealOf<Form>>
+class Mover {
+ public:
+  /// Bounds the error in the place of any point.
+  Real noise;
+
+  ABUT_HOST_DEVICE Mover(const Form& form, const Motion<Real>& motion)
+      : form_(form), motion_(motion) {
+    const Vec3<Real> middle = motion.start.rotation * anchor(form);
+    const Real extent = sum_norm(middle) + reach(form);
+    arm_ = norm(cross(motion.axis, middle)) + reach(form) - rounding(form);
+    noise = motion.skew * extent +
+            kNoise<Real> * (extent + sum_norm(motion.travel) + sum_norm(motion.start.position));
+  }
+
+  ABUT_INLINE Pose<Real> at(Real time) const { return motion_.at(time); }
+
+  struct Front {
+    const Form& form;
+    Mat3<Real> rotation;
+    Vec3<Real> normal;
+    Vec3<Real> lever;
+    Approach<Real> origin;
+
+    /// The height and speed of the point that would be foremost after `time` if all went straight
+    /// on, and how much any point's path can bend from that.
+    ABUT_HOST_DEVICE Approach<Real> foremost_at(Real time) const {
+      const Vec3<Real> point = rotation * core_point(form, along(rotation, normal + lever * time));
+      return {origin.gap + dot(point, normal), origin.rate + dot(point, lever), origin.bend};
+    }
+  };
+
+  ABUT_INLINE Front front(const Pose<Real>& pose, const Vec3<Real>& normal) const {
+    const Vec3<Real> lever = cross(normal, motion_.spin());
+    return {form_,
+            pose.rotation,
+            normal,
+            lever,
+            {dot(pose.position, normal) + rounding(form_), dot(motion_.travel, normal),
+             motion_.angle * norm(lever) * arm_ / 2}};
+  }
+
+ private:
+  const Form& form_;
+  const Motion<Real>& motion_;
+  /// No point of the core is farther from the axis of the turn.
+  Real arm_;
+};
+
+/// A lower bound on the gap between two fronts that face each other, over the time from now. Each
 /// pair of their points gives a parabola, and the bound is the least of those, so it is concave:
 /// where it is positive now and at some later time, it is positive in between.
 template <class A, class B, class Real>
-class GapBound {
- public:
-  ABUT_INLINE GapBound(const Mover<A>& a, const Pose<Real>& pose_a, const Mover<B>& b,
-                       const Pose<Real>& pose_b, const Vec3<Real>& normal, Real margin)
-      : a_(a),
-        b_(b),
-        pose_a_(pose_a),
-        pose_b_(pose_b),
-        normal_(normal),
-        lever_a_(cross(normal, a.motion.spin())),
-        lever_b_(cross(normal, b.motion.spin())),
-        origins_{
-            dot(pose_b.position - pose_a.position, normal) - rounding(a.form) - rounding(b.form) -
-                margin,
-            dot(b.motion.travel - a.motion.travel, normal),
-            (a.motion.angle * norm(lever_a_) * a.arm + b.motion.angle * norm(lever_b_) * b.arm) /
-                2} {}
+struct GapBound {
+  A a;
+  B b;
+  Real margin;
 
   /// The parabola that is least at `t`.
-  ABUT_HOST_DEVICE Approach<Real> least_at(Real t) const {
-    const Vec3<Real> on_a =
-        pose_a_.rotation * core_point(a_.form, along(pose_a_.rotation, normal_ + lever_a_ * t));
-    const Vec3<Real> on_b =
-        pose_b_.rotation * core_point(b_.form, along(pose_b_.rotation, -normal_ - lever_b_ * t));
-    return {origins_.gap + dot(on_b - on_a, normal_),
-            origins_.rate + dot(on_b, lever_b_) - dot(on_a, lever_a_), origins_.bend};
+  ABUT_INLINE Approach<Real> least_at(Real t) const {
+    const Approach<Real> first = a.foremost_at(t);
+    const Approach<Real> second = b.foremost_at(t);
+    return {-(first.gap + second.gap) - margin, -(first.rate + second.rate),
+            first.bend + second.bend};
   }
 
   /// A time up to `most` until which the bound stays above `floor`. It starts at `gap`, which is
@@ -112,16 +129,6 @@ class GapBound {
       retreat = tries == 1 ? Real(1e-4) : 8 * retreat;
     }
   }
-
- private:
-  const Mover<A>& a_;
-  const Mover<B>& b_;
-  const Pose<Real>& pose_a_;
-  const Pose<Real>& pose_b_;
-  Vec3<Real> normal_;
-  Vec3<Real> lever_a_;
-  Vec3<Real> lever_b_;
-  Approach<Real> origins_;
 };
 
 inline constexpr int kMaxAdvances = 400;
@@ -130,24 +137,25 @@ inline constexpr int kMaxAdvances = 400;
 template <class Real>
 inline constexpr Real kTimeAccuracy = by_precision<Real>(1e-3F, 1e-6);
 
-/// The first contact from the time `from` to `to`. `measure(pose_a, pose_b)` gives the `Distance`
-/// of the forms at two poses.
+/// The first contact from the time `from` to `to`. `measure` gives the `Distance` of the movers in
+/// two of their states.
 ABUT_CALLS_HOST
 template <class A, class B, class Real, class Measure>
-ABUT_HOST_DEVICE Touch<Real> advance(const Mover<A>& a, const Mover<B>& b, Real margin, Real from,
-                                     Real to, const Measure& measure) {
+ABUT_HOST_DEVICE Touch<Real> advance(const A& a, const B& b, Real margin, Real from, Real to,
+                                     const Measure& measure) {
   const Real floor = a.noise + b.noise + kNoise<Real> * margin + kTiny<Real>;
   Touch<Real> now = {from};
   Vec3<Real> last_normal;
   for (int step = 0;; ++step) {
-    const Pose<Real> pose_a = a.motion.at(now.time);
-    const Pose<Real> pose_b = b.motion.at(now.time);
-    now.gap = measure(pose_a, pose_b);
+    const auto state_a = a.at(now.time);
+    const auto state_b = b.at(now.time);
+    now.gap = measure(state_a, state_b);
     const Real excess = now.gap.distance - margin;
     if (excess <= 4 * floor) return now;
 
     const auto bound_along = [&](const Vec3<Real>& normal) ABUT_LAMBDA {
-      return GapBound<A, B, Real>(a, pose_a, b, pose_b, normal, margin);
+      return GapBound<typename A::Front, typename B::Front, Real>{
+          a.front(state_a, normal), b.front(state_b, -normal), margin};
     };
     Vec3<Real> normal = now.gap.normal;
     Approach<Real> start = bound_along(normal).least_at(0);
@@ -160,7 +168,7 @@ ABUT_HOST_DEVICE Touch<Real> advance(const Mover<A>& a, const Mover<B>& b, Real 
     }
     if (!(start.gap > 3 * floor) || step == kMaxAdvances) {
       const Real soon = now.time + kTimeAccuracy<Real>;
-      now.converged = measure(a.motion.at(soon), b.motion.at(soon)).distance <= margin;
+      now.converged = measure(a.at(soon), b.at(soon)).distance <= margin;
       return now;
     }
     const Real left = to - now.time;

@@ -123,4 +123,30 @@ ABUT_INLINE auto crossing_verdict(const Triangle<Real>& s, const Triangle<Real>&
                                       both(certain, apart > volume_error)};
 }
 
+/// The lanes that an edge parts. It is needed only where planes nearly coincide.
+template <class Wide>
+ABUT_OUTLINE unsigned side_by_side(const Triangle<Wide>& s, const Triangle<Wide>& t, Wide error) {
+  return bits(either(beside(s, t, error), beside(t, s, error)));
+}
+
+struct Sifted {
+  /// The lanes that may meet, and among them those that surely do.
+  unsigned open = 0;
+  unsigned certain = 0;
+};
+
+/// All the tests above, cheapest first, on the lanes `open`.
+template <class Wide>
+ABUT_INLINE Sifted sift_triangles(const Triangle<Wide>& s, const Slab<Wide>& s_slab,
+                                  const Triangle<Wide>& t, const Slab<Wide>& t_slab, Wide error,
+                                  unsigned open) {
+  open &= ~bits(either(outside(s_slab, t), outside(t_slab, s)));
+  if (open == 0) return {};
+  const auto verdict = crossing_verdict(s, t, error);
+  const unsigned certain = bits(verdict.meet);
+  open &= ~bits(verdict.apart);
+  if ((open & ~certain) != 0) open &= ~side_by_side(s, t, error);
+  return {open, certain & open};
+}
+
 }  // namespace abut::detail

@@ -10,10 +10,12 @@
 namespace abut::detail {
 
 struct CompoundData;
+class DeformableData;
 
-/// It borrows hulls, custom shapes, meshes and compounds.
-using AnyShape = std::variant<AnyForm<double>, HalfSpace<double>, Plane<double>, Line<double>,
-                              Ray<double>, const MeshData*, const CompoundData*>;
+/// It borrows hulls, custom shapes, meshes, compounds and deformables.
+using AnyShape =
+    std::variant<AnyForm<double>, HalfSpace<double>, Plane<double>, Line<double>, Ray<double>,
+                 const MeshData*, const CompoundData*, const DeformableData*>;
 
 struct ShapeRef {
   const AnyShape& shape;
@@ -24,7 +26,19 @@ struct ShapeRef {
   const MeshData* mesh() const { return pointer<MeshData>(); }
   const CompoundData* compound() const { return pointer<CompoundData>(); }
 
-  bool is_convex() const { return mesh() == nullptr && compound() == nullptr; }
+  const DeformableData* deformable() const { return pointer<DeformableData>(); }
+
+  /// A compound, or a deformable, whose children are its elements.
+  bool has_children() const { return compound() != nullptr || deformable() != nullptr; }
+  bool is_convex() const { return mesh() == nullptr && !has_children(); }
+  /// Of two shapes, the one with the lesser number is taken apart first.
+  int opening_order() const {
+    return is_convex() ? 3 : mesh() != nullptr ? 2 : deformable() != nullptr ? 1 : 0;
+  }
+  /// Writes the index of one of its children where a result names that.
+  void name_child(std::int32_t index, std::int32_t& child, std::int32_t& triangle) const {
+    (compound() != nullptr ? child : triangle) = index;
+  }
   MeshView mesh_view() const { return {mesh(), &pose}; }
 
  private:

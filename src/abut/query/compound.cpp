@@ -1,6 +1,7 @@
 #include <abut/bvh/traverse.hpp>
+#include <abut/mesh/deformable_data.hpp>
 #include <abut/mesh/mesh_data.hpp>
-#include <abut/query/compound.hpp>
+#include <abut/query/elements.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut {
@@ -64,8 +65,9 @@ class ChildSearch {
 
 Aabb<double> loose_bounds(const ShapeRef& shape) {
   if (shape.is_convex()) return any_bounds(shape);
-  const Aabb<double> own =
-      shape.mesh() != nullptr ? shape.mesh()->bounds : shape.compound()->bounds;
+  const Aabb<double> own = shape.mesh() != nullptr       ? shape.mesh()->bounds
+                           : shape.compound() != nullptr ? shape.compound()->bounds
+                                                         : shape.deformable()->loose_bounds();
   if (is_empty(own)) return own;
   if (!is_bounded(own)) return {Aabb<double>::empty().max, Aabb<double>::empty().min};
   return bounds(transformed(Box<double>{centroid(own), half_extents(own)}, shape.pose));
@@ -113,6 +115,7 @@ CompoundData::CompoundData(std::vector<Shape> shapes) : children(std::move(shape
 
 void search_children(const ShapeRef& compound, const ShapeRef& other, double reach,
                      ChildVisit visit) {
+  if (compound.deformable() != nullptr) return search_element_shapes(compound, other, reach, visit);
   const CompoundData& data = *compound.compound();
   const Pose<double> relative = inverse(compound.pose) * other.pose;
   const Aabb<double> region = loose_bounds({other.shape, relative});

@@ -29,7 +29,8 @@ bool holds_straight(const ShapeRef& shape);
 /// Takes a child's index and the placed child. Returns the reach to go on with; below 0 to stop.
 using ChildVisit = FunctionRef<double(std::int32_t, const ShapeRef&)>;
 
-/// Visits each child of `compound` that may be within `reach` of `other`, roughly nearest first.
+/// Visits each child of a compound or a deformable that may be within `reach` of `other`, roughly
+/// nearest first.
 void search_children(const ShapeRef& compound, const ShapeRef& other, double reach,
                      ChildVisit visit);
 

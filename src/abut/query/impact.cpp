@@ -10,10 +10,9 @@ namespace {
 /// Trees are searched over intervals in which both bodies together turn by at most this.
 constexpr double kTurnPerInterval = 0.06;
 
-/// Which of two pieces is taken apart first.
+/// Among convex pieces, the unbounded one comes second.
 int opening_order(const ShapeRef& shape) {
-  if (shape.compound() != nullptr) return 0;
-  return shape.mesh() != nullptr ? 1 : shape.bounded() != nullptr ? 2 : 3;
+  return shape.opening_order() + (shape.is_convex() && shape.bounded() == nullptr ? 1 : 0);
 }
 
 /// Two unbounded shapes have no bound on their speed if either turns. If neither does, they stay
@@ -41,26 +40,22 @@ Touch<double> compound_touch(const Piece& compound, const Piece& other, const In
   const auto visit = [&](std::int32_t index, const ShapeRef& child) {
     const Piece piece = {{child.shape, compound.shape.pose * child.pose}, compound.motion};
     Touch<double> touch = first_touch(piece, other, interval.until(best.time));
-    touch.gap.child_a = index;
+    compound.shape.name_child(index, touch.gap.child_a, touch.gap.triangle_a);
     if (touch.time < best.time) best = touch;
   };
-  if (!is_finite(arm_of(other))) {
-    const std::vector<Shape>& children = compound.shape.compound()->children;
-    for (std::int32_t index = 0; index < std::ssize(children); ++index)
-      visit(index, children[index].ref());
+  const auto search = [&](const Box<double>& region, double reach) {
+    search_children({compound.shape.shape, {}}, {AnyForm<double>(region), {}}, reach,
+                    [&](std::int32_t index, const ShapeRef& child) {
+                      visit(index, child);
+                      return reach;
+                    });
     return best;
-  }
+  };
+  if (!is_finite(arm_of(other))) return search({}, kInfinity<double>);
   const Drift drift(other, compound, interval);
   const Aabb<double> swept = merge(loose_bounds({other.shape.shape, drift.start}),
                                    loose_bounds({other.shape.shape, drift.end}));
-  if (is_empty(swept)) return best;
-  const double reach = interval.margin + drift.bend;
-  search_children({compound.shape.shape, {}}, {AnyForm<double>(as_box(swept)), {}}, reach,
-                  [&](std::int32_t index, const ShapeRef& child) {
-                    visit(index, child);
-                    return reach;
-                  });
-  return best;
+  return is_empty(swept) ? best : search(as_box(swept), interval.margin + drift.bend);
 }
 
 Touch<double> first_touch(const Piece& a, const Piece& b, const Interval& interval) {
@@ -68,7 +63,7 @@ Touch<double> first_touch(const Piece& a, const Piece& b, const Interval& interv
     const Touch<double> touch = first_touch(b, a, interval);
     return {touch.time, mirrored(touch.gap), touch.converged};
   }
-  if (a.shape.compound() != nullptr) return compound_touch(a, b, interval);
+  if (a.shape.has_children()) return compound_touch(a, b, interval);
   if (b.shape.is_convex() && b.shape.bounded() == nullptr) {
     if (a.shape.is_convex() && a.shape.bounded() == nullptr) return unbounded_touch(a, b, interval);
     return first_touch(a, {{AnyForm<double>(stand_in(b, a, interval)), {}}, b.motion}, interval);

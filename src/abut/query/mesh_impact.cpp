@@ -47,10 +47,6 @@ class Passing {
   Floats padding_;
 };
 
-Box<Floats> triangle_boxes(const MeshData& mesh, int leaf) {
-  return as_box(bounds(shifted(mesh.leaves[leaf].triangles, mesh.offset_of(mesh.leaves[leaf]))));
-}
-
 /// Keys are shares of the interval.
 class EarliestTouch {
  public:
@@ -77,7 +73,7 @@ class EarliestTouch {
   void for_triangles(const Piece& mesh, int leaf, const Passing& passing, const Box<Floats>& box,
                      const Use& use) {
     const MeshData& data = *mesh.shape.mesh();
-    const Floats keys = passing.free_share(triangle_boxes(data, leaf), box);
+    const Floats keys = passing.free_share(data.triangle_boxes(leaf), box);
     for_each_below<true>(keys, data.leaves[leaf].used, limit, [&](int lane) {
       use(Piece{{AnyForm<double>(data.triangle(leaf, lane)), mesh.shape.pose}, mesh.motion}, lane);
     });
@@ -143,7 +139,7 @@ class MeshPassage : public EarliestTouch {
   ABUT_OUTLINE void leaves(Slot<Box> a, Slot<Box> b) {
     const int leaf_a = leaf_index(a.child());
     const int leaf_b = leaf_index(b.child());
-    const Box<Floats> boxes_a = moved(triangle_boxes(mesh_a_, leaf_a), in_b_.place);
+    const Box<Floats> boxes_a = moved(mesh_a_.triangle_boxes(leaf_a), in_b_.place);
     for_triangles(a_, leaf_a, in_a_, moved(b.box<Floats>(), in_a_.place),
                   [&](const Piece& first, int i) {
                     for_triangles(b_, leaf_b, in_b_, get_lane<Floats>(boxes_a, i),

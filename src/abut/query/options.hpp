@@ -54,6 +54,8 @@ struct PointOptions {
 struct TrianglePairOptions {};
 
 struct SelfIntersectionOptions {
+  /// Leaves out every pair of triangles that share a vertex.
+  bool skip_neighbors = false;
   Executor* executor = nullptr;
 };
 

@@ -1,5 +1,5 @@
-// Any two shapes. A compound is opened first, then a mesh; the other order is mirrored.
-#include <abut/query/compound.hpp>
+// Any two shapes. One order of each pair is worked out, and the other is mirrored.
+#include <abut/query/elements.hpp>
 #include <abut/query/mesh_convex.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -12,10 +12,16 @@ namespace {
 using Manifolds = std::vector<Manifold<double>>;
 
 bool is_reversed(const ShapeRef& a, const ShapeRef& b) {
-  const auto order = [](const ShapeRef& s) {
-    return s.compound() != nullptr ? 0 : s.mesh() != nullptr ? 1 : 2;
-  };
-  return order(a) > order(b);
+  return a.opening_order() > b.opening_order();
+}
+
+/// `surfaces` is the distance between the surfaces of a deformable and another shape. It becomes at
+/// most 0 if one is inside the other.
+Distance<double> with_insides(const ShapeRef& body, const ShapeRef& other,
+                              const Distance<double>& surfaces) {
+  const std::optional<Vec3<double>> point =
+      surfaces.distance > 0 ? enclosed_by_either(body, other) : std::nullopt;
+  return point ? Distance<double>{0, *point, *point, {0, 0, 1}} : surfaces;
 }
 
 void require_poses(const ShapeRef& a, const ShapeRef& b) {
@@ -41,11 +47,15 @@ bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache*
                          : meshes_intersect(a.mesh_view(), b.mesh_view(), margin);
   }
   bool hit = false;
-  search_children(a, b, margin, [&](std::int32_t /*index*/, const ShapeRef& child) {
-    hit = pair_intersects(child, b, margin, nullptr);
-    return hit ? -1 : margin;
-  });
-  return hit;
+  if (a.deformable() != nullptr && !b.is_convex()) {
+    hit = elements_intersect(a, b, margin);
+  } else {
+    search_children(a, b, margin, [&](std::int32_t /*index*/, const ShapeRef& child) {
+      hit = pair_intersects(child, b, margin, nullptr);
+      return hit ? -1 : margin;
+    });
+  }
+  return hit || (a.deformable() != nullptr && enclosed_by_either(a, b));
 }
 
 Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
@@ -56,15 +66,17 @@ Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_
     return b.is_convex() ? mesh_convex_distance(a, b, max_distance)
                          : mesh_distance(a.mesh_view(), b.mesh_view(), max_distance);
   }
+  if (a.deformable() != nullptr && !b.is_convex())
+    return with_insides(a, b, elements_distance(a, b, max_distance));
   Distance<double> best;
   search_children(a, b, max_distance, [&](std::int32_t index, const ShapeRef& child) {
     Distance<double> found =
         pair_distance(child, b, clamp(best.distance, 0, max_distance), nullptr);
-    found.child_a = index;
+    a.name_child(index, found.child_a, found.triangle_a);
     if (found.distance < best.distance) best = found;
     return clamp(best.distance, 0, max_distance);
   });
-  return best;
+  return a.deformable() != nullptr ? with_insides(a, b, best) : best;
 }
 
 namespace {
@@ -86,7 +98,8 @@ Manifolds pair_contacts(const ShapeRef& a, const ShapeRef& b,
       refuse_manifold();
     search_children(a, b, request.margin, [&](std::int32_t index, const ShapeRef& child) {
       for (const Manifold<double>& manifold : pair_contacts(child, b, request)) {
-        manifolds.emplace_back(manifold).child_a = index;
+        Manifold<double>& kept = manifolds.emplace_back(manifold);
+        a.name_child(index, kept.child_a, kept.triangle_a);
       }
       return request.margin;
     });
@@ -138,9 +151,17 @@ Manifolds any_contacts(const ShapeRef& a, const ShapeRef& b, const ContactOption
 }
 
 std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b) {
-  if (a.mesh() == nullptr || b.mesh() == nullptr)
-    throw Error("intersecting_triangles takes two meshes");
-  return mesh_pairs(a.mesh_view(), b.mesh_view());
+  for (const ShapeRef* const shape : {&a, &b}) {
+    if (shape->mesh() == nullptr && shape->deformable() == nullptr)
+      throw Error("intersecting_triangles takes two meshes or deformables");
+  }
+  if (a.mesh() != nullptr && b.mesh() != nullptr) return mesh_pairs(a.mesh_view(), b.mesh_view());
+  require_poses(a, b);
+  if (a.deformable() != nullptr) return element_pairs(a, b);
+  std::vector<IndexPair> pairs = element_pairs(b, a);
+  for (IndexPair& pair : pairs) pair = {pair.b, pair.a};
+  std::sort(pairs.begin(), pairs.end());
+  return pairs;
 }
 
 }  // namespace abut::detail

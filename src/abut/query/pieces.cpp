@@ -17,6 +17,15 @@ double arm_of(const Piece& piece) {
   return is_empty(box) ? 0 : norm(max(abs(box.min), abs(box.max)));
 }
 
+Aabb<double> carried_box(const MovingShapeRef& moving) {
+  const Aabb<double> first = loose_bounds({moving.shape.shape, moving.start * moving.shape.pose});
+  if (moving.start.rotation == moving.end.rotation || is_empty(first)) return first;
+  const Motion<double> motion(moving.start, moving.end, {});
+  const double arm = arm_of({moving.shape, motion});
+  const Aabb<double> ball = grown(Aabb<double>{moving.start.position, moving.start.position}, arm);
+  return is_finite(arm) ? intersection(ball, grown(first, arm * motion.angle)) : ball;
+}
+
 Drift::Drift(const Piece& piece, const Piece& frame, const Interval& interval)
     : start(inverse(frame.at(interval.from).pose) * piece.at(interval.from).pose),
       end(inverse(frame.at(interval.to).pose) * piece.at(interval.to).pose) {

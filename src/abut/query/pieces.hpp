@@ -37,6 +37,9 @@ struct Drift {
 /// No point of a piece is farther from the origin of its motion. It may be infinite.
 double arm_of(const Piece& piece);
 
+/// A box that holds a moving shape at all times, if it moves along with the shape's origin.
+Aabb<double> carried_box(const MovingShapeRef& moving);
+
 /// A box that stands for an unbounded convex piece, as far as the bounded `other` can tell. It is
 /// in the piece's moving frame.
 Box<double> stand_in(const Piece& unbounded, const Piece& other, const Interval& interval);

@@ -1,6 +1,7 @@
 // Points and rays against any one shape.
-#include <abut/query/compound.hpp>
+#include <abut/mesh/deformable_data.hpp>
 #include <abut/query/convex_table.hpp>
+#include <abut/query/elements.hpp>
 #include <abut/runtime/lanes.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -52,7 +53,7 @@ RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double
   RayHit<double> best;
   search_children(shape, {ray, {}}, 0, [&](std::int32_t index, const ShapeRef& child) {
     RayHit<double> found = any_raycast(child, ray, min(max_t, best.t));
-    found.child = index;
+    shape.name_child(index, found.child, found.triangle);
     if (found.t < best.t) best = found;
     return 0.0;
   });
@@ -75,7 +76,7 @@ SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>
   SurfacePoint<double> best;
   search_children_near(shape, point, best.distance, [&](std::int32_t index, const ShapeRef& child) {
     SurfacePoint<double> found = any_closest_point(child, point);
-    found.child = index;
+    shape.name_child(index, found.child, found.triangle);
     if (found.distance < best.distance) best = found;
     return best.distance;
   });
@@ -90,14 +91,18 @@ double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point) {
         shape, [&](const auto& form) { return form_signed_distance(form, shape.pose, point); });
   }
   double least = kInfinity<double>;
-  search_children_near(shape, point, least, [&](std::int32_t /*index*/, const ShapeRef& child) {
-    const double distance = any_signed_distance(child, point);
+  std::int32_t nearest = kNoIndex;
+  search_children_near(shape, point, least, [&](std::int32_t index, const ShapeRef& child) {
+    double distance = any_signed_distance(child, point);
     // Within a compound, a plane has no side that is inside.
-    least =
-        min(least, std::holds_alternative<Plane<double>>(child.shape) ? abs(distance) : distance);
+    if (std::holds_alternative<Plane<double>>(child.shape)) distance = abs(distance);
+    if (distance < least) nearest = index;
+    least = min(least, distance);
     return max(least, 0);
   });
-  return least;
+  // From within, the way out is through the element and its thickness on both sides.
+  return deformable_encloses(shape, point) ? -least - 2 * shape.deformable()->thickness(nearest)
+                                           : least;
 }
 
 bool any_contains(const ShapeRef& shape, const Vec3<double>& point) {
@@ -110,11 +115,12 @@ bool any_contains(const ShapeRef& shape, const Vec3<double>& point) {
     inside = any_contains(child, point);
     return inside ? -1.0 : 0.0;
   });
-  return inside;
+  return inside || deformable_encloses(shape, point);
 }
 
 Aabb<double> any_bounds(const ShapeRef& shape) {
   if (shape.mesh() != nullptr) return mesh_bounds(shape.mesh_view());
+  if (shape.deformable() != nullptr) return deformable_bounds(shape);
   auto box = Aabb<double>::empty();
   if (shape.compound() != nullptr) {
     for (const Shape& child : shape.compound()->children) {

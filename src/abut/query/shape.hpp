@@ -1,5 +1,6 @@
 #pragma once
 
+#include <abut/mesh/deformable.hpp>
 #include <abut/query/any_shape.hpp>
 #include <abut/shapes/validity.hpp>
 
@@ -40,11 +41,14 @@ AnyShape to_any(const S& shape) {
 }
 
 inline AnyShape to_any(const Mesh& mesh) { return &mesh.data(); }
+inline AnyShape to_any(const TetMesh& mesh) { return &mesh.boundary().data(); }
+inline AnyShape to_any(const Deformable& body) { return &body.data(); }
 AnyShape to_any(const Compound& compound);
 
 /// Any shape, placed or not.
 template <class S>
 concept ShapeLike = std::is_same_v<Bare<S>, Shape> || std::is_same_v<Bare<S>, Mesh> ||
+                    std::is_same_v<Bare<S>, TetMesh> || std::is_same_v<Bare<S>, Deformable> ||
                     std::is_same_v<Bare<S>, Compound> || Typed<S>;
 
 }  // namespace detail

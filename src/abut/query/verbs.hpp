@@ -57,7 +57,8 @@ std::vector<Manifold<double>> contacts(const A& a, const B& b, const ContactOpti
   return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_contacts(x, y, options); });
 }
 
-/// Every pair of a triangle of the mesh `a` and one of the mesh `b` that meet, sorted.
+/// Every pair of a triangle of `a` and one of `b` that meet, sorted. Each is a mesh or a
+/// deformable.
 template <detail::Dynamic A, detail::Dynamic B>
 std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
                                               const TrianglePairOptions& /*options*/ = {}) {
@@ -68,7 +69,13 @@ std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
 /// Triangles of zero area are in no pair.
 inline std::vector<IndexPair> self_intersections(const Mesh& mesh,
                                                  const SelfIntersectionOptions& options = {}) {
-  return detail::mesh_self_pairs(mesh.data(), options.executor);
+  return detail::mesh_self_pairs(mesh.data(), options.skip_neighbors, options.executor);
+}
+
+/// The same, with neighbours judged by index. Thickness, loose edges and particles play no part.
+inline std::vector<IndexPair> self_intersections(const Deformable& body,
+                                                 const SelfIntersectionOptions& options = {}) {
+  return detail::deformable_self_pairs(body.data(), options.skip_neighbors, options.executor);
 }
 
 template <detail::Dynamic S>

@@ -98,6 +98,15 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
   static ABUT_INLINE Lanes load(const T* values) {
     ABUT_PER_REGISTER(Lanes, hn::LoadU(Tag{}, values + std::ptrdiff_t{r} * kStep));
   }
+  /// The values at `offsets` from `base`. Separate loads beat the gather instruction on many CPUs.
+  static ABUT_INLINE Lanes gather(const T* base, Lanes<std::int32_t, N> offsets)
+    requires(N == 8)
+  {
+    typedef T Eight __attribute__((vector_size(8 * sizeof(T))));  // NOLINT(modernize-use-using)
+    const auto at = [&](int lane) ABUT_LAMBDA { return base[offsets[lane]]; };
+    const Eight values = {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
+    return load(reinterpret_cast<const T*>(&values));
+  }
   ABUT_INLINE void store(T* values) const {
     ABUT_UNROLL
     for (int r = 0; r < kCount; ++r) {

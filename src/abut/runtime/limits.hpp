@@ -20,6 +20,9 @@ inline constexpr std::size_t kBodies = 100'000'000;
 /// Pairs of bodies in a `World` whose boxes overlap and whose filters let them collide.
 inline constexpr std::size_t kBodyPairs = 20'000'000;
 
+/// Pairs of features in one list of proximities or impacts.
+inline constexpr std::size_t kFeaturePairs = 20'000'000;
+
 /// Bytes in one file.
 inline constexpr std::size_t kFileBytes = std::size_t{32} << 30;
 

@@ -74,6 +74,11 @@ ABUT_INLINE constexpr Aabb<Real> grown(const Aabb<Real>& box, Like<Real> margin)
   return {box.min - uniform(margin), box.max + uniform(margin)};
 }
 
+template <class Real>
+ABUT_INLINE constexpr Aabb<Real> shifted(const Aabb<Real>& box, const Vec3<Real>& offset) {
+  return {box.min + offset, box.max + offset};
+}
+
 /// How far apart two boxes are along each axis; negative where their spans overlap.
 template <class Real>
 ABUT_INLINE constexpr Vec3<Real> axis_gaps(const Aabb<Real>& a, const Aabb<Real>& b) {

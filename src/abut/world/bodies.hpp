@@ -1,7 +1,7 @@
 // What a `World` takes and gives.
 #pragma once
 
-#include <abut/query/shape.hpp>
+#include <abut/deform/searches.hpp>
 
 #include <compare>
 
@@ -21,6 +21,7 @@ inline constexpr std::uint64_t kAllLayers = ~std::uint64_t{0};
 /// are not both static, and their pair is not excluded.
 struct Body {
   Shape shape = {};
+  /// A deformable has no pose: its vertices are in the world's frame.
   Pose<double> pose = {};
   std::uint64_t layer = 1;
   std::uint64_t mask = kAllLayers;
@@ -65,6 +66,34 @@ struct BodyRayHit : RayHit<double> {
   BodyId body;
 };
 
+/// The first feature belongs to `a`, and the second to `b`. Between two rigid bodies, the kind is
+/// `kRigid` and there are no vertices.
+struct BodyFeatureImpact : FeatureImpact {
+  BodyId a;
+  BodyId b;
+};
+
+struct BodyProximities : Proximities {
+  /// For each row, the bodies of the first and the second feature.
+  std::vector<BodyPair> bodies;
+};
+
+struct BodyMove {
+  BodyId id;
+  Pose<double> pose;
+};
+
+struct BodyDeformation {
+  BodyId id;
+  std::span<const Vec3<double>> vertices;
+};
+
+/// Where bodies are at the end of a step. The others stay.
+struct WorldStep {
+  std::span<const BodyMove> moves = {};
+  std::span<const BodyDeformation> deformations = {};
+};
+
 struct WorldOptions {
   /// Bodies this far apart are in contact too, with a positive `penetration`.
   double margin = 0;
@@ -72,7 +101,7 @@ struct WorldOptions {
   int max_contacts = kMaxContacts;
 };
 
-/// For `World::update` and `World::move_each`.
+/// For `update`, `move_each` and `deform`.
 struct UpdateOptions {
   Executor* executor = nullptr;
 };
@@ -95,6 +124,19 @@ struct WorldDistanceOptions {
 
 struct WorldRayOptions {
   double max_t = detail::kInfinity<double>;
+  std::uint64_t mask = kAllLayers;
+  Executor* executor = nullptr;
+};
+
+struct WorldProximityOptions {
+  double thickness = 0;
+  std::uint64_t mask = kAllLayers;
+  Executor* executor = nullptr;
+};
+
+struct WorldStepOptions {
+  double thickness = 0;
+  bool skip_initial = false;
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
 };

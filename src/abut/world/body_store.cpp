@@ -9,6 +9,10 @@ constexpr std::uint64_t kLastUse = 0xFFFF'FFFF;
 
 /// Each of two poses may be rigid to within the tolerance, and their product not.
 void require_body(const Body& body) {
+  if (body.shape.ref().deformable() != nullptr &&
+      !(body.pose == Pose<double>{} && body.shape.pose() == Pose<double>{})) {
+    throw Error("a deformable body has no pose: give its vertices in the world's frame");
+  }
   require_rigid(body.pose, "the body's pose");
   require_rigid(body.pose * body.shape.pose(), "the body's pose, together with its shape's,");
 }
@@ -95,6 +99,7 @@ void BodyStore::move(std::span<const BodyId> ids, std::span<const Pose<double>> 
   parallel_each(executor, ids.size(), 512, [&](std::size_t i) {
     const std::int32_t index = checked_index(ids[i]);
     const bool is_same = poses[i] == bodies_[index].pose;
+    if (!is_same) require_rigid_body(index);
     if (!is_same && (!is_valid(poses[i].rotation) || !in_range(poses[i].position))) {
       refuse_pose(poses[i], ids.size() == 1 ? "the pose" : in_row("poses", i));
     }
@@ -107,6 +112,36 @@ void BodyStore::move(std::span<const BodyId> ids, std::span<const Pose<double>> 
     placed_[index].pose = ref_at(index, poses[i]).pose;
     bodies_[index].pose = poses[i];
   }
+}
+
+const Deformable& BodyStore::deformable(std::int32_t index) const {
+  const auto* const body = bodies_[index].shape.get_if<Deformable>();
+  if (body == nullptr) throw Error("the body is rigid, and has no vertices to move");
+  return *body;
+}
+
+void BodyStore::require_rigid_body(std::int32_t index) const {
+  if (placed_[index].ref().deformable() != nullptr)
+    throw Error("a deformable body has no pose: move its vertices");
+}
+
+void BodyStore::deform(std::int32_t index, std::span<const Vec3<double>> vertices,
+                       Executor* executor) {
+  // With the store's own copy gone, the update need not copy the data.
+  Deformable lifted = deformable(index);
+  Body& body = bodies_[index];
+  body.shape = {};
+  const auto put_back = [&] {
+    body.shape = lifted;
+    replace(index, body);
+  };
+  try {
+    lifted.update(vertices, {executor});
+  } catch (...) {
+    put_back();
+    throw;
+  }
+  put_back();
 }
 
 void BodyStore::set_excluded(IndexPair pair, bool excluded) {

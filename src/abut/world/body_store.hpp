@@ -60,6 +60,12 @@ class BodyStore {
   void remove(std::int32_t index);
   void move(std::span<const BodyId> ids, std::span<const Pose<double>> poses, Executor* executor);
 
+  void deform(std::int32_t index, std::span<const Vec3<double>> vertices, Executor* executor);
+
+  /// These throw `Error` if the body is of the other kind.
+  const Deformable& deformable(std::int32_t index) const;
+  void require_rigid_body(std::int32_t index) const;
+
   void set_excluded(IndexPair pair, bool excluded);
   /// Each pair is in it in both orders.
   const std::set<IndexPair>& exclusions() const { return exclusions_; }

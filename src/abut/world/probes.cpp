@@ -39,16 +39,6 @@ void search_bodies_along(const BodyStore& store, const Aabb<double>& region,
                                   [&](std::int32_t index) { return visible(index); });
 }
 
-/// A box that holds a moving shape at all times, if it moves along with the shape's origin.
-Aabb<double> carried_box(const MovingShapeRef& moving) {
-  const Aabb<double> first = loose_bounds({moving.shape.shape, moving.start * moving.shape.pose});
-  if (moving.start.rotation == moving.end.rotation || is_empty(first)) return first;
-  const Motion<double> motion(moving.start, moving.end, {});
-  const double arm = arm_of({moving.shape, motion});
-  const Aabb<double> ball = grown(Aabb<double>{moving.start.position, moving.start.position}, arm);
-  return is_finite(arm) ? intersection(ball, grown(first, arm * motion.angle)) : ball;
-}
-
 }  // namespace
 
 std::vector<BodyId> world_overlapping(const WorldData& world, const ShapeRef& shape,

@@ -23,6 +23,11 @@ void World::move_each(std::span<const BodyId> ids, std::span<const Pose<double>>
   data_->store.move(ids, poses, options.executor);
 }
 
+void World::deform(BodyId id, std::span<const Vec3<double>> vertices,
+                   const UpdateOptions& options) {
+  data_->store.deform(data_->store.checked_index(id), vertices, options.executor);
+}
+
 void World::replace(BodyId id, const Body& body) {
   data_->store.replace(data_->store.checked_index(id), body);
 }

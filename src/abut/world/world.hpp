@@ -43,6 +43,8 @@ class World {
   /// If an id is listed twice, its last pose counts.
   void move_each(std::span<const BodyId> ids, std::span<const Pose<double>> poses,
                  const UpdateOptions& options = {});
+  /// Gives a deformable body new vertices.
+  void deform(BodyId id, std::span<const Vec3<double>> vertices, const UpdateOptions& options = {});
   /// Changes anything about a body. It keeps its id, its exclusions and its contacts.
   void replace(BodyId id, const Body& body);
 
@@ -82,6 +84,11 @@ class World {
                                                      const WorldMarginOptions& options) const;
   std::vector<BodyPairDistance> closest_pair(const Configurations& configurations,
                                              const WorldDistanceOptions& options) const;
+
+  /// The pairs of features within `margin` in which a deformable takes part, with itself too.
+  BodyProximities proximities(double margin, const WorldProximityOptions& options = {}) const;
+  /// The contact that limits a step, among all bodies. It moves nothing.
+  BodyFeatureImpact first_impact(const WorldStep& step, const WorldStepOptions& options = {}) const;
 
   // Queries with a shape or a ray. A batch from `at_each` or `moving_each` gives a vector.
 

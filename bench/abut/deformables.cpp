@@ -1,0 +1,69 @@
+#include "driver.hpp"
+
+namespace driver {
+
+void cloth(const bench::Run& run) {
+  const bench::ClothWork work(run);
+  std::vector<std::vector<Vec3>> frames;
+  for (size_t f = 0; f < work.frames; ++f)
+    frames.push_back(to_vecs({work.frame(f), work.frame(f + 1)}));
+  abut::ThreadPool one_thread(1);
+  abut::Deformable body({}, {});
+  const auto start = [&](abut::Refit refit) {
+    body = {frames[0], work.faces, {.refit = refit, .executor = &one_thread}};
+  };
+  const auto step = [&](size_t f, abut::Executor* executor) {
+    body.update(frames[f], {executor});
+    return self_intersections(body, {.skip_neighbors = true, .executor = executor}).size();
+  };
+  time_frames(
+      run, work.frames, [&](abut::Executor*) { start(abut::DeformableOptions().refit); }, step);
+
+  // A small tool touches one spot of the cloth.
+  const abut::Sphere<double> tool = {frames[0][work.n / 2], 0.01};
+  for (const auto& [refit, name] :
+       {std::pair(abut::Refit::kEager, "eager"), {abut::Refit::kLazy, "lazy"}}) {
+    run.frames(
+        name, work.frames, [&, mode = refit] { start(mode); },
+        [&](size_t f) { return step(f, &one_thread); });
+    run.items("probe", name, work.frames - 1, [&] {
+      bench::Answer answer;
+      for (size_t f = 1; f < work.frames; ++f) {
+        body.update(frames[f], {&one_thread});
+        answer.count += std::ssize(contacts(body, tool));
+      }
+      return answer;
+    });
+  }
+}
+
+void steps(const bench::Run& run) {
+  const auto vertices = run.load<Vec3>("vertices", "<f8");
+  const auto pairs = run.load<int32_t>("pairs", "<i4");
+  const auto times = run.load<double>("times", "<f8");
+  const std::span<const Vec3> start(vertices.data(), vertices.size() / 2);
+  const std::span<const Vec3> end = std::span(vertices).subspan(start.size());
+  abut::Deformable body({start.begin(), start.end()}, run.load<bench::Face>("faces", "<i4"));
+  abut::first_impact(body, end);  // groups the edges, as the peer's mesh has done beforehand
+
+  const auto earliest = [&](abut::Executor* executor) {
+    body.update(start, {executor});
+    const double lead =
+        std::min(times[0], times[1]) - abut::first_impact(body, end, {.executor = executor}).time;
+    return bench::Answer{.count = 1, .wrong = lead >= 0 && lead < 1e-4 ? 0 : 1};
+  };
+  const auto all = [&](abut::Executor* executor) {
+    body.update(start, {executor});
+    const abut::Impacts found = abut::impacts(body, end, {.executor = executor});
+    const long count = std::ssize(found.vertex_face) + std::ssize(found.edge_edge);
+    const long wanted = pairs[0] + pairs[1];
+    return bench::Answer{.count = count,
+                         .wrong = count >= wanted && count <= wanted + wanted / 100 ? 0 : 1};
+  };
+  abut::ThreadPool one_thread(1);
+  run.items("earliest", "default", 1, [&] { return earliest(&one_thread); });
+  run.items("all", "default", 1, [&] { return all(&one_thread); });
+  time_threads(run, "all", 1, all);
+}
+
+}  // namespace driver

@@ -1,0 +1,155 @@
+// Drops a mass–spring cloth over a sphere and onto a floor, where it folds on itself.
+// Usage: example_cloth [FOLDER], which gets the frames as OBJ files for `abut sweep`.
+#include <abut/abut.hpp>
+
+#include <filesystem>
+#include <fstream>
+#include <iomanip>
+#include <iostream>
+
+namespace {
+
+using Vec = abut::Vec3<double>;
+using Points = std::vector<Vec>;
+
+constexpr int kSide = 21;
+constexpr double kSpacing = 0.1;
+constexpr double kTimeStep = 0.01;
+constexpr int kSteps = 160;
+/// The response keeps features this far apart, and continuous collision stops them at a quarter of
+/// it.
+constexpr double kGap = 0.02;
+
+struct Spring {
+  int a;
+  int b;
+  double length;
+};
+
+struct Cloth {
+  Points positions;
+  Points velocities;
+  std::vector<abut::Corners> triangles;
+  std::vector<Spring> springs;
+
+  Cloth() {
+    for (int i = 0; i < kSide * kSide; ++i) {
+      const int row = i / kSide;
+      positions.push_back({(i % kSide) * kSpacing - 0.97, row * kSpacing - 1.02, 0.9});
+    }
+    velocities.resize(positions.size());
+    for (int i = 0; i < kSide * kSide; ++i) {
+      const bool has_right = i % kSide + 1 < kSide;
+      const bool has_above = i / kSide + 1 < kSide;
+      if (has_right) join(i, i + 1);
+      if (has_above) join(i, i + kSide);
+      if (!has_right || !has_above) continue;
+      triangles.push_back({i, i + 1, i + kSide + 1});
+      triangles.push_back({i, i + kSide + 1, i + kSide});
+    }
+  }
+
+  void join(int a, int b) { springs.push_back({a, b, norm(positions[b] - positions[a])}); }
+
+  void relax(Points& next) const {
+    for (const auto& [a, b, length] : springs) {
+      const Vec pull = normalized(next[b] - next[a]) * (0.5 * (norm(next[b] - next[a]) - length));
+      next[a] += pull;
+      next[b] -= pull;
+    }
+  }
+};
+
+/// Moves the vertices of each near pair until it is `kGap` apart along its normal.
+void push_apart(const abut::Proximities& near, Points& next) {
+  for (std::size_t row = 0; row < near.size(); ++row) {
+    Vec between = near.kinds[row] == abut::FeatureKind::kRigid ? near.points[row] : Vec{};
+    double stiffness = 0;
+    const auto& vertices = near.vertices[row];
+    const auto& weights = near.weights[row];
+    for (int k = 0; k < 4 && vertices[k] >= 0; ++k) {
+      between += next[vertices[k]] * weights[k];
+      stiffness += weights[k] * weights[k];
+    }
+    const double push = (kGap - dot(between, near.normals[row])) / stiffness;
+    for (int k = 0; k < 4 && vertices[k] >= 0 && push > 0; ++k)
+      next[vertices[k]] += near.normals[row] * (push * weights[k]);
+  }
+}
+
+/// Holds back the vertices of each impact that is left, until the whole step is free.
+void hold_back(const abut::World& world, abut::BodyId id, const Points& now, Points& next) {
+  const abut::BodyDeformation step[] = {{id, next}};
+  while (const auto impact = world.first_impact({.deformations = step}, {.thickness = kGap / 4})) {
+    bool has_held = false;
+    for (const int vertex : impact.vertices) {
+      if (vertex < 0 || next[vertex] == now[vertex]) continue;
+      next[vertex] = now[vertex];
+      has_held = true;
+    }
+    if (!has_held) throw abut::Error("the cloth starts its step in contact");
+  }
+}
+
+void write_frame(const std::filesystem::path& folder, int number, const Cloth& cloth) {
+  std::filesystem::create_directories(folder);
+  std::ofstream file(folder / ("frame_" + std::to_string(1000 + number) + ".obj"));
+  file << std::setprecision(17);
+  for (const Vec& p : cloth.positions) file << "v " << p.x << ' ' << p.y << ' ' << p.z << '\n';
+  for (const auto& [a, b, c] : cloth.triangles)
+    file << "f " << a + 1 << ' ' << b + 1 << ' ' << c + 1 << '\n';
+}
+
+int simulate(const char* folder) {
+  Cloth cloth;
+  const abut::Sphere<double> ball = {.center = {0, 0, 0.35}, .radius = 0.35};
+  const abut::HalfSpace<double> floor;
+  abut::World world;
+  world.add({.shape = ball, .is_static = true});
+  world.add({.shape = floor, .is_static = true});
+  const abut::BodyId id = world.add({abut::Deformable(cloth.positions, cloth.triangles)});
+
+  int faulty_frames = 0;
+  for (int frame = 0; frame < kSteps; ++frame) {
+    Points next = cloth.positions;
+    for (std::size_t i = 0; i < next.size(); ++i)
+      next[i] += (cloth.velocities[i] * 0.98 + Vec{0, 0, -9.81 * kTimeStep}) * kTimeStep;
+    const abut::Proximities near = world.proximities(3 * kGap);
+    for (int pass = 0; pass < 20; ++pass) {
+      cloth.relax(next);
+      push_apart(near, next);
+    }
+    hold_back(world, id, cloth.positions, next);
+    for (std::size_t i = 0; i < next.size(); ++i)
+      cloth.velocities[i] = (next[i] - cloth.positions[i]) / kTimeStep;
+    world.deform(id, cloth.positions = next);
+
+    const abut::Mesh check(cloth.positions, cloth.triangles);
+    faulty_frames +=
+        !self_intersections(check).empty() || intersects(check, ball) || intersects(check, floor)
+            ? 1
+            : 0;
+    if (folder != nullptr) write_frame(folder, frame, cloth);
+  }
+
+  const abut::Mesh last(cloth.positions, cloth.triangles);
+  const bool has_draped = distance(last, floor).distance < 2 * kGap &&
+                          distance(last, ball).distance < 2 * kGap && bounds(last).max.z > 0.7;
+  const bool has_folded =
+      proximities(abut::Deformable(cloth.positions, cloth.triangles), 1.5 * kGap).size() > 0;
+  std::cout << "frames that intersect: " << faulty_frames << '\n'
+            << (has_draped && has_folded ? "the cloth fell, draped and folded\n"
+                                         : "the cloth did not settle\n");
+  return faulty_frames == 0 ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return simulate(argc > 1 ? argv[1] : nullptr);
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  }
+}

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <abut/bvh/topology.hpp>
+
+namespace abut::detail {
+
+/// Deals the items below `top` out afresh among the same leaves, so that near ones share a subtree.
+/// The shape of the tree, and the number of items in each leaf, stay as they are.
+void regroup(Topology& topology, Child top, FunctionRef<Vec3<float>(std::int32_t)> center_of);
+
+}  // namespace abut::detail

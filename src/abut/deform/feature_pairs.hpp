@@ -1,0 +1,16 @@
+// The vertex–face and edge–edge pairs within one deformable or between two.
+#pragma once
+
+#include <abut/deform/feature_trees.hpp>
+#include <abut/deform/scene.hpp>
+
+namespace abut::detail {
+
+/// `a` and `b` are the same object for a body against itself. `actors` are their indices.
+void find_feature_impacts(const FeatureTrees<MovingBox>& a, const FeatureTrees<MovingBox>& b,
+                          IndexPair actors, const SceneRequest& request, Meetings& out);
+void find_feature_proximities(const FeatureTrees<Aabb>& a, const FeatureTrees<Aabb>& b,
+                              IndexPair actors, const SceneRequest& request, double margin,
+                              Meetings& out);
+
+}  // namespace abut::detail

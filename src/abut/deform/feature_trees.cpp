@@ -1,0 +1,54 @@
+#include <abut/deform/feature_trees.hpp>
+
+namespace abut::detail {
+
+template <template <class> class Volume>
+FeatureTrees<Volume>::FeatureTrees(const DeformableData& data,
+                                   std::span<const Vec3<double>> next_vertices, double padding,
+                                   Executor* executor)
+    : body(data), next(next_vertices.empty() ? data.vertices : next_vertices) {
+  constexpr bool kMoves = std::is_same_v<Volume<float>, MovingBox<float>>;
+  const Fabric& fabric = *body.fabric;
+  Buffer<Vec3<float>> ends(kMoves ? next.size() : 0);
+  double reach = 0;
+  if constexpr (kMoves) {
+    const Aabb<double> extent = checked_extent(fabric, next, "next_vertices", executor);
+    reach = norm(max(abs(extent.min - body.center), abs(extent.max - body.center)));
+    parallel_each(executor, ends.size(), 8192,
+                  [&](std::size_t i) { ends[i] = cast<float>(next[i] - body.center); });
+  }
+  const double slack = padding * (1 + kFloatSlack) + body.padding() + kFloatSlack * reach;
+
+  const auto fit = [&](FeatureTree<Volume>& tree, const Topology& topology,
+                       std::span<const Corners> features) {
+    tree.leaves.resize(topology.leaves.size());
+    static_cast<Tree<Volume>&>(tree) = merge_tree(topology, executor, [&](int index) {
+      const LeafItems& items = topology.leaves[index];
+      auto& leaf = tree.leaves[index];
+      leaf.indices = {features, items};
+      leaf.used = lanes_below(items.count());
+      Floats growth = static_cast<float>(slack + fabric.options.thickness);
+      for (int lane = 0; lane < kWidth && !fabric.options.vertex_thickness.empty(); ++lane) {
+        growth.set(lane, static_cast<float>(slack + fabric.thickness(features[items[lane]])));
+      }
+      const auto boxes_at = [&](const Buffer<Vec3<float>>& points) ABUT_LAMBDA {
+        return grown(bounds(leaf.indices.gather(points.data())), growth);
+      };
+      if constexpr (kMoves) {
+        leaf.boxes = {boxes_at(body.tree.points), boxes_at(ends)};
+      } else {
+        leaf.boxes = boxes_at(body.tree.points);
+      }
+      return merge_lanes(leaf.boxes, lanes_below(kWidth));
+    });
+  };
+  const FeatureGroups& groups = body.feature_groups(executor);
+  fit(faces, groups.faces, fabric.elements);
+  fit(edges, groups.edges, fabric.features().edges);
+  fit(vertices, groups.vertices, fabric.features().vertices);
+}
+
+template struct FeatureTrees<Aabb>;
+template struct FeatureTrees<MovingBox>;
+
+}  // namespace abut::detail

@@ -1,0 +1,81 @@
+// Trees over a deformable's faces, edges and vertices, fitted for one search.
+#pragma once
+
+#include <abut/bvh/traverse.hpp>
+#include <abut/mesh/deformable_data.hpp>
+
+namespace abut::detail {
+
+/// At any time of a step, the points are in the box that lies as far from `start` to `end`.
+template <class Real>
+struct MovingBox {
+  Aabb<Real> start;
+  Aabb<Real> end;
+};
+
+template <class A, class B, class Visit>
+ABUT_INLINE void zip_fields(MovingBox<A>& a, const MovingBox<B>& b, const Visit& visit) {
+  zip_fields(a.start, b.start, visit);
+  zip_fields(a.end, b.end, visit);
+}
+
+template <class Real>
+ABUT_INLINE Box<Real> as_box(const MovingBox<Real>& box) {
+  return as_box(box.start);
+}
+
+template <class Real>
+ABUT_INLINE MovingBox<Real> shifted(const MovingBox<Real>& box, const Vec3<Real>& offset) {
+  return {shifted(box.start, offset), shifted(box.end, offset)};
+}
+
+ABUT_INLINE MovingBox<float> merge_lanes(const MovingBox<Floats>& boxes, unsigned used) {
+  return {merge_lanes(boxes.start, used), merge_lanes(boxes.end, used)};
+}
+
+/// The time at which two boxes first meet, or infinity.
+ABUT_INLINE Floats meeting_time(const Aabb<Floats>& a, const Aabb<Floats>& b) {
+  return select(boxes_meet(a, b), Floats(0), Floats(kInfinity<float>));
+}
+
+ABUT_INLINE Floats meeting_time(const MovingBox<Floats>& a, const MovingBox<Floats>& b) {
+  Window<Floats> window;
+  ABUT_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    window.clip_gap(a.start.min[k] - b.start.max[k], a.end.min[k] - b.end.max[k]);
+    window.clip_gap(b.start.min[k] - a.start.max[k], b.end.min[k] - a.end.max[k]);
+  }
+  return window.first();
+}
+
+template <template <class> class Volume>
+struct FeatureTree : Tree<Volume> {
+  struct Leaf {
+    Volume<Floats> boxes;
+    CornerLanes indices;
+    unsigned used;
+
+    Corners corners(int lane) const {
+      return {indices.corners[0][lane], indices.corners[1][lane], indices.corners[2][lane]};
+    }
+  };
+
+  Buffer<Leaf> leaves;
+};
+
+/// With `Aabb` the body rests, and with `MovingBox` it goes to `next`.
+template <template <class> class Volume>
+struct FeatureTrees {
+  /// Boxes are grown by `padding`, by the thickness and by their rounding. They are measured from
+  /// the body's centre.
+  FeatureTrees(const DeformableData& data, std::span<const Vec3<double>> next_vertices,
+               double padding, Executor* executor);
+
+  const DeformableData& body;
+  std::span<const Vec3<double>> next;
+  FeatureTree<Volume> faces;
+  FeatureTree<Volume> edges;
+  FeatureTree<Volume> vertices;
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,142 @@
+#include <abut/deform/feature_pairs.hpp>
+#include <abut/deform/rigid_pairs.hpp>
+#include <abut/query/impact.hpp>
+#include <abut/runtime/validate.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace abut::detail {
+namespace {
+
+/// The trees of the deformables among some actors, each made when it is first needed.
+template <template <class> class Volume>
+class SceneTrees {
+ public:
+  SceneTrees(std::span<const Actor> actors, double padding, Executor* executor)
+      : actors_(actors), padding_(padding), executor_(executor) {}
+
+  const FeatureTrees<Volume>& operator[](std::int32_t index) {
+    return trees_
+        .try_emplace(index, *actors_[index].shape.deformable(), actors_[index].next, padding_,
+                     executor_)
+        .first->second;
+  }
+
+ private:
+  std::span<const Actor> actors_;
+  double padding_;
+  Executor* executor_;
+  std::map<std::int32_t, FeatureTrees<Volume>> trees_;
+};
+
+/// Calls `both_soft` or `one_soft` with each pair, deformable first, and returns the rigid pairs.
+template <class BothSoft, class OneSoft>
+std::vector<IndexPair> for_soft_pairs(std::span<const Actor> actors, const SceneRequest& request,
+                                      const BothSoft& both_soft, const OneSoft& one_soft) {
+  const auto is_soft = [&](std::int32_t index) {
+    return actors[index].shape.deformable() != nullptr;
+  };
+  std::vector<IndexPair> rigid;
+  for (const auto [a, b] : request.pairs) {
+    if (is_soft(a) && is_soft(b)) {
+      both_soft({a, b});
+    } else if (is_soft(a) || is_soft(b)) {
+      one_soft(is_soft(a) ? IndexPair{a, b} : IndexPair{b, a});
+    } else {
+      rigid.push_back({a, b});
+    }
+  }
+  return rigid;
+}
+
+}  // namespace
+
+void Meetings::add(const Meeting& meeting) {
+  const std::scoped_lock lock(adding_);
+  if (keep_all_) {
+    if (kept_.size() >= limits::kFeaturePairs) refuse_pair_count(limits::kFeaturePairs);
+    kept_.push_back(meeting);
+  } else if (kept_.empty() || std::pair(meeting.features.time, meeting.place()) <
+                                  std::pair(kept_[0].features.time, kept_[0].place())) {
+    kept_.assign(1, meeting);
+    limit_ = meeting.features.time;
+  }
+}
+
+std::vector<Meeting> Meetings::finish() && {
+  // Sorting keys alone moves far less memory. A face that is listed twice gives equal places.
+  std::vector<std::pair<decltype(kept_[0].place()), std::uint32_t>> order(kept_.size());
+  for (std::uint32_t i = 0; i < order.size(); ++i) order[i] = {kept_[i].place(), i};
+  std::ranges::sort(order);
+  std::vector<Meeting> sorted;
+  sorted.reserve(order.size());
+  for (std::size_t i = 0; i < order.size(); ++i) {
+    if (i == 0 || order[i].first != order[i - 1].first) sorted.push_back(kept_[order[i].second]);
+  }
+  return sorted;
+}
+
+std::vector<Meeting> scene_impacts(std::span<const Actor> actors, const SceneRequest& request,
+                                   bool all) {
+  require_length(request.thickness, "thickness");
+  SceneTrees<MovingBox> trees(actors, request.thickness / 2, request.executor);
+  Meetings out(all);
+  const std::vector<IndexPair> rigid = for_soft_pairs(
+      actors, request,
+      [&](IndexPair pair) {
+        find_feature_impacts(trees[pair.a], trees[pair.b], pair, request, out);
+      },
+      [&](IndexPair pair) {
+        find_rigid_impacts(trees[pair.a], actors[pair.b], pair, request, out);
+      });
+  parallel_each(request.executor, rigid.size(), 16, [&](std::size_t i) {
+    const Actor& a = actors[rigid[i].a];
+    const Actor& b = actors[rigid[i].b];
+    const Impact<double> impact =
+        any_time_of_impact({a.shape, a.start, a.end}, {b.shape, b.start, b.end}, request.thickness);
+    if (!impact.hit ||
+        (impact.time == 0 && impact.converged && request.initial != Initial::kReport))
+      return;
+    out.add({rigid[i],
+             {.hit = true,
+              .time = impact.time,
+              .kind = FeatureKind::kRigid,
+              .normal = impact.normal,
+              .point = impact.point,
+              .converged = impact.converged}});
+  });
+  return std::move(out).finish();
+}
+
+std::vector<Meeting> scene_proximities(std::span<const Actor> actors, const SceneRequest& request,
+                                       double margin) {
+  require_length(request.thickness, "thickness");
+  require_length(margin, "margin");
+  SceneTrees<Aabb> trees(actors, (request.thickness + margin) / 2, request.executor);
+  Meetings out(true);
+  for_soft_pairs(
+      actors, request,
+      [&](IndexPair pair) {
+        find_feature_proximities(trees[pair.a], trees[pair.b], pair, request, margin, out);
+      },
+      [&](IndexPair pair) {
+        find_rigid_proximities(trees[pair.a], actors[pair.b], pair, request, margin, out);
+      });
+  return std::move(out).finish();
+}
+
+Proximities to_proximities(std::span<const Meeting> meetings) {
+  Proximities rows;
+  for (const auto& [actors, features, distance] : meetings) {
+    rows.kinds.push_back(features.kind);
+    rows.vertices.push_back(std::to_array(features.vertices));
+    rows.weights.push_back(std::to_array(features.weights));
+    rows.normals.push_back(features.normal);
+    rows.distances.push_back(distance);
+    rows.points.push_back(features.point);
+  }
+  return rows;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,71 @@
+// Several bodies over one step, and the searches among them that the public functions share.
+#pragma once
+
+#include <abut/deform/searches.hpp>
+
+#include <atomic>
+#include <mutex>
+
+namespace abut::detail {
+
+struct Actor {
+  /// With its own pose, which `start` and `end` are applied to. A deformable has none of these.
+  ShapeRef shape;
+  Pose<double> start = {};
+  Pose<double> end = {};
+  /// Where the vertices of a deformable go. Empty if they stay.
+  std::span<const Vec3<double>> next = {};
+
+  ShapeRef at_start() const { return {shape.shape, start * shape.pose}; }
+};
+
+/// Two features of the actors `a` and `b`, in that order.
+struct Meeting {
+  IndexPair actors;
+  FeatureImpact features;
+  /// Less the thickness. Only proximities have it.
+  double distance = 0;
+
+  auto place() const {
+    return std::tuple(actors.a, actors.b, features.kind, std::to_array(features.vertices));
+  }
+};
+
+/// What becomes of a pair that starts in contact.
+enum class Initial : std::uint8_t { kReport, kSkip, kKeepApart };
+
+struct SceneRequest {
+  /// Each pair of actors to search, once. An actor may be paired with itself.
+  std::span<const IndexPair> pairs;
+  double thickness = 0;
+  Initial initial = Initial::kReport;
+  Executor* executor = nullptr;
+};
+
+/// Takes meetings from any thread. It keeps either all of them or only the earliest.
+class Meetings {
+ public:
+  explicit Meetings(bool keep_all) : keep_all_(keep_all) {}
+
+  /// Later meetings are of no interest.
+  double limit() const { return limit_.load(std::memory_order_relaxed); }
+  void add(const Meeting& meeting);
+  /// In order of their places.
+  std::vector<Meeting> finish() &&;
+
+ private:
+  bool keep_all_;
+  std::atomic<double> limit_ = 1;
+  std::mutex adding_;
+  std::vector<Meeting> kept_;
+};
+
+/// These check the vertices in `next`, and the request.
+std::vector<Meeting> scene_impacts(std::span<const Actor> actors, const SceneRequest& request,
+                                   bool all);
+std::vector<Meeting> scene_proximities(std::span<const Actor> actors, const SceneRequest& request,
+                                       double margin);
+
+Proximities to_proximities(std::span<const Meeting> meetings);
+
+}  // namespace abut::detail

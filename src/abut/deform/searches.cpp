@@ -1,0 +1,55 @@
+#include <abut/deform/scene.hpp>
+#include <abut/runtime/validate.hpp>
+
+namespace abut {
+namespace {
+
+using detail::Meeting;
+
+constexpr IndexPair kItself[] = {{0, 0}};
+
+std::vector<Meeting> self_impacts(const Deformable& body, std::span<const Vec3<double>> next,
+                                  const StepOptions& options, bool all) {
+  using detail::Initial;
+  detail::require_same_size(body.vertices().size(), "vertices in the body", next.size(),
+                            "rows in next_vertices");
+  const detail::AnyShape shape = &body.data();
+  const detail::Actor actor = {.shape = {shape, {}}, .next = next};
+  return detail::scene_impacts(
+      {&actor, 1},
+      {kItself, options.thickness, options.skip_initial ? Initial::kSkip : Initial::kReport,
+       options.executor},
+      all);
+}
+
+}  // namespace
+
+Proximities proximities(const Deformable& body, double margin, const ProximityOptions& options) {
+  const detail::AnyShape shape = &body.data();
+  const detail::Actor actor = {{shape, {}}};
+  return to_proximities(detail::scene_proximities(
+      {&actor, 1}, {.pairs = kItself, .thickness = options.thickness, .executor = options.executor},
+      margin));
+}
+
+FeatureImpact first_impact(const Deformable& body, std::span<const Vec3<double>> next_vertices,
+                           const StepOptions& options) {
+  const std::vector<Meeting> first = self_impacts(body, next_vertices, options, false);
+  return first.empty() ? FeatureImpact{} : first[0].features;
+}
+
+Impacts impacts(const Deformable& body, std::span<const Vec3<double>> next_vertices,
+                const StepOptions& options) {
+  Impacts all;
+  for (const Meeting& meeting : self_impacts(body, next_vertices, options, true)) {
+    const FeatureImpact& impact = meeting.features;
+    const bool has_face = impact.kind == FeatureKind::kVertexFace;
+    (has_face ? all.vertex_face : all.edge_edge).push_back(std::to_array(impact.vertices));
+    (has_face ? all.vertex_face_times : all.edge_edge_times).push_back(impact.time);
+    (has_face ? all.vertex_face_converged : all.edge_edge_converged)
+        .push_back(impact.converged ? 1 : 0);
+  }
+  return all;
+}
+
+}  // namespace abut

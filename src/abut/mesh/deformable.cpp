@@ -1,0 +1,111 @@
+#include <abut/mesh/deformable_data.hpp>
+#include <abut/runtime/validate.hpp>
+
+namespace abut {
+namespace detail {
+namespace {
+
+constexpr std::size_t kVerticesPerTask = 8192;
+constexpr unsigned kUpdatesPerGrouping = 64;
+
+}  // namespace
+
+Aabb<double> checked_extent(const Fabric& fabric, std::span<const Vec3<double>> points,
+                            const char* name, Executor* executor) {
+  require_same_size(fabric.vertex_count, "vertices in the body", points.size(),
+                    std::string("rows in ") + name);
+  std::vector<Aabb<double>> parts(chunk_count(points.size(), kVerticesPerTask));
+  parallel_chunks(executor, points.size(), kVerticesPerTask,
+                  [&](std::size_t begin, std::size_t end) {
+                    auto box = Aabb<double>::empty();
+                    for (std::size_t i = begin; i < end; ++i) {
+                      if (!in_range(points[i])) refuse_coordinates(points[i], in_row(name, i));
+                      box = merge(box, points[i]);
+                    }
+                    parts[begin / kVerticesPerTask] = box;
+                  });
+  auto box = points.empty() ? Aabb<double>{} : Aabb<double>::empty();
+  for (const Aabb<double>& part : parts) box = merge(box, part);
+  return box;
+}
+
+DeformableData::DeformableData(std::shared_ptr<const Fabric> shared,
+                               std::span<const Vec3<double>> points, Executor* executor)
+    : fabric(std::move(shared)), vertices(points.size()), tree(*fabric) {
+  tree.points.resize(points.size());
+  update(points, executor);
+}
+
+void DeformableData::update(std::span<const Vec3<double>> points, Executor* executor) {
+  extent = checked_extent(*fabric, points, "vertices", executor);
+
+  center = centroid(extent);
+  radius =
+      norm(max(extent.max - center, center - extent.min)) + fabric->max_thickness + kLeastPadding;
+  parallel_each(executor, points.size(), kVerticesPerTask, [&](std::size_t i) {
+    vertices[i] = points[i];
+    tree.points[i] = cast<float>(points[i] - center);
+  });
+  // The groups of features cannot mend themselves, so they are also renewed now and then.
+  if (tree.refit(static_cast<float>(radius), executor) || ++updates_ % kUpdatesPerGrouping == 0)
+    groups_ = std::make_shared<Lazy<FeatureGroups>>();
+}
+
+Aabb<double> DeformableData::loose_bounds() const {
+  if (tree.empty()) return Aabb<double>::empty();
+  const Aabb<double> box = grown(get_lane<double>(tree.root().node->volumes, 0), padding());
+  return {box.min + center, box.max + center};
+}
+
+const FeatureGroups& DeformableData::feature_groups(Executor* executor) const {
+  return groups_->get([&] {
+    const auto group = [&](std::span<const Corners> elements) {
+      return group_elements(elements, tree.points, static_cast<float>(radius), executor);
+    };
+    return FeatureGroups{group(fabric->elements), group(fabric->features().edges),
+                         group(fabric->features().vertices)};
+  });
+}
+
+}  // namespace detail
+
+Deformable::Deformable(std::vector<Vec3<double>> vertices, std::vector<Corners> triangles,
+                       const DeformableOptions& options)
+    : Deformable(from_elements(std::move(vertices), {.triangles = std::move(triangles)}, options)) {
+}
+
+Deformable::Deformable(const TetMesh& mesh, const DeformableOptions& options)
+    : Deformable(from_elements({mesh.vertices().begin(), mesh.vertices().end()},
+                               {.tetrahedra = {mesh.tetrahedra().begin(), mesh.tetrahedra().end()}},
+                               options)) {}
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): as for a Mesh, so that braces work.
+Deformable Deformable::from_elements(std::vector<Vec3<double>> vertices, Elements elements,
+                                     const DeformableOptions& options) {
+  auto fabric = std::make_shared<const detail::Fabric>(vertices, std::move(elements), options);
+  return Deformable(
+      std::make_shared<detail::DeformableData>(std::move(fabric), vertices, options.executor));
+}
+
+void Deformable::update(std::span<const Vec3<double>> vertices, const RefitOptions& options) {
+  const std::shared_ptr<detail::DeformableData> old = data_.use_count() > 1 ? data_ : nullptr;
+  if (old) {
+    old->tree.refresh_all(options.executor);  // so that no other thread writes while it is copied
+    data_ = std::make_shared<detail::DeformableData>(*old);
+  }
+  data_->update(vertices, options.executor);
+}
+
+std::span<const Vec3<double>> Deformable::vertices() const { return data_->vertices; }
+
+std::span<const Corners> Deformable::triangles() const {
+  return std::span(data_->fabric->elements).first(data_->fabric->triangle_count);
+}
+
+const Elements& Deformable::elements() const { return data_->fabric->given; }
+
+const DeformableOptions& Deformable::options() const { return data_->fabric->options; }
+
+bool Deformable::is_solid() const { return data_->fabric->is_solid(); }
+
+}  // namespace abut

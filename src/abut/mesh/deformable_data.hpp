@@ -1,0 +1,61 @@
+#pragma once
+
+#include <abut/math/tolerances.hpp>
+#include <abut/mesh/element_tree.hpp>
+
+namespace abut::detail {
+
+/// How the faces, edges and vertices are grouped for the searches that treat them apart.
+struct FeatureGroups {
+  Topology faces;
+  Topology edges;
+  Topology vertices;
+};
+
+class DeformableData {
+ public:
+  /// Checks `points`.
+  DeformableData(std::shared_ptr<const Fabric> shared, std::span<const Vec3<double>> points,
+                 Executor* executor);
+
+  void update(std::span<const Vec3<double>> points, Executor* executor);
+
+  std::shared_ptr<const Fabric> fabric;
+  std::vector<Vec3<double>> vertices;
+  /// Around all vertices, with no thickness.
+  Aabb<double> extent;
+  /// The tree is measured from here, and none of it is farther away than `radius`.
+  Vec3<double> center;
+  double radius = 0;
+  ElementTree tree;
+
+  Triangle<double> triangle(const Corners& c) const {
+    return {vertices[c[0]], vertices[c[1]], vertices[c[2]]};
+  }
+  Triangle<double> triangle(std::int32_t element) const {
+    return triangle(fabric->elements[element]);
+  }
+  double thickness(std::int32_t element) const {
+    return fabric->thickness(fabric->elements[element]);
+  }
+
+  /// Around the elements and their thickness, and a little more.
+  Aabb<double> loose_bounds() const;
+  /// Bounds the error of a coordinate in the tree.
+  double padding() const {
+    return kFloatSlack * radius + kDoubleSlack * sum_norm(center) + kLeastPadding;
+  }
+
+  /// They are made when first asked for, and again once they may have degraded.
+  const FeatureGroups& feature_groups(Executor* executor) const;
+
+ private:
+  std::shared_ptr<Lazy<FeatureGroups>> groups_;
+  unsigned updates_ = 0;
+};
+
+/// Throws unless `points` can be the vertices of `fabric`. Returns the box around them.
+Aabb<double> checked_extent(const Fabric& fabric, std::span<const Vec3<double>> points,
+                            const char* name, Executor* executor);
+
+}  // namespace abut::detail

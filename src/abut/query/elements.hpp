@@ -1,0 +1,31 @@
+// A deformable, as it is now, in the verbs. Mostly it acts as a compound of its elements.
+#pragma once
+
+#include <abut/query/compound.hpp>
+
+namespace abut::detail {
+
+/// An element with no thickness, as the simplest form that it has.
+AnyForm<double> element_form(const Corners& corners, const Triangle<double>& triangle,
+                             double radius = 0);
+
+/// `search_children`, for a deformable.
+void search_element_shapes(const ShapeRef& body, const ShapeRef& other, double reach,
+                           ChildVisit visit);
+
+/// For a deformable and a mesh or another deformable. These compare only their surfaces.
+bool elements_intersect(const ShapeRef& body, const ShapeRef& other, double margin);
+Distance<double> elements_distance(const ShapeRef& body, const ShapeRef& other,
+                                   double max_distance);
+std::vector<IndexPair> element_pairs(const ShapeRef& body, const ShapeRef& other);
+
+/// For a deformable and any shape but a compound, whose surfaces do not meet: a point of one that
+/// is inside the other. For a convex `other`, only that inside the deformable is looked for.
+std::optional<Vec3<double>> enclosed_by_either(const ShapeRef& body, const ShapeRef& other);
+
+/// Whether `shape` is a deformable whose triangles enclose `point`.
+bool deformable_encloses(const ShapeRef& shape, const Vec3<double>& point);
+
+Aabb<double> deformable_bounds(const ShapeRef& body);
+
+}  // namespace abut::detail
