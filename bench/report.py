@@ -16,6 +16,7 @@ Row = dict[str, Any]
 # These lines time a motion of their own, so they are compared with each other.
 MOTION = ("moving", "warm")
 THREADS = ("threads_1", "threads_2")
+CHOICES = ("box", "aabb", "sphere", "kdop", "cold", "cache", "front", "percentile_99")
 REFITS = ("eager", "lazy")
 PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
@@ -93,18 +94,36 @@ def print_gains(rows: list[Row], variants: tuple[str, str], headings: str) -> bo
     return same
 
 
+def print_choices(rows: list[Row]) -> bool:
+    runs: dict[tuple[str, str], list[Row]] = defaultdict(list)
+    for row in rows:
+        if row["variant"] in CHOICES:
+            runs[row["workload"], row["query"]].append(row)
+    if runs:
+        print(
+            "\n| Workload | Query | Times | Volume tests, as a share of the first |\n|---|---|---|---|"
+        )
+    for (workload, query), run in runs.items():
+        times = ", ".join(f"{row['variant']} {show_time(row)}" for row in run)
+        first = run[0]["answer"]["points"]
+        tests = ", ".join(f"{row['answer']['points'] / first:.2f}" for row in run[1:] if first)
+        print(f"| {workload} | {query} | {times} | {tests} |")
+    return all(agree(run[0], row) for run in runs.values() for row in run)
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    apart = (*MOTION, *THREADS, *REFITS, "python")
+    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, "python")
     confirmed = print_ratios([row for row in own if row["variant"] not in apart], peers)
     confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
+    confirmed &= print_choices(own)
     sys.exit(0 if confirmed else 1)
 
 

@@ -76,6 +76,13 @@ int parse_and_run(int argc, const char* const* argv) {
       ->option_text("D");
   sweep->add_flag("--skip-initial", request.skip_initial,
                   "Leave out the pairs that start a step in contact");
+  for (CLI::App* const job : {check, self}) {
+    job->add_option("--volume", request.volume,
+                    "The bounding volumes, which change only the speed (default box)")
+        ->check(CLI::IsMember({"aabb", "sphere", "box", "kdop"}))
+        ->option_text("aabb|sphere|box|kdop");
+    job->add_flag("--stats", request.stats, "Print the numbers of tests on standard error");
+  }
   for (CLI::App* const job : {self, info}) {
     job->add_option("FILE", request.files, "A mesh file")->required()->expected(1);
   }
@@ -97,6 +104,7 @@ int parse_and_run(int argc, const char* const* argv) {
                           : sweep->parsed() ? run_sweep(request)
                                             : run_info(request);
   if (!(std::cout << outcome.text << std::flush)) return complain("cannot write the report");
+  std::cerr << outcome.remarks;
   return outcome.passed ? kPassed : kFailed;
 }
 

@@ -21,9 +21,20 @@ std::string show(const Vec3<double>& v) {
   return fmt::format("{:.6g}, {:.6g}, {:.6g}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
 }
 
+MeshOptions mesh_options(const Request& request, Executor& executor) {
+  return {.executor = &executor,
+          .volume = detail::volume_kind_called(request.volume).value_or(VolumeKind::kBox)};
+}
+
+std::string remarks_on(const Request& request, const QueryStats& stats) {
+  return request.stats ? counted(stats.volume_tests, "volume test") + ", " +
+                             counted(stats.triangle_tests, "triangle test") + "\n"
+                       : "";
+}
+
 std::vector<Part> load(const Request& request, Executor& executor) {
   const std::vector<std::filesystem::path> paths(request.files.begin(), request.files.end());
-  return load_assembly(paths, {.executor = &executor});
+  return load_assembly(paths, mesh_options(request, executor));
 }
 
 std::string size_of(std::span<const Part> parts) {
@@ -48,9 +59,12 @@ Outcome run_check(const Request& request) {
   detail::require_length(request.clearance, "--clearance");
   ThreadPool pool(request.threads);
   const std::vector<Part> parts = load(request, pool);
-  const CheckOptions options = {.clearance = request.clearance, .executor = &pool};
+  QueryStats stats;
+  const CheckOptions options = {.clearance = request.clearance, .executor = &pool, .stats = &stats};
   const std::vector<Finding> findings = check(parts, options);
-  if (request.json) return {detail::check_json(parts, findings, options), findings.empty()};
+  if (request.json)
+    return {detail::check_json(parts, findings, options), findings.empty(),
+            remarks_on(request, stats)};
 
   Table table({"status", "a", "b", "distance", "at"});
   for (const Finding& finding : findings) {
@@ -60,16 +74,19 @@ Outcome run_check(const Request& request) {
   const char* const hint =
       parts.size() == 1 ? " (one part makes no pair; `abut self` checks it against itself)" : "";
   return {fmt::format("{}{}: {}{}\n", table.text(), size_of(parts), tally(findings), hint),
-          findings.empty()};
+          findings.empty(), remarks_on(request, stats)};
 }
 
 Outcome run_self(const Request& request) {
   ThreadPool pool(request.threads);
-  const Mesh mesh = load_mesh(request.files[0], {.executor = &pool});
+  const Mesh mesh = load_mesh(request.files[0], mesh_options(request, pool));
   if (mesh.triangles().empty()) throw Error(request.files[0] + ": it has no triangles");
-  const std::vector<IndexPair> pairs = self_intersections(mesh, {.executor = &pool});
+  QueryStats stats;
+  const std::vector<IndexPair> pairs =
+      self_intersections(mesh, {.executor = &pool, .stats = &stats});
   const std::vector<std::int32_t> degenerate = degenerate_triangles(mesh);
-  if (request.json) return {detail::self_json(pairs, degenerate), pairs.empty()};
+  if (request.json)
+    return {detail::self_json(pairs, degenerate), pairs.empty(), remarks_on(request, stats)};
 
   Table table({"triangle", "meets", "first corner"});
   for (const auto [a, b] : std::span(pairs).first(std::min(pairs.size(), kPairsShown))) {
@@ -81,7 +98,7 @@ Outcome run_self(const Request& request) {
                       counted(pairs.size(), "intersecting pair"),
                       pairs.size() > kPairsShown ? " (--json lists them all)" : "",
                       counted(degenerate.size(), "triangle")),
-          pairs.empty()};
+          pairs.empty(), remarks_on(request, stats)};
 }
 
 Outcome run_info(const Request& request) {

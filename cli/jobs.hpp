@@ -10,6 +10,8 @@ struct Request {
   std::vector<std::string> files;
   bool json = false;
   int threads = 0;
+  std::string volume = "box";
+  bool stats = false;
   double clearance = 0;
   double thickness = 0;
   bool skip_initial = false;
@@ -18,6 +20,8 @@ struct Request {
 struct Outcome {
   std::string text;
   bool passed = true;
+  /// For standard error.
+  std::string remarks = {};
 };
 
 Outcome run_check(const Request& request);

@@ -19,6 +19,20 @@ void cloth(const bench::Run& run) {
   time_frames(
       run, work.frames, [&](abut::Executor*) { start(abut::DeformableOptions().refit); }, step);
 
+  for (const auto& [volume, name] : std::span(kVolumes).subspan(1)) {
+    const auto reset = [&, kind = volume] {
+      body = {frames[0], work.faces, {.executor = &one_thread, .volume = kind}};
+    };
+    run.frames(name, work.frames, reset, [&](size_t f) { return step(f, &one_thread); });
+  }
+  abut::Front front;
+  run.frames(
+      "front", work.frames, [&] { start(abut::Refit::kEager); },
+      [&](size_t f) {
+        body.update(frames[f], {&one_thread});
+        return self_intersections(body, {true, &one_thread, &front}).size();
+      });
+
   // A small tool touches one spot of the cloth.
   const abut::Sphere<double> tool = {frames[0][work.n / 2], 0.01};
   for (const auto& [refit, name] :

@@ -55,6 +55,13 @@ bench::Answer sum_up(const Items& items, const ResultOf& result_of) {
 }
 
 void broad(const bench::Run& run);
+inline constexpr std::pair<abut::VolumeKind, const char*> kVolumes[] = {
+    {abut::VolumeKind::kBox, "box"},
+    {abut::VolumeKind::kAabb, "aabb"},
+    {abut::VolumeKind::kSphere, "sphere"},
+    {abut::VolumeKind::kKdop, "kdop"}};
+
+void coherence(const bench::Run& run);
 void cloth(const bench::Run& run);
 void steps(const bench::Run& run);
 void world(const bench::Run& run);

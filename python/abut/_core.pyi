@@ -1,6 +1,6 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -186,12 +186,14 @@ class Mesh(Shape):
     is_closed: bool
     is_solid: bool
     memory: int
+    volume: str
     def __init__(
         self,
         vertices: ArrayLike | _ForeignMesh,
         triangles: ArrayLike | None = None,
         solid: bool | None = None,
         *,
+        volume: str = ...,
         threads: int | None = None,
     ) -> None: ...
 
@@ -219,6 +221,7 @@ class Deformable(Shape):
     solid: bool | None
     is_solid: bool
     refit: str
+    volume: str
     def __init__(
         self,
         vertices: ArrayLike | Mesh | TetMesh | _ForeignMesh,
@@ -230,6 +233,7 @@ class Deformable(Shape):
         thickness: ArrayLike = 0.0,
         solid: bool | None = None,
         refit: str = ...,
+        volume: str = ...,
         threads: int | None = None,
     ) -> None: ...
     def update(self, vertices: ArrayLike, *, threads: int | None = None) -> None: ...
@@ -275,20 +279,21 @@ def at(shape: _Body, pose: _Turn) -> Placed: ...
 def moving(shape: _Body, start: _Turn, end: _Turn) -> Moving: ...
 def minkowski_sum(a: Shape | Placed, b: Shape | Placed) -> MinkowskiSum: ...
 def load_tet_mesh(path: _Path, *, threads: int | None = None) -> TetMesh: ...
-def load_mesh(path: _Path, solid: bool | None = None, *, threads: int | None = None) -> Mesh: ...
+def load_mesh(
+    path: _Path, solid: bool | None = None, *, volume: str = ..., threads: int | None = None
+) -> Mesh: ...
 
 # Measures
 
 def length(shape: Shape | Placed) -> _Reals: ...
 def area(shape: Shape | Placed) -> _Reals: ...
-def volume(shape: Shape | Placed) -> _Reals: ...
+def volume(shape: Shape | Placed | Kdop) -> _Reals: ...
 def signed_volume(shape: Shape | Placed) -> _Reals: ...
 def centroid(shape: Shape | Placed) -> _Floats: ...
 def circumcenter(shape: Shape | Placed) -> _Floats: ...
 def barycentric(tetrahedron: Tetrahedron, point: ArrayLike) -> _Floats: ...
 def bounds(shape: _Body, *, threads: int | None = None) -> _Floats: ...
 def support(shape: Shape | Placed, direction: ArrayLike) -> _Floats: ...
-def merge(a: Aabb, b: Aabb) -> Aabb: ...
 def intersection(a: Aabb, b: Aabb) -> Aabb | None: ...
 def side(box: Aabb, axis: int) -> float: ...
 
@@ -300,6 +305,8 @@ def intersects(
     margin: float = 0.0,
     *,
     cache: Cache | None = None,
+    front: Front | None = None,
+    stats: QueryStats | None = None,
     threads: int | None = None,
 ) -> _Flags: ...
 def distance(
@@ -308,6 +315,8 @@ def distance(
     max_distance: float = ...,
     *,
     cache: Cache | None = None,
+    front: Front | None = None,
+    stats: QueryStats | None = None,
     threads: int | None = None,
 ) -> _results.Distance: ...
 def contact(
@@ -323,7 +332,12 @@ def contacts(
     a: _Body, b: _Body, margin: float = 0.0, *, max_contacts: int = 8, threads: int | None = None
 ) -> _results.Contacts: ...
 def intersecting_triangles(
-    a: _Body, b: _Body, *, threads: int | None = None
+    a: _Body,
+    b: _Body,
+    *,
+    front: Front | None = None,
+    stats: QueryStats | None = None,
+    threads: int | None = None,
 ) -> NDArray[np.signedinteger[Any]]: ...
 def vertex_face_impact(
     x: ArrayLike, thickness: float = 0.0, *, threads: int | None = None
@@ -332,7 +346,12 @@ def edge_edge_impact(
     x: ArrayLike, thickness: float = 0.0, *, threads: int | None = None
 ) -> _results.FeatureImpact: ...
 def self_intersections(
-    mesh: _Body, *, skip_neighbors: bool = False, threads: int | None = None
+    mesh: _Body,
+    *,
+    skip_neighbors: bool = False,
+    front: Front | None = None,
+    stats: QueryStats | None = None,
+    threads: int | None = None,
 ) -> _Indices: ...
 def time_of_impact(
     a: _Body | Moving, b: _Body | Moving, margin: float = 0.0, *, threads: int | None = None
@@ -360,6 +379,84 @@ def span_inside(
 def crossing(
     line: Shape | Placed, shape: Shape | Placed, *, threads: int | None = None
 ) -> _results.Crossing: ...
+
+# Volumes, trees and coherence
+
+class Kdop:
+    min: _Floats
+    max: _Floats
+    directions: _Floats
+    def __init__(self, min: ArrayLike, max: ArrayLike) -> None: ...
+
+_AnyVolume: TypeAlias = Aabb | Sphere | Box | Kdop
+_Volume = TypeVar("_Volume", Aabb, Sphere, Box, Kdop)
+
+def fit(points: ArrayLike, volume: str = ...) -> _AnyVolume | Any: ...
+def merge(a: _Volume, b: _Volume) -> _Volume: ...
+def overlaps(a: _Volume, b: _Volume) -> bool: ...
+def distance_bound(a: _Volume, b: _Volume) -> float: ...
+
+class Bvh:
+    volume: str
+    def __init__(
+        self,
+        objects: Iterable[_AnyVolume] | ArrayLike,
+        volume: str | None = None,
+        *,
+        threads: int | None = None,
+    ) -> None: ...
+    def __len__(self) -> int: ...
+    def refitted(
+        self, objects: Iterable[_AnyVolume] | ArrayLike, *, threads: int | None = None
+    ) -> Bvh: ...
+    def pairs(self, other: Bvh | None = None, pose: _Turn | None = None) -> _Indices: ...
+    def overlapping(self, volume: _AnyVolume) -> _Indices: ...
+    def raycast(
+        self,
+        ray: Ray | Placed | ArrayLike,
+        direction: ArrayLike | None = None,
+        *,
+        max_t: float = ...,
+        threads: int | None = None,
+    ) -> NDArray[np.signedinteger[Any]]: ...
+
+class BspTree:
+    mesh: Mesh
+    node_count: int
+    def __init__(self, mesh: Mesh | _ForeignMesh) -> None: ...
+    def contains(self, point: ArrayLike, *, threads: int | None = None) -> _Flags: ...
+    def first_hit(
+        self, start: ArrayLike, end: ArrayLike, *, threads: int | None = None
+    ) -> _results.RayHit: ...
+    def front_to_back(self, viewpoint: ArrayLike) -> _results.Polygons: ...
+
+class Front:
+    memory: int
+    def __init__(self, max_bytes: int = ...) -> None: ...
+    def clear(self) -> None: ...
+
+class QueryStats:
+    volume_tests: int
+    triangle_tests: int
+    def __init__(self, volume_tests: int = 0, triangle_tests: int = 0) -> None: ...
+
+class BudgetedQuery:
+    verdict: str
+    is_done: bool
+    lower_bound: float
+    upper_bound: float
+    nearest: _results.Distance
+    def __init__(
+        self,
+        a: _Body,
+        b: _Body,
+        question: str = ...,
+        *,
+        priority: Callable[[_results.Regions], float] | None = None,
+    ) -> None: ...
+    def run(self, seconds: float = ..., tests: int | None = None) -> str: ...
+    def pairs(self) -> _Indices: ...
+    def regions(self) -> _results.Regions: ...
 
 # Many bodies
 

@@ -20,6 +20,7 @@ _DEFAULTS = {
     "particles": None,
     "thickness": 0,
     "refit": "lazy",
+    "volume": "box",
 }
 _MOST_NUMBERS_SHOWN = 16
 _MOST_CHILDREN_SHOWN = 3

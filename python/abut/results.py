@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 __all__ = [
+    "Polygons",
+    "Regions",
     "Backtrack",
     "BodyFeatureImpact",
     "BodyProximities",
@@ -305,6 +307,26 @@ class BodyProximities(Proximities):
     """The same in a World. `bodies` (k, 2) are those of the first and the second feature."""
 
     bodies: NDArray[np.uint64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Regions(Result):
+    """Pairs of boxes that a BudgetedQuery has yet to compare. What they hold is `gap` apart."""
+
+    pose_a: Floats
+    half_extents_a: Floats
+    pose_b: Floats
+    half_extents_b: Floats
+    gap: Real
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Polygons(Result):
+    """Polygon `i` has `corners[starts[i] : starts[i + 1]]`, and is a piece of `triangles[i]`."""
+
+    corners: Floats
+    starts: NDArray[np.int64]
+    triangles: NDArray[np.int32]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -2,8 +2,11 @@
 #include "module.hpp"
 #include "shapes.hpp"
 #include "threads.hpp"
+#include "volumes.hpp"
 
 #include <abut/mesh/mesh_data.hpp>
+
+#include <nanobind/stl/string.h>
 
 namespace abut::python {
 namespace {
@@ -51,7 +54,7 @@ PyCompound make_compound(const nb::iterable& children) {
 }
 
 Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> solid,
-               Threads threads) {
+               VolumeKind volume, Threads threads) {
   if (triangles.is_none()) {
     if (!is_foreign_mesh(vertices)) {
       throw nb::type_error(
@@ -59,12 +62,12 @@ Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> so
     }
     const nb::object faces = vertices.attr("faces");
     if (faces.is_none()) throw Error("faces is None");
-    return make_mesh(nb::getattr(vertices, "vertices"), faces, solid, threads);
+    return make_mesh(nb::getattr(vertices, "vertices"), faces, solid, volume, threads);
   }
   std::vector<Vec> points = read_points(vertices, "vertices", 1).copy();
   std::vector<Corners> corners = read_indices<3>(triangles, "triangles");
   return without_gil(threads, [&](Executor* executor) {
-    return Mesh(std::move(points), std::move(corners), {solid, executor});
+    return Mesh(std::move(points), std::move(corners), {solid, executor, volume});
   });
 }
 
@@ -106,13 +109,16 @@ False
   type.def(
           "__init__",
           [](PyMesh* self, nb::handle vertices, nb::handle triangles, std::optional<bool> solid,
-             Threads threads) {
-            new (self) PyMesh(make_mesh(vertices, triangles, solid, threads));
+             const std::string& volume, Threads threads) {
+            new (self)
+                PyMesh(make_mesh(vertices, triangles, solid, read_volume_kind(volume), threads));
           },
           "vertices"_a, "triangles"_a = nb::none(), "solid"_a = nb::none(), nb::kw_only(),
-          "threads"_a = nb::none())
+          "volume"_a = "box", "threads"_a = nb::none())
       .def_prop_ro("vertices", rows(&Mesh::vertices))
       .def_prop_ro("triangles", rows(&Mesh::triangles))
+      .def_prop_ro("volume",
+                   [](const PyMesh& self) { return to_string(self.value().volume_kind()); })
       .def_prop_ro(
           "solid", [](const PyMesh& self) { return self.value().data().requested_solid(); },
           "As it was given to the constructor.")
@@ -123,7 +129,7 @@ False
           "is_solid", [](const PyMesh& self) { return self.value().is_solid(); },
           "Whether it has an inside.")
       .def_prop_ro("memory", [](const PyMesh& self) { return self.value().memory(); }, "In bytes.");
-  describe(type, {"vertices", "triangles", "solid"});
+  describe(type, {"vertices", "triangles", "solid", "volume"});
 }
 
 void bind_hull(nb::module_& module) {

@@ -1,7 +1,7 @@
 #include "batch.hpp"
 #include "features.hpp"
 #include "module.hpp"
-#include "shapes.hpp"
+#include "volumes.hpp"
 
 #include <nanobind/stl/string.h>
 
@@ -29,7 +29,7 @@ Elements read_elements(nb::handle triangles, nb::handle tetrahedra, nb::handle e
 void make_deformable(PyDeformable* self, nb::object vertices, nb::object triangles,
                      nb::object tetrahedra, nb::handle edges, nb::handle particles,
                      nb::handle thickness, std::optional<bool> solid, const std::string& refit,
-                     Threads threads) {
+                     const std::string& volume, Threads threads) {
   if (refit != "lazy" && refit != "eager") throw Error(R"(refit must be "lazy" or "eager")");
   const bool is_bare =
       triangles.is_none() && tetrahedra.is_none() && edges.is_none() && particles.is_none();
@@ -44,7 +44,8 @@ void make_deformable(PyDeformable* self, nb::object vertices, nb::object triangl
   std::vector<Vec> points = read_points(vertices, "vertices", 1).copy();
   Elements elements = read_elements(triangles, tetrahedra, edges, particles);
   DeformableOptions options = {.solid = solid,
-                               .refit = refit == "lazy" ? Refit::kLazy : Refit::kEager};
+                               .refit = refit == "lazy" ? Refit::kLazy : Refit::kEager,
+                               .volume = read_volume_kind(volume)};
   if (const Items<double> radii(thickness, "thickness"); radii.dims.empty()) {
     options.thickness = radii[0];
   } else {
@@ -165,7 +166,7 @@ It is made of any mix of triangles, tetrahedra, loose edges and particles, or fr
 )");
   type.def("__init__", make_deformable, "vertices"_a, "triangles"_a = none, nb::kw_only(),
            "tetrahedra"_a = none, "edges"_a = none, "particles"_a = none, "thickness"_a = 0.0,
-           "solid"_a = none, "refit"_a = "lazy", "threads"_a = none)
+           "solid"_a = none, "refit"_a = "lazy", "volume"_a = "aabb", "threads"_a = none)
       .def_prop_ro("vertices",
                    [](const PyDeformable& self) {
                      nb::object copy = to_rows(self.value().vertices());
@@ -193,6 +194,9 @@ It is made of any mix of triangles, tetrahedra, loose edges and particles, or fr
                    [](const PyDeformable& self) {
                      return self.value().options().refit == Refit::kLazy ? "lazy" : "eager";
                    })
+      .def_prop_ro(
+          "volume",
+          [](const PyDeformable& self) { return to_string(self.value().options().volume); })
       .def("update", update_deformable, "vertices"_a, nb::kw_only(), "threads"_a = none,
            "Moves every vertex, and refits the tree.")
       .def("proximities", py_proximities, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
@@ -214,7 +218,7 @@ It never misses and is never late. `skip_initial` leaves out the pairs that star
 is bisected until the way there is free and the pair that blocked it is within `epsilon`.
 )");
   describe(type, {"vertices", "_triangles", "tetrahedra", "edges", "particles", "thickness",
-                  "solid", "refit"});
+                  "solid", "refit", "volume"});
 
   def_feature_verb(
       module, "vertex_face_impact", FeatureKind::kVertexFace,

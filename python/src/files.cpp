@@ -3,6 +3,7 @@
 #include "records.hpp"
 #include "shapes.hpp"
 #include "threads.hpp"
+#include "volumes.hpp"
 
 #include <abut/io/load.hpp>
 
@@ -53,12 +54,13 @@ nb::list py_check(const nb::iterable& shapes, double clearance, Threads threads)
 void bind_files(nb::module_& module) {
   module.def(
       "load_mesh",
-      [](const Path& path, std::optional<bool> solid, Threads threads) {
+      [](const Path& path, std::optional<bool> solid, const std::string& volume, Threads threads) {
         require_file(path);
-        return PyTyped<Mesh>(
-            without_gil(threads, [&](Executor* e) { return load_mesh(path, {solid, e}); }));
+        return PyTyped<Mesh>(without_gil(threads, [&](Executor* e) {
+          return load_mesh(path, {solid, e, read_volume_kind(volume)});
+        }));
       },
-      "path"_a, "solid"_a = nb::none(), nb::kw_only(), "threads"_a = nb::none(),
+      "path"_a, "solid"_a = nb::none(), nb::kw_only(), "volume"_a = "box", "threads"_a = nb::none(),
       R"(All the triangles of a file as one Mesh, in the file's order.
 
 It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.

@@ -62,9 +62,6 @@ void bind_sizes(nb::module_& module) {
 
 void bind_aabb(nb::module_& module) {
   module.def(
-      "merge", [](const PyAabb& a, const PyAabb& b) { return PyAabb(merge(a.value(), b.value())); },
-      "a"_a, "b"_a, "The smallest Aabb around both.");
-  module.def(
       "intersection",
       [](const PyAabb& a, const PyAabb& b) {
         const Aabb<double> common = intersection(a.value(), b.value());

@@ -33,7 +33,10 @@ void bind_all(nb::module_& module) {
   bind_shapes(module);
   bind_primitives(module);
   bind_composites(module);
+  bind_volumes(module);  // first, since the general `volume` would refuse a Kdop
   bind_measures(module);
+  bind_trees(module);
+  bind_coherence(module);
   bind_pairs(module);
   bind_probes(module);
   bind_deformables(module);

@@ -1,5 +1,6 @@
 // The verbs on two shapes.
 #include "batch.hpp"
+#include "coherence.hpp"
 #include "module.hpp"
 #include "shapes.hpp"
 
@@ -32,51 +33,56 @@ struct OperandPair {
   bool is_batch() const { return !a.dims.empty() || !b.dims.empty(); }
   bool is_convex() const { return a.is_convex() && b.is_convex(); }
 
-  /// Calls `query(a, b, cache)`. A cache is only used under the GIL, so threads cannot share one.
+  void require_one_pair_for(const Aids& aids) const {
+    if (aids.serve_one_pair() && is_batch())
+      throw Error("a cache or a front serves one pair, and not a batch");
+  }
+
   template <class Query>
-  nb::object map(Threads threads, Cache* cache, const Query& query) const {
-    if (cache != nullptr && is_batch()) throw Error("a cache serves one pair, and not a batch");
-    const auto with_cache = [&, own = is_convex() ? cache : nullptr](
-                                const ShapeRef& x, const ShapeRef& y) { return query(x, y, own); };
-    return map_items({threads, is_convex()}, with_cache, a, b);
+  nb::object map(Threads threads, Aids& aids, const Query& query) const {
+    require_one_pair_for(aids);
+    const auto counted = [&](const ShapeRef& x, const ShapeRef& y) {
+      const detail::Tallying tallying(aids.stats());
+      return query(x, y);
+    };
+    return map_items({threads, is_convex()}, counted, a, b);
   }
 };
 
-nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache, Threads threads) {
-  if (is_lazy(a) || is_lazy(b)) {
+nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache, PyFront* front,
+                         QueryStats* stats, Threads threads) {
+  if (is_lazy(a) || is_lazy(b))
     return defer("intersects", a, b, "margin"_a = margin, "threads"_a = threads);
-  }
   detail::require_length(margin, "margin");
-  return OperandPair(a, b).map(threads, cache,
-                               [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
-                                 return pair_intersects(x, y, margin, own);
-                               });
+  Aids aids(cache, front, stats);
+  return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
+    return pair_intersects(x, y, margin, aids.cache(), aids.front());
+  });
 }
 
 nb::object py_distance(nb::handle a, nb::handle b, double max_distance, Cache* cache,
-                       Threads threads) {
-  if (is_lazy(a) || is_lazy(b)) {
+                       PyFront* front, QueryStats* stats, Threads threads) {
+  if (is_lazy(a) || is_lazy(b))
     return defer("distance", a, b, "max_distance"_a = max_distance, "threads"_a = threads);
-  }
   detail::require_cutoff(max_distance, "max_distance");
-  return OperandPair(a, b).map(threads, cache,
-                               [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
-                                 return pair_distance(x, y, max_distance, own);
-                               });
+  Aids aids(cache, front, stats);
+  return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
+    return pair_distance(x, y, max_distance, aids.cache(), aids.front());
+  });
 }
 
 nb::object py_contact(nb::handle a, nb::handle b, double margin, int max_contacts, Cache* cache,
                       Threads threads) {
-  if (is_lazy(a) || is_lazy(b)) {
+  if (is_lazy(a) || is_lazy(b))
     return defer("contact", a, b, "margin"_a = margin, "max_contacts"_a = max_contacts,
                  "threads"_a = threads);
-  }
   detail::require_contact_options(margin, max_contacts);
-  return OperandPair(a, b).map(
-      threads, cache, [&](const ShapeRef& x, const ShapeRef& y, Cache* own) {
-        return x.is_convex() && y.is_convex() ? table_contact(x, y, {margin, max_contacts, own})
-                                              : any_contact(x, y, {});
-      });
+  Aids aids(cache, nullptr, nullptr);
+  return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
+    return x.is_convex() && y.is_convex()
+               ? table_contact(x, y, {margin, max_contacts, aids.cache()})
+               : any_contact(x, y, {});
+  });
 }
 
 nb::object py_contacts(nb::handle a, nb::handle b, double margin, int max_contacts,
@@ -93,16 +99,19 @@ nb::object py_contacts(nb::handle a, nb::handle b, double margin, int max_contac
   return to_columns(join_items(threads, query, pair.a, pair.b));
 }
 
-nb::object py_intersecting_triangles(nb::handle a, nb::handle b, Threads threads) {
+nb::object py_intersecting_triangles(nb::handle a, nb::handle b, PyFront* front, QueryStats* stats,
+                                     Threads threads) {
   if (is_lazy(a) || is_lazy(b)) return defer("intersecting_triangles", a, b, "threads"_a = threads);
   const OperandPair pair(a, b);
-  if (!pair.is_batch()) {
-    return to_rows(without_gil(
-        threads, [&](Executor*) { return any_intersecting_triangles(pair.a[0], pair.b[0]); }));
-  }
+  Aids aids(nullptr, front, stats);
+  pair.require_one_pair_for(aids);
+  const auto query = [&](const ShapeRef& x, const ShapeRef& y) {
+    return any_intersecting_triangles(x, y, {aids.front(), aids.stats()});
+  };
+  if (!pair.is_batch())
+    return to_rows(without_gil(threads, [&](Executor*) { return query(pair.a[0], pair.b[0]); }));
   std::vector<std::array<std::int64_t, 3>> rows;
-  for (const auto& [row, found] :
-       join_items(threads, detail::any_intersecting_triangles, pair.a, pair.b)) {
+  for (const auto& [row, found] : join_items(threads, query, pair.a, pair.b)) {
     rows.push_back({row, found.a, found.b});
   }
   return to_rows(rows);
@@ -115,11 +124,13 @@ const Mesh& mesh_of(const Operand& operand) {
   return *mesh;
 }
 
-nb::object py_self_intersections(nb::handle mesh, bool skip_neighbors, Threads threads) {
+nb::object py_self_intersections(nb::handle mesh, bool skip_neighbors, PyFront* front,
+                                 QueryStats* stats, Threads threads) {
+  Aids aids(nullptr, front, stats);
   const Operand operand(mesh, "mesh");
   const auto* const body = operand.bare().get_if<Deformable>();
   return to_rows(without_gil(threads, [&](Executor* executor) {
-    const SelfIntersectionOptions options = {skip_neighbors, executor};
+    const SelfIntersectionOptions options = {skip_neighbors, executor, aids.front(), aids.stats()};
     return body != nullptr ? self_intersections(*body, options)
                            : self_intersections(mesh_of(operand), options);
   }));
@@ -128,12 +139,13 @@ nb::object py_self_intersections(nb::handle mesh, bool skip_neighbors, Threads t
 }  // namespace
 
 void bind_pairs(nb::module_& module) {
-  nb::class_<Cache>(module, "Cache", "Speeds up a convex pair that is asked about again and again.")
+  nb::class_<Cache>(module, "Cache", "Speeds up a pair that is asked about again and again.")
       .def(nb::init<>())
       .def("__reduce__", [](nb::handle self) { return nb::make_tuple(self.type(), nb::tuple()); });
 
   module.def("intersects", py_intersects, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
-             "cache"_a = nb::none(), "threads"_a = nb::none(),
+             "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
+             "threads"_a = nb::none(),
              R"(Whether two shapes touch, overlap or are within `margin`.
 
 >>> ball = abut.Sphere(1)
@@ -141,7 +153,8 @@ void bind_pairs(nb::module_& module) {
 array([ True, False])
 )");
   module.def("distance", py_distance, "a"_a, "b"_a, "max_distance"_a = detail::kInfinity<double>,
-             nb::kw_only(), "cache"_a = nb::none(), "threads"_a = nb::none(),
+             nb::kw_only(), "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
+             "threads"_a = nb::none(),
              R"(The signed distance, with its points and normal. Infinity beyond `max_distance`.
 
 >>> gap = abut.distance(abut.Box((1, 1, 1)), abut.Sphere(1, center=(0, 0, 5)))
@@ -166,7 +179,7 @@ array([-0.5, -0.5, -0.5, -0.5])
 array([0, 1], dtype=int32)
 )");
   module.def("intersecting_triangles", py_intersecting_triangles, "a"_a, "b"_a, nb::kw_only(),
-             "threads"_a = nb::none(),
+             "front"_a = nb::none(), "stats"_a = nb::none(), "threads"_a = nb::none(),
              R"(The sorted (k, 2) pairs of triangles of two meshes that meet.
 
 For a batch it is (k, 3), and starts with the index in the flattened batch.
@@ -176,7 +189,8 @@ For a batch it is (k, 3), and starts with the index in the flattened batch.
 array([[1, 0, 0]])
 )");
   module.def("self_intersections", py_self_intersections, "mesh"_a, nb::kw_only(),
-             "skip_neighbors"_a = false, "threads"_a = nb::none(),
+             "skip_neighbors"_a = false, "front"_a = nb::none(), "stats"_a = nb::none(),
+             "threads"_a = nb::none(),
              "The sorted (k, 2) pairs of triangles that meet beyond the corners that they share.");
   module.def(
       "degenerate_triangles",

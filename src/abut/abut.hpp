@@ -2,9 +2,12 @@
 #pragma once
 
 #include <abut/broad/broad_phase.hpp>
+#include <abut/bvh/bvh.hpp>
 #include <abut/clash/check.hpp>
 #include <abut/io/load.hpp>
+#include <abut/mesh/bsp.hpp>
 #include <abut/query/batch.hpp>
+#include <abut/query/budget.hpp>
 #include <abut/query/typed.hpp>
 #include <abut/query/verbs.hpp>
 #include <abut/runtime/error.hpp>

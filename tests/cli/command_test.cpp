@@ -40,6 +40,16 @@ TEST(Command, SweepFindsTheStepInWhichATriangleFallsThroughAQuad) {
       << refused.err;
 }
 
+TEST(Command, EveryVolumeGivesTheSamePairsAndItsOwnStats) {
+  for (const char* volume : {"aabb", "sphere", "kdop"}) {
+    const Output result =
+        run_abut({"self", example("pump.obj"), "--json", "--volume", volume, "--stats"});
+    EXPECT_EQ(result.out, run_abut({"self", example("pump.obj"), "--json"}).out);
+    EXPECT_TRUE(has(result.err, " volume tests, ") && result.err[0] != '0') << result.err;
+  }
+  EXPECT_EQ(run_abut({"check", example("pump.obj"), "--volume", "cube"}).status, 2);
+}
+
 TEST(Command, CheckFindsOneOfEachKindInTheExample) {
   const Output result = run_abut({"check", example("pump.obj"), "--clearance", "0.5", "--json"});
   EXPECT_EQ(result.status, 1);

@@ -7,6 +7,7 @@
 // and a function that takes the leaves that remain. A tree is anything with `node` and `root`.
 #pragma once
 
+#include <abut/bvh/tally.hpp>
 #include <abut/bvh/tree.hpp>
 
 namespace abut::detail {
@@ -48,13 +49,14 @@ ABUT_INLINE void traverse(const AnyTree& tree, Search& search) {
 
 // Frames bring the volume of a slot of one tree into the other's frame, in every lane.
 
-/// For trees that are turned against each other. Every volume becomes a box.
+/// For trees that are turned against each other.
 struct RelativePose {
   Pose<Floats> b_to_a;
   Pose<Floats> a_to_b;
 
-  ABUT_INLINE Box<Floats> in_a(auto b) const { return moved(b.template box<Floats>(), b_to_a); }
-  ABUT_INLINE Box<Floats> in_b(auto a) const { return moved(a.template box<Floats>(), a_to_b); }
+  ABUT_INLINE auto to_a(const auto& volume) const { return turned(volume, b_to_a); }
+  ABUT_INLINE auto in_a(auto b) const { return to_a(b.template volume<Floats>()); }
+  ABUT_INLINE auto in_b(auto a) const { return turned(a.template volume<Floats>(), a_to_b); }
 };
 
 struct ShiftedFrames {
@@ -65,6 +67,7 @@ struct ShiftedFrames {
 };
 
 struct SameFrame {
+  ABUT_INLINE auto to_a(const auto& volume) const { return volume; }
   ABUT_INLINE auto in_a(auto b) const { return b.template volume<Floats>(); }
   ABUT_INLINE auto in_b(auto a) const { return a.template volume<Floats>(); }
 };
@@ -91,29 +94,42 @@ class PairTraversal {
     const Child child_b = b.child();
     if (is_leaf(child_a) && is_leaf(child_b)) {
       search_.leaves(a, b);
-    } else if (either(is_leaf(child_b), both(!is_leaf(child_a), a.size2() > b.size2()))) {
+    } else if (opens_a(a, b)) {
       open_a(child_a, b);
     } else {
       open_b(a, child_b);
     }
   }
 
+  static ABUT_INLINE bool opens_a(SlotA a, SlotB b) {
+    return either(is_leaf(b.child()), both(!is_leaf(a.child()), a.size2() > b.size2()));
+  }
+
+  ABUT_INLINE Floats keys_in_a(const auto& node, SlotB b) {
+    ++counter_;
+    return search_.keys(node.volumes, frames_.in_a(b));
+  }
+
+  ABUT_INLINE Floats keys_in_b(SlotA a, const auto& node) {
+    ++counter_;
+    if constexpr (requires { search_.keys_in_b(node.volumes, frames_.in_b(a)); }) {
+      return search_.keys_in_b(node.volumes, frames_.in_b(a));
+    } else {
+      return search_.keys(node.volumes, frames_.in_b(a));
+    }
+  }
+
  private:
   ABUT_OUTLINE void open_a(Child index, SlotB b) {
     const auto& node = a_.node(index);
-    const Floats keys = search_.keys(node.volumes, frames_.in_a(b));
+    const Floats keys = keys_in_a(node, b);
     for_each_below<Search::kOrdered>(keys, node.used(), search_.limit,
                                      [&](int lane) ABUT_LAMBDA { descend({&node, lane}, b); });
   }
 
   ABUT_OUTLINE void open_b(SlotA a, Child index) {
     const auto& node = b_.node(index);
-    Floats keys;
-    if constexpr (requires { search_.keys_in_b(node.volumes, frames_.in_b(a)); }) {
-      keys = search_.keys_in_b(node.volumes, frames_.in_b(a));
-    } else {
-      keys = search_.keys(node.volumes, frames_.in_b(a));
-    }
+    const Floats keys = keys_in_b(a, node);
     for_each_below<Search::kOrdered>(keys, node.used(), search_.limit,
                                      [&](int lane) ABUT_LAMBDA { descend(a, {&node, lane}); });
   }
@@ -122,6 +138,7 @@ class PairTraversal {
   const TreeB& b_;
   const Frames& frames_;
   Search& search_;
+  VolumeCounter counter_;
 };
 
 /// The part of a tree's traversal against itself that starts at `node`: each pair of its children,
@@ -133,7 +150,7 @@ void traverse_siblings(const AnyTree& tree, const Node<Volume>& node, const Fram
   for (const int first : LanesOf(node.used())) {
     const Slot<Volume> slot = {&node, first};
     if (is_leaf(slot.child())) search.leaves(slot, slot);
-    for_each_below<Search::kOrdered>(search.keys(node.volumes, same.in_a(slot)),
+    for_each_below<Search::kOrdered>(pairs.keys_in_a(node, slot),
                                      node.used() & ~lanes_below(first + 1), search.limit,
                                      [&](int second) { pairs.descend(slot, {&node, second}); });
   }

@@ -1,8 +1,8 @@
 // A bounding-volume hierarchy whose nodes hold their children's volumes lane by lane.
 #pragma once
 
+#include <abut/bvh/other_volumes.hpp>
 #include <abut/bvh/topology.hpp>
-#include <abut/bvh/volume_tests.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/shapes/fields.hpp>
 
@@ -68,17 +68,11 @@ Tree<Volume> fit_tree(const Topology& topology, Executor* executor, const Fit& f
   return tree;
 }
 
-/// The box around those in the `used` lanes.
-ABUT_INLINE Aabb<float> merge_lanes(const Aabb<Floats>& boxes, unsigned used) {
-  const Floats::Mask in_use = Floats::from_bits(used);
-  Aabb<float> all;
-  ABUT_UNROLL
-  for (int k = 0; k < 3; ++k) {
-    all.min[k] = least(select(in_use, boxes.min[k], Floats(kInfinity<float>)))[0];
-    all.max[k] = greatest(select(in_use, boxes.max[k], Floats(-kInfinity<float>)))[0];
+struct MergeLanes {
+  ABUT_INLINE auto operator()(const auto& volumes, unsigned used) const {
+    return merge_lanes(volumes, used);
   }
-  return all;
-}
+};
 
 template <class Volume>
 struct TreeOf;
@@ -88,8 +82,9 @@ struct TreeOf<Volume<float>> {
 };
 
 /// Gives each leaf of `topology` the volume `leaf_box(index)`, and merges those upwards.
-template <class LeafBox>
-auto merge_tree(const Topology& topology, Executor* executor, const LeafBox& leaf_box) {
+template <class LeafBox, class Merge = MergeLanes>
+auto merge_tree(const Topology& topology, Executor* executor, const LeafBox& leaf_box,
+                const Merge& merge = {}) {
   typename TreeOf<decltype(leaf_box(0))>::Type tree;
   tree.nodes.resize(topology.nodes.size());
   parallel_each(executor, tree.nodes.size(), 128, [&](std::size_t index) {
@@ -101,7 +96,7 @@ auto merge_tree(const Topology& topology, Executor* executor, const LeafBox& lea
   for (auto node = tree.nodes.rbegin(); node != tree.nodes.rend(); ++node) {
     for (const int lane : LanesOf(bits(node->children > Ints(0)))) {
       const auto& child = tree.nodes[node->children[lane]];
-      set_lane(node->volumes, lane, merge_lanes(child.volumes, child.used()));
+      set_lane(node->volumes, lane, merge(child.volumes, child.used()));
     }
   }
   return tree;

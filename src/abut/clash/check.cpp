@@ -60,6 +60,7 @@ std::vector<Finding> check(std::span<const Part> parts, const CheckOptions& opti
   const std::vector<IndexPair> pairs = candidate_pairs(parts, options);
   std::vector<std::optional<Finding>> verdicts(pairs.size());
   detail::parallel_for(options.executor, pairs.size(), [&](std::size_t i) {
+    const detail::Tallying tallying(options.stats);
     verdicts[i] = judge(parts, pairs[i], options.clearance);
   });
   std::vector<Finding> findings;

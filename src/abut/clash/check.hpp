@@ -37,6 +37,7 @@ struct Finding {
 struct CheckOptions {
   double clearance = 0;
   Executor* executor = nullptr;
+  QueryStats* stats = nullptr;
 };
 
 /// One finding for each pair of parts that has one, by status, then distance, then index.

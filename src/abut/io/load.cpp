@@ -119,7 +119,8 @@ std::vector<Mesh> build_meshes(const Model& model, std::span<const Instance> ins
     Geometry geometry;
     append(geometry, model.geometries[instance.geometry], instance, instance.transform);
     meshes[index] =
-        to_mesh(std::move(geometry), {options.solid, large ? options.executor : &one_thread});
+        to_mesh(std::move(geometry),
+                {options.solid, large ? options.executor : &one_thread, options.volume});
   };
   for (std::size_t index = 0; index < instances.size(); ++index) build_if(true, index);
   parallel_for(options.executor, instances.size(), [&](std::size_t i) { build_if(false, i); });

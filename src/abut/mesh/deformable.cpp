@@ -32,7 +32,7 @@ Aabb<double> checked_extent(const Fabric& fabric, std::span<const Vec3<double>> 
 DeformableData::DeformableData(std::shared_ptr<const Fabric> shared,
                                std::span<const Vec3<double>> points, Executor* executor)
     : fabric(std::move(shared)), vertices(points.size()), tree(*fabric) {
-  tree.points.resize(points.size());
+  tree.points.assign(points.size(), {});
   update(points, executor);
 }
 
@@ -42,13 +42,30 @@ void DeformableData::update(std::span<const Vec3<double>> points, Executor* exec
   center = centroid(extent);
   radius =
       norm(max(extent.max - center, center - extent.min)) + fabric->max_thickness + kLeastPadding;
-  parallel_each(executor, points.size(), kVerticesPerTask, [&](std::size_t i) {
-    vertices[i] = points[i];
-    tree.points[i] = cast<float>(points[i] - center);
-  });
+  std::vector<float> longest2(chunk_count(points.size(), kVerticesPerTask) + 1);
+  parallel_chunks(executor, points.size(), kVerticesPerTask,
+                  [&](std::size_t begin, std::size_t end) {
+                    float step2 = 0;
+                    for (std::size_t i = begin; i < end; ++i) {
+                      const Vec3<float> point = cast<float>(points[i] - center);
+                      step2 = max(step2, squared_norm(point - tree.points[i]));
+                      tree.points[i] = point;
+                      vertices[i] = points[i];
+                    }
+                    longest2[begin / kVerticesPerTask] = step2;
+                  });
+  travelled += sqrt(std::ranges::max(longest2));
   // The groups of features cannot mend themselves, so they are also renewed now and then.
   if (tree.refit(static_cast<float>(radius), executor) || ++updates_ % kUpdatesPerGrouping == 0)
     groups_ = std::make_shared<Lazy<FeatureGroups>>();
+  if (fabric->options.volume == VolumeKind::kAabb) return;
+  tree.refresh_all(executor);
+  const auto refit = [&]<template <class> class Volume>(Tree<Volume>& other) {
+    other = merge_tree(tree.topology(), executor, [&](int leaf) {
+      return volume_around<Volume>(tree.leaf(leaf).triangles, tree.leaf(leaf).thickness);
+    });
+  };
+  fabric->options.volume == VolumeKind::kSphere ? refit(sphere_tree) : refit(dop_tree);
 }
 
 Aabb<double> DeformableData::loose_bounds() const {
@@ -92,6 +109,7 @@ void Deformable::update(std::span<const Vec3<double>> vertices, const RefitOptio
   if (old) {
     old->tree.refresh_all(options.executor);  // so that no other thread writes while it is copied
     data_ = std::make_shared<detail::DeformableData>(*old);
+    data_->lineage = std::make_shared<char>();
   }
   data_->update(vertices, options.executor);
 }

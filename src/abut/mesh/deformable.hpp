@@ -1,5 +1,6 @@
 #pragma once
 
+#include <abut/mesh/front.hpp>
 #include <abut/mesh/tet_mesh.hpp>
 #include <abut/shapes/results.hpp>
 
@@ -33,6 +34,8 @@ struct DeformableOptions {
   std::optional<bool> solid = {};
   Refit refit = Refit::kLazy;
   Executor* executor = nullptr;
+  /// The volumes of its tree: any but `kBox`. Others than `kAabb` are always refitted eagerly.
+  VolumeKind volume = VolumeKind::kAabb;
 };
 
 /// For `Deformable::update`.
@@ -82,7 +85,7 @@ class Deformable {
 
 namespace detail {
 std::vector<IndexPair> deformable_self_pairs(const DeformableData& body, bool skip_neighbors,
-                                             Executor* executor);
+                                             Front* front, Executor* executor);
 }
 
 }  // namespace abut

@@ -28,6 +28,28 @@ class DeformableData {
   Vec3<double> center;
   double radius = 0;
   ElementTree tree;
+  /// Over the same leaves, if the body is on one of these kinds.
+  Tree<Sphere> sphere_tree;
+  Tree<Dop18> dop_tree;
+  /// For fronts. A copy that goes its own way gets a new lineage. No point has moved farther in the
+  /// tree's frame than `travelled` has grown.
+  std::shared_ptr<const void> lineage = std::make_shared<char>();
+  double travelled = 0;
+
+  template <class Use>
+  ABUT_INLINE void with_tree(const Use& use) const {
+    with_trees(*this, [&](const auto& own, const auto& /*same*/) { use(own); });
+  }
+
+  /// Trees of different kinds meet as boxes along the axes.
+  template <class Use>
+  ABUT_INLINE void with_trees(const DeformableData& other, const Use& use) const {
+    const auto both_are = [&](VolumeKind kind) {
+      return fabric->options.volume == kind && other.fabric->options.volume == kind;
+    };
+    if (both_are(VolumeKind::kSphere)) return use(sphere_tree, other.sphere_tree);
+    both_are(VolumeKind::kKdop) ? use(dop_tree, other.dop_tree) : use(tree, other.tree);
+  }
 
   Triangle<double> triangle(const Corners& c) const {
     return {vertices[c[0]], vertices[c[1]], vertices[c[2]]};

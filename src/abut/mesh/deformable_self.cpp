@@ -1,6 +1,6 @@
 // Where a deformable's triangles pass through each other.
-#include <abut/bvh/traverse.hpp>
 #include <abut/mesh/deformable_data.hpp>
+#include <abut/mesh/guided.hpp>
 #include <abut/mesh/self_search.hpp>
 #include <abut/narrow/triangle_filter.hpp>
 #include <abut/narrow/triangle_neighbours.hpp>
@@ -11,30 +11,40 @@ namespace {
 class SelfSearch {
  public:
   static constexpr bool kOrdered = false;
-  /// Rounding keeps the order of coordinates, so boxes need no padding.
-  float limit = kTiny<float>;
+  static constexpr bool kSquared = false;
+  float limit;
 
   SelfSearch(const DeformableData& body, bool skip_neighbors, FunctionRef<void(IndexPair)> report)
-      : body_(body),
+      : limit(static_cast<float>(body.padding())),
+        body_(body),
         skip_neighbors_(skip_neighbors),
         report_(report),
         scale_(static_cast<float>(1 / body.radius)),
         error_(static_cast<float>(body.padding() / body.radius)) {}
 
-  ABUT_INLINE Floats keys(const Aabb<Floats>& volumes, const Aabb<Floats>& other) const {
-    return max_component(axis_gaps(volumes, other));
+  ABUT_INLINE Floats keys(const auto& volumes, const auto& other) const {
+    return volume_gap(volumes, other);
   }
+  float padding() const { return limit; }
 
-  ABUT_OUTLINE void leaves(Slot<Aabb> a, Slot<Aabb> b) {
+  template <template <class> class Volume>
+  ABUT_OUTLINE void leaves(Slot<Volume> a, Slot<Volume> b) {
     const int index_a = leaf_index(a.child());
     const int index_b = leaf_index(b.child());
     const ElementLeaf& first = body_.tree.leaf(index_a);
     const ElementLeaf& second = body_.tree.leaf(index_b);
     const Aabb<Floats> boxes_a = bounds(first.triangles);
     const Aabb<Floats> boxes_b = bounds(second.triangles);
+    // Rounding keeps the order of coordinates, so these boxes need no padding.
+    Aabb<Floats> around_b;
+    if constexpr (std::is_same_v<Volume<float>, Aabb<float>>) {
+      around_b = b.template volume<Floats>();
+    } else {
+      around_b = splat<Floats>(merge_lanes(boxes_b, lanes_below(kWidth)));
+    }
     // The candidates of all lanes are gathered first, as a branch on each would often be missed.
     std::uint64_t candidates = 0;
-    for (const int i : LanesOf(first.faces & bits(boxes_meet(boxes_a, b.volume<Floats>())))) {
+    for (const int i : LanesOf(first.faces & bits(boxes_meet(boxes_a, around_b)))) {
       unsigned open = second.faces & bits(boxes_meet(boxes_b, get_lane<Floats>(boxes_a, i)));
       if (skip_neighbors_) open &= ~second.indices.neighbors_of(first.indices, i);
       candidates |= std::uint64_t{open} << (kWidth * i);
@@ -55,6 +65,7 @@ class SelfSearch {
     const Triangle<Floats> many = scaled(second.triangles);
     const Slab<Floats> slabs = slab_around(many, error_);
     while (candidates != 0) {
+      ++counter_;
       const int i = std::countr_zero(candidates) / kWidth;
       const unsigned lanes = candidates >> (kWidth * i) & lanes_below(kWidth);
       candidates ^= std::uint64_t{lanes} << (kWidth * i);
@@ -119,18 +130,20 @@ class SelfSearch {
   FunctionRef<void(IndexPair)> report_;
   Floats scale_;
   Floats error_;
+  TriangleCounter counter_;
 };
 
 }  // namespace
 
 std::vector<IndexPair> deformable_self_pairs(const DeformableData& body, bool skip_neighbors,
-                                             Executor* executor) {
-  body.tree.refresh_all(executor);
-  return collect_self_pairs(
-      body.tree.node_count(), executor, [&](Child node, FunctionRef<void(IndexPair)> report) {
-        SelfSearch search(body, skip_neighbors, report);
-        traverse_siblings(body.tree, body.tree.node(node), SameFrame{}, search);
-      });
+                                             Front* front, Executor* executor) {
+  return collect_self_pairs(TreeState(body, executor), body.tree.node_count(), front, executor,
+                            [&](Child node, FrontData* kept, FunctionRef<void(IndexPair)> report) {
+                              SelfSearch search(body, skip_neighbors, report);
+                              body.with_tree([&](const auto& tree) {
+                                traverse_own_node(tree, node, SameFrame{}, search, kept);
+                              });
+                            });
 }
 
 }  // namespace abut::detail

@@ -1,3 +1,4 @@
+#include <abut/mesh/guided.hpp>
 #include <abut/mesh/overlap.hpp>
 #include <abut/mesh/shortlist.hpp>
 #include <abut/narrow/triangle_distance.hpp>
@@ -9,6 +10,7 @@ namespace {
 class NearestSearch {
  public:
   static constexpr bool kOrdered = true;
+  static constexpr bool kSquared = true;
   float limit = 0;
 
   /// Looks no farther than `cutoff`, and with `any` takes the first pair within it.
@@ -18,33 +20,47 @@ class NearestSearch {
     narrow_to(static_cast<float>(min(cutoff, 16 * limits::kCoordinate)) + kLeastPadding);
   }
 
-  Distance<double> run() {
-    PairTraversal(frame_.a.tree, frame_.b.tree, frame_.trees, *this).run();
+  Distance<double> run(const Guide& guide) {
+    if (const std::optional<IndexPair> last = last_pair(frame_, guide)) {
+      shortlist_.add(0, *last);
+      measure_shortlist();
+      if (limit != kStop) narrow_to(static_cast<float>(best_.distance) + frame_.padding);
+    }
+    frame_.a.with_trees(frame_.b, [&](const auto& x, const auto& y) {
+      traverse_guided(x, y, frame_.trees, *this, guide);
+    });
     shortlist_.prune(reach_);
     measure_shortlist();
+    if (guide.last != nullptr) *guide.last = {best_.triangle_a, best_.triangle_b};
     return best_.distance <= cutoff_ ? best_ : Distance<double>{};
   }
 
-  template <class Volumes>
-  ABUT_INLINE Floats keys(const Volumes& volumes, const Box<Floats>& other) const {
-    return distance2_bound(as_box(volumes), other);
+  ABUT_INLINE Floats keys(const auto& volumes, const auto& other) const {
+    return volume_distance2(volumes, other);
   }
+  float padding() const { return frame_.padding; }
 
   template <class SlotA, class SlotB>
-  ABUT_OUTLINE void leaves(SlotA a, SlotB b) {
+  ABUT_OUTLINE float leaves(SlotA a, SlotB b) {
     const int index_a = leaf_index(a.child());
     const int index_b = leaf_index(b.child());
     const TriangleLeaf& leaf_a = frame_.a.leaves[index_a];
     const TriangleLeaf& leaf_b = frame_.b.leaves[index_b];
     const Floats keys_a = gap_length2(frame_.gaps_in_a(leaf_a, b));
     const unsigned near_a = leaf_a.used & bits(keys_a < Floats(limit));
-    if (near_a == 0) return;
+    if (near_a == 0) return sqrt(least(keys_a)[0]);
     const Floats keys_b = gap_length2(frame_.gaps_in_b(leaf_b, a));
     const unsigned near_b = leaf_b.used & bits(keys_b < Floats(limit));
-    if (near_b == 0) return;
+    if (near_b != 0) sweep(index_a, keys_a, near_a, index_b, near_b);
+    return sqrt(max(least(keys_a), least(keys_b))[0]);
+  }
 
-    const LeafPair pair(frame_, leaf_a, leaf_b);
+ private:
+  ABUT_OUTLINE void sweep(int index_a, Floats keys_a, unsigned near_a, int index_b,
+                          unsigned near_b) {
+    const LeafPair pair(frame_, frame_.a.leaves[index_a], frame_.b.leaves[index_b]);
     for_each_below<true>(keys_a, near_a, limit, [&](int i) ABUT_LAMBDA {
+      ++counter_;
       const Triangle<Floats> one = get_lane<Floats>(pair.a, i);
       const Vec3<Floats> between = (pair.b.a + pair.b.b + pair.b.c) - (one.a + one.b + one.c);
       const unsigned open = near_b & bits(lower_bound(one, pair, between) <= Floats(reach_));
@@ -55,7 +71,6 @@ class NearestSearch {
     });
   }
 
- private:
   static ABUT_INLINE Floats lower_bound(const Triangle<Floats>& one, const LeafPair& pair,
                                         const Vec3<Floats>& axis) {
     const Floats gap = gap_along(one, pair.b, axis) / (norm(axis) + kLeastPadding);
@@ -112,13 +127,14 @@ class NearestSearch {
   bool any_;
   float reach_ = kInfinity<float>;
   Shortlist<IndexPair> shortlist_;
+  TriangleCounter counter_;
   Distance<double> best_;  // its normal is not yet of unit length
 };
 
 Distance<double> nearest_surfaces(const Placement& a, const Placement& b, const PairFrame& frame,
-                                  double max_distance) {
+                                  double max_distance, const Guide& guide) {
   if (max_distance == 0) return {};
-  Distance<double> result = NearestSearch(a, b, frame, max_distance, false).run();
+  Distance<double> result = NearestSearch(a, b, frame, max_distance, false).run(guide);
   if (result.triangle_a == kNoIndex) return result;
   result.error_bound = frame.rounding;
   if (result.distance > 1e6 * frame.rounding) {
@@ -149,38 +165,44 @@ Distance<double> touching(const Placement& a, const Placement& b, const PairFram
 
 }  // namespace
 
-bool meshes_intersect(MeshView a, MeshView b, double margin) {
+bool meshes_intersect(MeshView a, MeshView b, double margin, const Guide& guide) {
   require_length(margin, "margin");
   const Placement first(a, "the first pose");
   const Placement second(b, "the second pose");
   const PairFrame frame(first, second);
-  return any_meeting_pair(first, second, frame) ||
+  return any_meeting_pair(first, second, frame, guide) ||
          (margin > 0 &&
-          NearestSearch(first, second, frame, margin, true).run().distance <= margin) ||
+          NearestSearch(first, second, frame, margin, true).run(guide).distance <= margin) ||
          enclosed_vertex(first, second) || enclosed_vertex(second, first);
 }
 
-Distance<double> surface_distance(MeshView a, MeshView b, double max_distance) {
-  require_cutoff(max_distance, "max_distance");
+Distance<double> parted_distance(MeshView a, MeshView b, double max_distance, const Guide& guide) {
   const Placement first(a, "the first pose");
   const Placement second(b, "the second pose");
-  const PairFrame frame(first, second);
-  const std::optional<IndexPair> pair = any_meeting_pair(first, second, frame);
-  return pair ? touching(first, second, frame, *pair)
-              : nearest_surfaces(first, second, frame, max_distance);
+  return nearest_surfaces(first, second, PairFrame(first, second), max_distance, guide);
 }
 
-Distance<double> mesh_distance(MeshView a, MeshView b, double max_distance) {
+Distance<double> surface_distance(MeshView a, MeshView b, double max_distance, const Guide& guide) {
   require_cutoff(max_distance, "max_distance");
   const Placement first(a, "the first pose");
   const Placement second(b, "the second pose");
   const PairFrame frame(first, second);
-  if (const auto pair = any_meeting_pair(first, second, frame)) {
+  const std::optional<IndexPair> pair = any_meeting_pair(first, second, frame, guide);
+  return pair ? touching(first, second, frame, *pair)
+              : nearest_surfaces(first, second, frame, max_distance, guide);
+}
+
+Distance<double> mesh_distance(MeshView a, MeshView b, double max_distance, const Guide& guide) {
+  require_cutoff(max_distance, "max_distance");
+  const Placement first(a, "the first pose");
+  const Placement second(b, "the second pose");
+  const PairFrame frame(first, second);
+  if (const auto pair = any_meeting_pair(first, second, frame, guide)) {
     return touching(first, second, frame, *pair);
   }
   std::optional<Vec3<double>> common = enclosed_vertex(first, second);
   if (!common) common = enclosed_vertex(second, first);
-  if (!common) return nearest_surfaces(first, second, frame, max_distance);
+  if (!common) return nearest_surfaces(first, second, frame, max_distance, guide);
   const Vec3<double> toward_b =
       second.world_point(second.mesh.center) - first.world_point(first.mesh.center);
   return {0, *common, *common, normalized(toward_b), frame.rounding};

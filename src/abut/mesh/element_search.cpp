@@ -1,5 +1,5 @@
-#include <abut/bvh/traverse.hpp>
 #include <abut/mesh/element_search.hpp>
+#include <abut/mesh/guided.hpp>
 #include <abut/mesh/mesh_data.hpp>
 #include <abut/mesh/probe.hpp>
 
@@ -10,9 +10,13 @@ namespace {
 class Reach {
  public:
   static constexpr bool kOrdered = true;
+  static constexpr bool kSquared = true;
   float limit = 0;
 
+  float padding() const { return static_cast<float>(padding_); }
+
  protected:
+  TriangleCounter triangle_counter;
   Reach(double reach, double padding) : padding_(padding) { narrow_to(reach); }
 
   void narrow_to(double reach) {
@@ -32,11 +36,13 @@ class NearElements : public Reach {
         box_(splat<Floats>(Box<double>{box.center - body.center, box.half_extents, box.axes})),
         visit_(visit) {}
 
-  ABUT_INLINE Floats keys(const Aabb<Floats>& volumes) const {
-    return distance2_bound(as_box(volumes), box_);
+  ABUT_INLINE Floats keys(const auto& volumes) const {
+    ++volume_counter_;
+    return volume_distance2(volumes, box_);
   }
 
   void leaf(int index) {
+    ++triangle_counter;
     const ElementLeaf& own = tree_.leaf(index);
     for_each_below<true>(keys(own.boxes()), own.used, limit,
                          [&](int lane) { narrow_to(visit_(tree_.items(index)[lane])); });
@@ -46,6 +52,7 @@ class NearElements : public Reach {
   const ElementTree& tree_;
   Box<Floats> box_;
   ElementVisit visit_;
+  VolumeCounter volume_counter_;
 };
 
 class ElementsOnRay {
@@ -116,19 +123,27 @@ class NearElementPairs : public Reach {
         frames_{splat<Floats>(between), splat<Floats>(inverse(between))},
         visit_(visit) {}
 
-  void run() { PairTraversal(a_.tree, b_.tree, frames_, *this).run(); }
-
-  template <class Volumes>
-  ABUT_INLINE Floats keys(const Volumes& volumes, const Box<Floats>& other) const {
-    return distance2_bound(as_box(volumes), other);
+  void run(const Guide& guide) {
+    const auto search = [&](const auto& first, const auto& second) {
+      traverse_guided(first, second, frames_, *this, guide);
+    };
+    if constexpr (std::is_same_v<Other, DeformableData>) {
+      a_.with_trees(b_, search);
+    } else {
+      b_.with_boxes([&](const auto& second) { search(a_.tree, second); });
+    }
   }
 
-  template <class SlotB>
-  ABUT_OUTLINE void leaves(Slot<Aabb> a, SlotB b) {
+  ABUT_INLINE Floats keys(const auto& volumes, const auto& other) const {
+    return volume_distance2(volumes, other);
+  }
+
+  ABUT_OUTLINE void leaves(auto a, auto b) {
     const LeafBoxes first = leaf_boxes(a_, leaf_index(a.child()));
     const LeafBoxes second = leaf_boxes(b_, leaf_index(b.child()));
     const Box<Floats> placed = moved(second.boxes, frames_.b_to_a);
     for_each_below<true>(keys(first.boxes, frames_.in_a(b)), first.used, limit, [&](int i) {
+      ++triangle_counter;
       for_each_below<true>(keys(placed, get_lane<Floats>(first.boxes, i)), second.used, limit,
                            [&](int j) { narrow_to(visit_({first.items[i], second.items[j]})); });
     });
@@ -143,9 +158,9 @@ class NearElementPairs : public Reach {
 
 template <class Other>
 void search_pairs_with(const DeformableData& a, const Other& b, const Pose<double>& b_to_a,
-                       double reach, ElementPairVisit visit) {
+                       double reach, const Guide& guide, ElementPairVisit visit) {
   NearElementPairs<Other>(a, b, {b_to_a * b.center - a.center, b_to_a.rotation}, reach, visit)
-      .run();
+      .run(guide);
 }
 
 }  // namespace
@@ -153,7 +168,7 @@ void search_pairs_with(const DeformableData& a, const Other& b, const Pose<doubl
 void search_elements(const DeformableData& body, const Box<double>& box, double reach,
                      ElementVisit visit) {
   NearElements search(body, box, reach, visit);
-  traverse(body.tree, search);
+  body.with_tree([&](const auto& tree) { traverse(tree, search); });
 }
 
 void search_elements(const DeformableData& body, const Ray<double>& ray, double max_t,
@@ -166,13 +181,14 @@ void search_elements(const DeformableData& body, const Ray<double>& ray, double 
 }
 
 void search_element_pairs(const DeformableData& a, const DeformableData& b,
-                          const Pose<double>& b_to_a, double reach, ElementPairVisit visit) {
-  search_pairs_with(a, b, b_to_a, reach, visit);
+                          const Pose<double>& b_to_a, double reach, const Guide& guide,
+                          ElementPairVisit visit) {
+  search_pairs_with(a, b, b_to_a, reach, guide, visit);
 }
 
 void search_element_pairs(const DeformableData& a, const MeshData& b, const Pose<double>& b_to_a,
-                          double reach, ElementPairVisit visit) {
-  search_pairs_with(a, b, b_to_a, reach, visit);
+                          double reach, const Guide& guide, ElementPairVisit visit) {
+  search_pairs_with(a, b, b_to_a, reach, guide, visit);
 }
 
 bool encloses(const DeformableData& body, const Vec3<double>& point) {

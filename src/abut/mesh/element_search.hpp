@@ -20,9 +20,10 @@ void search_elements(const DeformableData& body, const Ray<double>& ray, double 
 
 /// Pairs of an element of `a` and an element or triangle of `b`, whose frame `b_to_a` maps.
 void search_element_pairs(const DeformableData& a, const DeformableData& b,
-                          const Pose<double>& b_to_a, double reach, ElementPairVisit visit);
+                          const Pose<double>& b_to_a, double reach, const Guide& guide,
+                          ElementPairVisit visit);
 void search_element_pairs(const DeformableData& a, const MeshData& b, const Pose<double>& b_to_a,
-                          double reach, ElementPairVisit visit);
+                          double reach, const Guide& guide, ElementPairVisit visit);
 
 /// Whether the body is a solid whose triangles enclose `point` or pass through it.
 bool encloses(const DeformableData& body, const Vec3<double>& point);

@@ -37,6 +37,7 @@ bool ElementTree::refit(float radius, Executor* executor) {
 
 void ElementTree::build(float radius, Executor* executor) {
   is_built_ = false;
+  ++regroupings_.value;
   topology_ = group_elements(fabric_->elements, points, radius, executor);
   tree_.nodes.resize(topology_.nodes.size());
   for (std::size_t i = 0; i < tree_.nodes.size(); ++i)
@@ -112,6 +113,7 @@ void ElementTree::refit_part(Part& part) const {
   float sizes = 0;
   const float scale = reciprocal(size_of(refit_below(part.top, sizes)));
   if (sizes * scale <= kDegraded * part.tightness) return;
+  ++regroupings_.value;
   regroup(topology_, part.top, [&](std::int32_t element) {
     return centroid(bounds(triangle_of(fabric_->elements[element], points)));
   });

@@ -78,6 +78,10 @@ class ElementTree {
   const ElementLeaf& leaf(int index) const { return leaves_[index]; }
   const LeafItems& items(int leaf) const { return topology_.leaves[leaf]; }
 
+  const Topology& topology() const { return topology_; }
+  /// How often elements have changed their leaves.
+  std::uint64_t regroupings() const { return regroupings_.value; }
+
   /// After this, nodes and leaves may be read in any order.
   void refresh_all(Executor* executor) const;
 
@@ -122,6 +126,7 @@ class ElementTree {
   std::vector<std::int32_t> part_at_;
   // A stale part is filled in by the first thread that reaches it.
   mutable std::vector<Part> parts_;
+  mutable Shared<std::uint64_t> regroupings_;
   mutable Topology topology_;
   mutable Tree<Aabb> tree_;
   mutable Buffer<ElementLeaf> leaves_;

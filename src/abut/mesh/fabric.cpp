@@ -79,6 +79,8 @@ Fabric::Fabric(std::span<const Vec3<double>> vertices, Elements given_elements,
       vertex_count(vertices.size()),
       elements(given.triangles) {
   options.executor = nullptr;
+  if (options.volume == VolumeKind::kBox)
+    throw Error("oriented boxes are slow to refit: a deformable takes aabb, sphere or kdop");
   require_length(options.thickness, "thickness");
   const std::vector<double>& own = options.vertex_thickness;
   if (!own.empty()) require_same_size(vertex_count, "vertices", own.size(), "thicknesses");

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <abut/runtime/executor.hpp>
-#include <abut/shapes/triangle.hpp>
+#include <abut/shapes/volumes.hpp>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -19,6 +19,8 @@ struct MeshOptions {
   /// holes has an inside too: where its winding number is at least a half.
   std::optional<bool> solid = {};
   Executor* executor = nullptr;
+  /// The volumes of its tree. They change no answer.
+  VolumeKind volume = VolumeKind::kBox;
 };
 
 /// A rigid triangle mesh and its tree. It never changes, and copies share their data.
@@ -46,6 +48,7 @@ class Mesh {
   /// vertex.
   bool is_closed() const;
   bool is_solid() const;
+  VolumeKind volume_kind() const;
 
   /// The memory that the mesh holds, in bytes.
   std::size_t memory() const;

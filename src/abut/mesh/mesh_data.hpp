@@ -12,7 +12,8 @@ class MeshData : public Surface {
  public:
   MeshData(std::vector<Vec3<double>> points, std::vector<Corners> corners,
            const MeshOptions& options)
-      : Surface(std::move(points), std::move(corners), options.executor), solid_(options.solid) {}
+      : Surface(std::move(points), std::move(corners), options.volume, options.executor),
+        solid_(options.solid) {}
 
   const Shells& shells() const {
     return shells_.get([&] { return find_shells(vertices, triangles); });

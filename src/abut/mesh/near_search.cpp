@@ -25,10 +25,12 @@ class BoxSearch {
 
   template <class Volumes>
   ABUT_INLINE Floats keys(const Volumes& volumes) const {
-    return distance2_bound(as_box(volumes), box_);
+    ++volume_counter_;
+    return volume_distance2(volumes, box_);
   }
 
   void leaf(int index) {
+    ++triangle_counter_;
     const TriangleLeaf& leaf = surface_.leaves[index];
     const Box<Floats> box = {box_.center - surface_.offset_of(leaf), box_.half_extents, box_.axes};
     for_each_below<true>(
@@ -45,6 +47,8 @@ class BoxSearch {
   FunctionRef<double(std::int32_t)> visit_;
   Box<Floats> box_;
   double padding_;
+  VolumeCounter volume_counter_;
+  TriangleCounter triangle_counter_;
 };
 
 struct MarginSearch {
@@ -53,9 +57,8 @@ struct MarginSearch {
   const PairFrame& frame;
   FunctionRef<void(IndexPair)> visit;
 
-  template <class Volumes>
-  ABUT_INLINE Floats keys(const Volumes& volumes, const Box<Floats>& other) const {
-    return separation(as_box(volumes), other);
+  ABUT_INLINE Floats keys(const auto& volumes, const auto& other) const {
+    return volume_gap(volumes, other);
   }
 
   template <class SlotA, class SlotB>
@@ -87,14 +90,16 @@ void search_near(MeshView view, const Box<double>& box, double reach,
                  FunctionRef<double(std::int32_t)> visit) {
   const Placement placed(view, "the pose");
   BoxSearch search(placed, box, reach, visit);
-  traverse(placed.mesh.tree, search);
+  placed.mesh.with_tree([&](const auto& tree) { traverse(tree, search); });
 }
 
 void search_near(MeshView a, MeshView b, double margin, FunctionRef<void(IndexPair)> visit) {
   const PairFrame frame(Placement(a, "the first pose"), Placement(b, "the second pose"));
   MarginSearch search = {static_cast<float>(margin) * (1 + kSkewSlack) + frame.padding, frame,
                          visit};
-  PairTraversal(frame.a.tree, frame.b.tree, frame.trees, search).run();
+  frame.a.with_trees(frame.b, [&](const auto& x, const auto& y) {
+    PairTraversal(x, y, frame.trees, search).run();
+  });
 }
 
 }  // namespace abut::detail

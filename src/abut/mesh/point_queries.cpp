@@ -24,14 +24,14 @@ class PointSearch {
         lanes_(splat<Floats>(point - surface.center)),
         padding_(kFloatSlack *
                  static_cast<float>(surface.radius + sum_norm(point - surface.center))) {
-    traverse(surface.tree, *this);
+    surface.with_tree([&](const auto& tree) { traverse(tree, *this); });
     shortlist_.prune(reach_);
     measure_shortlist();
   }
 
   template <class Volumes>
   ABUT_INLINE Floats keys(const Volumes& volumes) const {
-    return distance2_bound(as_box(volumes), lanes_);
+    return volume_distance2(volumes, lanes_);
   }
 
   ABUT_INLINE void leaf(int index) {

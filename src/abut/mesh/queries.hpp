@@ -2,6 +2,7 @@
 #pragma once
 
 #include <abut/math/pose.hpp>
+#include <abut/mesh/front.hpp>
 #include <abut/mesh/mesh.hpp>
 #include <abut/shapes/linear.hpp>
 #include <abut/shapes/results.hpp>
@@ -14,11 +15,26 @@ struct MeshView {
   const Pose<double>* pose;
 };
 
+class PairSteps;
+struct FrontData;
+
+/// What a search on two trees may start from or be steered by.
+struct Guide {
+  /// The triangles to try first. They may be any numbers, and are replaced by those that were
+  /// found.
+  IndexPair* last = nullptr;
+  FrontData* front = nullptr;
+  const FunctionRef<void(PairSteps&)>* route = nullptr;
+};
+
 Aabb<double> mesh_bounds(MeshView view);
-bool meshes_intersect(MeshView a, MeshView b, double margin);
-Distance<double> mesh_distance(MeshView a, MeshView b, double max_distance);
-std::vector<IndexPair> mesh_pairs(MeshView a, MeshView b);
-std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors,
+bool meshes_intersect(MeshView a, MeshView b, double margin, const Guide& guide = {});
+Distance<double> mesh_distance(MeshView a, MeshView b, double max_distance,
+                               const Guide& guide = {});
+/// The same, for surfaces that are known not to meet.
+Distance<double> parted_distance(MeshView a, MeshView b, double max_distance, const Guide& guide);
+std::vector<IndexPair> mesh_pairs(MeshView a, MeshView b, const Guide& guide = {});
+std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors, Front* front,
                                        Executor* executor);
 
 /// A vertex of `inner` that is in the solid `outer`, in the world frame. If their surfaces do not
@@ -26,7 +42,8 @@ std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors
 std::optional<Vec3<double>> enclosed_vertex(MeshView inner, MeshView outer);
 
 /// The distance between the surfaces, whether or not the meshes are solids.
-Distance<double> surface_distance(MeshView a, MeshView b, double max_distance);
+Distance<double> surface_distance(MeshView a, MeshView b, double max_distance,
+                                  const Guide& guide = {});
 
 RayHit<double> mesh_raycast(MeshView view, const Ray<double>& ray, double max_t);
 SurfacePoint<double> mesh_closest_point(MeshView view, const Vec3<double>& point);

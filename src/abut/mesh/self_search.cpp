@@ -1,3 +1,4 @@
+#include <abut/mesh/guided.hpp>
 #include <abut/mesh/overlap_search.hpp>
 #include <abut/mesh/self_search.hpp>
 #include <abut/narrow/triangle_neighbours.hpp>
@@ -7,18 +8,24 @@
 
 namespace abut::detail {
 
-std::vector<IndexPair> collect_self_pairs(
-    std::size_t node_count, Executor* executor,
-    FunctionRef<void(Child, FunctionRef<void(IndexPair)>)> search) {
-  constexpr std::size_t kNodesPerTask = 8;
+std::vector<IndexPair> collect_self_pairs(const TreeState& tree, std::size_t node_count,
+                                          Front* front, Executor* executor, NodeSearch search) {
   std::vector<std::vector<IndexPair>> parts(chunk_count(node_count, kNodesPerTask));
+  FrontData* const kept = front != nullptr ? &front->data() : nullptr;
+  if (kept != nullptr) kept->begin(tree, tree, {}, parts.size());
   std::atomic<std::size_t> count = 0;
-  parallel_each(executor, node_count, kNodesPerTask, [&](std::size_t node) {
-    search(static_cast<Child>(node), [&](IndexPair pair) {
-      require_pair_count(++count);
-      parts[node / kNodesPerTask].push_back({min(pair.a, pair.b), max(pair.a, pair.b)});
-    });
+  QueryStats stats;
+  parallel_chunks(executor, node_count, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
+    const Tallying tallying(&stats);
+    for (std::size_t node = begin; node < end; ++node) {
+      search(static_cast<Child>(node), kept, [&](IndexPair pair) {
+        require_pair_count(++count);
+        parts[begin / kNodesPerTask].push_back({min(pair.a, pair.b), max(pair.a, pair.b)});
+      });
+    }
   });
+  add_to_tally(stats);
+  if (kept != nullptr) kept->end();
 
   std::vector<IndexPair> pairs;
   pairs.reserve(count);
@@ -29,20 +36,22 @@ std::vector<IndexPair> collect_self_pairs(
 
 std::vector<IndexPair> search_self(const Surface& surface,
                                    FunctionRef<bool(std::int32_t, std::int32_t)> test,
-                                   Executor* executor) {
+                                   Executor* executor, Front* front) {
   const PairFrame frame(surface);
-  return collect_self_pairs(
-      surface.tree.nodes.size(), executor, [&](Child node, FunctionRef<void(IndexPair)> keep) {
-        const auto report = [&](IndexPair pair, bool /*certain*/) {
-          if (test(min(pair.a, pair.b), max(pair.a, pair.b))) keep(pair);
-          return true;
-        };
-        OverlapSearch<false, decltype(report)> search(frame, report);
-        traverse_siblings(surface.tree, surface.tree.node(node), frame.trees, search);
-      });
+  return collect_self_pairs(TreeState(surface), surface.ray_tree.nodes.size(), front, executor,
+                            [&](Child node, FrontData* kept, FunctionRef<void(IndexPair)> keep) {
+                              const auto report = [&](IndexPair pair, bool /*certain*/) {
+                                if (test(min(pair.a, pair.b), max(pair.a, pair.b))) keep(pair);
+                                return true;
+                              };
+                              OverlapSearch<false, decltype(report)> search(frame, report);
+                              surface.with_tree([&](const auto& tree) {
+                                traverse_own_node(tree, node, frame.trees, search, kept);
+                              });
+                            });
 }
 
-std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors,
+std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors, Front* front,
                                        Executor* executor) {
   Buffer<char> flat(mesh.triangles.size());
   parallel_each(executor, flat.size(), 8192, [&](std::size_t index) {
@@ -57,7 +66,7 @@ std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors
     }
     return self_intersect(s, t, [&](int u, int v) { return s[u] == t[v]; });
   };
-  return search_self(mesh, test, executor);
+  return search_self(mesh, test, executor, front);
 }
 
 }  // namespace abut::detail

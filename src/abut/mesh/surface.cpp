@@ -92,8 +92,9 @@ void pack_leaf(const Surface& surface, const LeafItems& items, TriangleLeaf& lea
 
 }  // namespace
 
-Surface::Surface(std::vector<Vec3<double>> points, std::vector<Corners> corners, Executor* executor)
-    : vertices(std::move(points)), triangles(std::move(corners)) {
+Surface::Surface(std::vector<Vec3<double>> points, std::vector<Corners> corners, VolumeKind kind,
+                 Executor* executor)
+    : vertices(std::move(points)), triangles(std::move(corners)), volume(kind) {
   check_vertices(vertices, executor);
   bounds = checked_bounds(*this, executor);
   if (!triangles.empty()) {
@@ -105,19 +106,30 @@ Surface::Surface(std::vector<Vec3<double>> points, std::vector<Corners> corners,
   leaves.resize(topology.leaves.size());
   parallel_each(executor, leaves.size(), kTrianglesPerTask / kWidth,
                 [&](std::size_t i) { pack_leaf(*this, topology.leaves[i], leaves[i]); });
-  tree = fit_tree<Box>(topology, executor, [&](int first, int last) {
-    return fit_box(std::span(leaves).subspan(first, last + 1 - first), center);
-  });
-  ray_tree = merge_tree(topology, executor, [&](int index) {
-    const Triangle<Floats> placed = shifted(leaves[index].triangles, offset_of(leaves[index]));
-    return merge_lanes(abut::bounds(placed), leaves[index].used);
+  const auto placed = [&](int leaf) {
+    return shifted(leaves[leaf].triangles, offset_of(leaves[leaf]));
+  };
+  if (volume == VolumeKind::kBox) {
+    tree = fit_tree<Box>(topology, executor, [&](int first, int last) {
+      return fit_box(std::span(leaves).subspan(first, last + 1 - first), center);
+    });
+  } else if (volume == VolumeKind::kSphere) {
+    sphere_tree = merge_tree(topology, executor,
+                             [&](int leaf) { return volume_around<Sphere>(placed(leaf), 0); });
+  } else if (volume == VolumeKind::kKdop) {
+    dop_tree = merge_tree(topology, executor,
+                          [&](int leaf) { return volume_around<Dop18>(placed(leaf), 0); });
+  }
+  ray_tree = merge_tree(topology, executor, [&](int leaf) {
+    return merge_lanes(abut::bounds(placed(leaf)), leaves[leaf].used);
   });
   leaf_triangles = std::move(topology.leaves);
 }
 
 std::size_t Surface::memory() const {
   return bytes_of(vertices) + bytes_of(triangles) + bytes_of(tree.nodes) +
-         bytes_of(ray_tree.nodes) + bytes_of(leaves) + bytes_of(leaf_triangles);
+         bytes_of(sphere_tree.nodes) + bytes_of(dop_tree.nodes) + bytes_of(ray_tree.nodes) +
+         bytes_of(leaves) + bytes_of(leaf_triangles);
 }
 
 }  // namespace abut::detail

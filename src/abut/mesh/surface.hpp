@@ -18,7 +18,8 @@ struct alignas(64) TriangleLeaf {
 
 struct Surface {
   /// Checks the input and builds the tree.
-  Surface(std::vector<Vec3<double>> points, std::vector<Corners> corners, Executor* executor);
+  Surface(std::vector<Vec3<double>> points, std::vector<Corners> corners, VolumeKind kind,
+          Executor* executor);
 
   Triangle<double> triangle(std::int32_t index) const {
     const auto [a, b, c] = triangles[index];
@@ -51,12 +52,40 @@ struct Surface {
   Vec3<double> center;
   /// No corner is farther from the centre.
   double radius = 0;
+  VolumeKind volume;
+  /// Only the one of that kind is built.
   Tree<Box> tree;
+  Tree<Sphere> sphere_tree;
+  Tree<Dop18> dop_tree;
   /// The same leaves under boxes along the axes, which are far cheaper for rays to test. Its boxes
   /// are rounded to nearest, which the padding of a ray covers.
   Tree<Aabb> ray_tree;
   Buffer<TriangleLeaf> leaves;
   Buffer<LeafItems> leaf_triangles;
+  /// Tells this surface from any other, even after it is gone.
+  std::shared_ptr<const void> lineage = std::make_shared<char>();
+
+  /// Calls `use` with its tree of boxes: oriented ones if it has them.
+  template <class Use>
+  ABUT_INLINE void with_boxes(const Use& use) const {
+    volume == VolumeKind::kBox ? use(tree) : use(ray_tree);
+  }
+
+  template <class Use>
+  ABUT_INLINE void with_tree(const Use& use) const {
+    with_trees(*this, [&](const auto& own, const auto& /*same*/) { use(own); });
+  }
+
+  /// Trees of different kinds meet as boxes along the axes.
+  template <class Use>
+  ABUT_INLINE void with_trees(const Surface& other, const Use& use) const {
+    switch (volume == other.volume ? volume : VolumeKind::kAabb) {
+      case VolumeKind::kBox: return use(tree, other.tree);
+      case VolumeKind::kSphere: return use(sphere_tree, other.sphere_tree);
+      case VolumeKind::kKdop: return use(dop_tree, other.dop_tree);
+      case VolumeKind::kAabb: return use(ray_tree, other.ray_tree);
+    }
+  }
 };
 
 }  // namespace abut::detail

@@ -171,6 +171,21 @@ ABUT_INLINE bool plane_stays_clear(const Stencil& start, const Stencil& end, dou
          max(max(b[0], b[1]), max(b[2], b[3])) < -needed;
 }
 
+/// Whether the stencil surely stays more than `thickness` away along the way to its middle.
+ABUT_INLINE bool middle_stays_clear(const Stencil& start, const Stencil& end, double thickness) {
+  Point3 middle;
+  double size = thickness;
+  for (int k = 0; k < 4; ++k) {
+    middle += start.corners[k] + end.corners[k];
+    size = max(size, max_norm(start.corners[k]), max_norm(end.corners[k]));
+  }
+  double least = kInfinity<double>;
+  for (int k = 0; k < 4; ++k)
+    least = min(least, dot(middle, start.corners[k]), dot(middle, end.corners[k]));
+  return least >
+         thickness * norm(middle) + kNoise<double> * size * sum_norm(middle) + kUnderflowBound;
+}
+
 inline constexpr int kMaxFeatureSteps = 1000;
 
 /// Gives up, with no hit, once the time passes `limit`. The time of a hit does not depend on that.
@@ -179,7 +194,8 @@ ABUT_HOST_DEVICE inline FeatureImpact feature_impact(FeatureKind kind, const Poi
                                                      double limit = 1) {
   const Stencil first = Stencil::of(kind, start);
   const Stencil last = Stencil::of(kind, end);
-  if (plane_stays_clear(first, last, thickness)) return {};
+  if (plane_stays_clear(first, last, thickness) || middle_stays_clear(first, last, thickness))
+    return {};
   MovingStencil stencil(kind, first, last, thickness);
   Point3 last_direction;
   double time = 0;

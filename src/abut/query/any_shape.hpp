@@ -50,9 +50,10 @@ struct ShapeRef {
 };
 
 // These three check nothing.
-bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache);
+bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache,
+                     Front* front = nullptr);
 Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
-                               Cache* cache);
+                               Cache* cache, Front* front = nullptr);
 std::vector<Manifold<double>> sorted_contacts(const ShapeRef& a, const ShapeRef& b,
                                               const ContactRequest<double>& request);
 
@@ -63,7 +64,8 @@ Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const Distan
 Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);
 std::vector<Manifold<double>> any_contacts(const ShapeRef& a, const ShapeRef& b,
                                            const ContactOptions& options);
-std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b);
+std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b,
+                                                  const TrianglePairOptions& options);
 
 RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t);
 SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point);

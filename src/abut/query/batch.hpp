@@ -1,5 +1,5 @@
 // The verbs over many items at once, across threads. Result `i` is what the single call on item `i`
-// returns. If items are refused, the `Error` names the first of them. No cache is used.
+// returns. If items are refused, the `Error` names the first of them. No cache or front is used.
 #pragma once
 
 #include <abut/query/impact.hpp>
@@ -112,7 +112,8 @@ template <class A, class B>
   requires detail::kIsBatch<A> || detail::kIsBatch<B>
 std::vector<std::uint8_t> intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
   return detail::collect<std::uint8_t>(options.executor, detail::batch_size(a, b), [&](auto i) {
-    return intersects(detail::item(a, i), detail::item(b, i), {options.margin});
+    return intersects(detail::item(a, i), detail::item(b, i),
+                      {.margin = options.margin, .stats = options.stats});
   });
 }
 
@@ -121,7 +122,8 @@ template <class A, class B>
 std::vector<Distance<double>> distance(const A& a, const B& b,
                                        const DistanceOptions& options = {}) {
   return detail::collect<Distance<double>>(options.executor, detail::batch_size(a, b), [&](auto i) {
-    return distance(detail::item(a, i), detail::item(b, i), {options.max_distance});
+    return distance(detail::item(a, i), detail::item(b, i),
+                    {.max_distance = options.max_distance, .stats = options.stats});
   });
 }
 

@@ -24,8 +24,17 @@ struct Facet {
   }
 };
 
-void search_facets(const ShapeRef& body, const ShapeRef& other, double reach,
+/// The guide's last pair comes first.
+void search_facets(const ShapeRef& body, const ShapeRef& other, double reach, const Guide& guide,
                    ElementPairVisit visit) {
+  const auto has = [](const ShapeRef& shape, std::int32_t index) {
+    return index >= 0 &&
+           index < std::ssize(shape.mesh() != nullptr ? shape.mesh()->triangles
+                                                      : shape.deformable()->fabric->elements);
+  };
+  if (guide.last != nullptr && has(body, guide.last->a) && has(other, guide.last->b) &&
+      (reach = visit(*guide.last)) < 0)
+    return;
   const Pose<double> relative = inverse(body.pose) * other.pose;
   const double rounding =
       kDoubleSlack * (sum_norm(body.pose.position) + sum_norm(other.pose.position));
@@ -34,9 +43,25 @@ void search_facets(const ShapeRef& body, const ShapeRef& other, double reach,
     return next < 0 ? next : next + rounding;
   };
   other.mesh() != nullptr ? search_element_pairs(*body.deformable(), *other.mesh(), relative,
-                                                 reach + rounding, padded_visit)
+                                                 reach + rounding, guide, padded_visit)
                           : search_element_pairs(*body.deformable(), *other.deformable(), relative,
-                                                 reach + rounding, padded_visit);
+                                                 reach + rounding, guide, padded_visit);
+}
+
+std::optional<IndexPair> facets_within(const ShapeRef& body, const ShapeRef& other, double margin,
+                                       const Guide& guide) {
+  std::optional<IndexPair> found;
+  search_facets(body, other, margin, guide, [&](IndexPair pair) {
+    const Facet a(body, pair.a);
+    const Facet b(other, pair.b);
+    const double reach = margin + a.thickness + b.thickness;
+    if (intersects(a.triangle, b.triangle, {reach}) &&
+        (reach > 0 || triangles_meet(a.triangle, b.triangle)))
+      found = pair;
+    return found ? -1 : margin;
+  });
+  if (found && guide.last != nullptr) *guide.last = *found;
+  return found;
 }
 
 /// The verdict on two thin facets is exact.
@@ -105,23 +130,23 @@ void search_element_shapes(const ShapeRef& body, const ShapeRef& other, double r
   });
 }
 
-bool elements_intersect(const ShapeRef& body, const ShapeRef& other, double margin) {
-  bool hit = false;
-  search_facets(body, other, margin, [&](IndexPair pair) {
-    const Facet a(body, pair.a);
-    const Facet b(other, pair.b);
-    const double reach = margin + a.thickness + b.thickness;
-    hit = intersects(a.triangle, b.triangle, {reach}) &&
-          (reach > 0 || triangles_meet(a.triangle, b.triangle));
-    return hit ? -1 : margin;
-  });
-  return hit;
+bool elements_intersect(const ShapeRef& body, const ShapeRef& other, double margin,
+                        const Guide& guide) {
+  return facets_within(body, other, margin, guide).has_value();
 }
 
-Distance<double> elements_distance(const ShapeRef& body, const ShapeRef& other,
-                                   double max_distance) {
+Distance<double> elements_contact(const ShapeRef& body, const ShapeRef& other, const Guide& guide) {
+  const std::optional<IndexPair> pair = facets_within(body, other, 0, guide);
+  if (!pair) return {};
+  const Distance<double> gap = facet_distance({body, pair->a}, {other, pair->b}, kInfinity<double>);
+  return {min(gap.distance, 0), gap.point_a, gap.point_b, gap.normal,
+          gap.error_bound,      pair->a,     pair->b};
+}
+
+Distance<double> elements_distance(const ShapeRef& body, const ShapeRef& other, double max_distance,
+                                   const Guide& guide) {
   Distance<double> best;
-  search_facets(body, other, max_distance, [&](IndexPair pair) {
+  search_facets(body, other, max_distance, guide, [&](IndexPair pair) {
     Distance<double> gap = facet_distance({body, pair.a}, {other, pair.b},
                                           clamp(best.distance + best.error_bound, 0, max_distance));
     gap.triangle_a = pair.a;
@@ -131,15 +156,17 @@ Distance<double> elements_distance(const ShapeRef& body, const ShapeRef& other,
       best = gap;
     return clamp(best.distance, 0, max_distance);
   });
+  if (guide.last != nullptr) *guide.last = {best.triangle_a, best.triangle_b};
   return best;
 }
 
-std::vector<IndexPair> element_pairs(const ShapeRef& body, const ShapeRef& other) {
+std::vector<IndexPair> element_pairs(const ShapeRef& body, const ShapeRef& other,
+                                     const Guide& guide) {
   const auto is_triangle = [](const ShapeRef& shape, std::int32_t index) {
     return shape.mesh() != nullptr || index < shape.deformable()->fabric->triangle_count;
   };
   std::vector<IndexPair> pairs;
-  search_facets(body, other, 0, [&](IndexPair pair) {
+  search_facets(body, other, 0, {nullptr, guide.front, guide.route}, [&](IndexPair pair) {
     if (is_triangle(body, pair.a) && is_triangle(other, pair.b) &&
         triangles_meet(Facet(body, pair.a).triangle, Facet(other, pair.b).triangle)) {
       require_pair_count(pairs.size() + 1);
@@ -147,7 +174,7 @@ std::vector<IndexPair> element_pairs(const ShapeRef& body, const ShapeRef& other
     }
     return 0.0;
   });
-  std::sort(pairs.begin(), pairs.end());
+  if (guide.route == nullptr) std::sort(pairs.begin(), pairs.end());  // else time may be up
   return pairs;
 }
 

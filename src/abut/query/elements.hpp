@@ -14,10 +14,14 @@ void search_element_shapes(const ShapeRef& body, const ShapeRef& other, double r
                            ChildVisit visit);
 
 /// For a deformable and a mesh or another deformable. These compare only their surfaces.
-bool elements_intersect(const ShapeRef& body, const ShapeRef& other, double margin);
-Distance<double> elements_distance(const ShapeRef& body, const ShapeRef& other,
-                                   double max_distance);
-std::vector<IndexPair> element_pairs(const ShapeRef& body, const ShapeRef& other);
+bool elements_intersect(const ShapeRef& body, const ShapeRef& other, double margin,
+                        const Guide& guide);
+/// Of some two facets that touch, if any do.
+Distance<double> elements_contact(const ShapeRef& body, const ShapeRef& other, const Guide& guide);
+Distance<double> elements_distance(const ShapeRef& body, const ShapeRef& other, double max_distance,
+                                   const Guide& guide);
+std::vector<IndexPair> element_pairs(const ShapeRef& body, const ShapeRef& other,
+                                     const Guide& guide);
 
 /// For a deformable and any shape but a compound, whose surfaces do not meet: a point of one that
 /// is inside the other. For a convex `other`, only that inside the deformable is looked for.

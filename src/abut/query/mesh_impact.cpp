@@ -88,8 +88,8 @@ class ConvexPassage : public EarliestTouch {
   ConvexPassage(const Piece& mesh, const Piece& convex, const Interval& interval)
       : ConvexPassage(mesh, convex, interval, core_box_near({convex.shape.shape, {}}, {}, 0)) {}
 
-  ABUT_INLINE Floats keys(const Box<Floats>& volumes) const {
-    return passing_.free_share(volumes, box_);
+  ABUT_INLINE Floats keys(const auto& volumes) const {
+    return passing_.free_share(as_box(volumes), box_);
   }
 
   void leaf(int index) {
@@ -126,21 +126,27 @@ class MeshPassage : public EarliestTouch {
         in_b_(a, mesh_a_.center, mesh_a_.radius, b, interval, interval.margin) {}
 
   void run() {
-    PairTraversal(mesh_a_.tree, mesh_b_.tree, RelativePose{in_a_.place, in_b_.place}, *this).run();
+    const RelativePose frames = {in_a_.place, in_b_.place};
+    const auto search = [&](const auto& a, const auto& b) {
+      PairTraversal(a, b, frames, *this).run();
+    };
+    mesh_a_.volume == VolumeKind::kBox&& mesh_b_.volume == VolumeKind::kBox
+        ? search(mesh_a_.tree, mesh_b_.tree)
+        : search(mesh_a_.ray_tree, mesh_b_.ray_tree);
   }
 
-  ABUT_INLINE Floats keys(const Box<Floats>& volumes, const Box<Floats>& box) const {
-    return in_a_.free_share(volumes, box);
+  ABUT_INLINE Floats keys(const auto& volumes, const Box<Floats>& box) const {
+    return in_a_.free_share(as_box(volumes), box);
   }
-  ABUT_INLINE Floats keys_in_b(const Box<Floats>& volumes, const Box<Floats>& box) const {
-    return in_b_.free_share(volumes, box);
+  ABUT_INLINE Floats keys_in_b(const auto& volumes, const Box<Floats>& box) const {
+    return in_b_.free_share(as_box(volumes), box);
   }
 
-  ABUT_OUTLINE void leaves(Slot<Box> a, Slot<Box> b) {
+  ABUT_OUTLINE void leaves(auto a, auto b) {
     const int leaf_a = leaf_index(a.child());
     const int leaf_b = leaf_index(b.child());
     const Box<Floats> boxes_a = moved(mesh_a_.triangle_boxes(leaf_a), in_b_.place);
-    for_triangles(a_, leaf_a, in_a_, moved(b.box<Floats>(), in_a_.place),
+    for_triangles(a_, leaf_a, in_a_, moved(b.template box<Floats>(), in_a_.place),
                   [&](const Piece& first, int i) {
                     for_triangles(b_, leaf_b, in_b_, get_lane<Floats>(boxes_a, i),
                                   [&](const Piece& second, int j) {
@@ -164,7 +170,7 @@ class MeshPassage : public EarliestTouch {
 Touch<double> mesh_touch(const Piece& mesh, const Piece& other, const Interval& interval) {
   if (other.shape.is_convex()) {
     ConvexPassage search(mesh, other, interval);
-    traverse(mesh.shape.mesh()->tree, search);
+    mesh.shape.mesh()->with_boxes([&](const auto& tree) { traverse(tree, search); });
     return search.best;
   }
   MeshPassage search(mesh, other, interval);

@@ -1,6 +1,9 @@
-// In each of these, `cache` speeds up a convex pair that is asked about again and again, and
-// `executor` runs a batch. Null means no cache, and all cores.
+// In each of these, `cache` and `front` speed up a pair that is asked about again and again,
+// `stats` counts the tests on trees, and `executor` runs a batch. Null means none, and all cores.
 #pragma once
+
+#include <abut/bvh/tally.hpp>
+#include <abut/mesh/front.hpp>
 
 #include <abut/narrow/cache.hpp>
 #include <abut/runtime/executor.hpp>
@@ -13,6 +16,8 @@ struct IntersectOptions {
   double margin = 0;
   Cache* cache = nullptr;
   Executor* executor = nullptr;
+  Front* front = nullptr;
+  QueryStats* stats = nullptr;
 };
 
 struct DistanceOptions {
@@ -20,6 +25,8 @@ struct DistanceOptions {
   double max_distance = detail::kInfinity<double>;
   Cache* cache = nullptr;
   Executor* executor = nullptr;
+  Front* front = nullptr;
+  QueryStats* stats = nullptr;
 };
 
 /// For `contact` and `contacts`.
@@ -51,12 +58,17 @@ struct PointOptions {
 };
 
 /// For `intersecting_triangles`.
-struct TrianglePairOptions {};
+struct TrianglePairOptions {
+  Front* front = nullptr;
+  QueryStats* stats = nullptr;
+};
 
 struct SelfIntersectionOptions {
   /// Leaves out every pair of triangles that share a vertex.
   bool skip_neighbors = false;
   Executor* executor = nullptr;
+  Front* front = nullptr;
+  QueryStats* stats = nullptr;
 };
 
 }  // namespace abut

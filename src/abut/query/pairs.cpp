@@ -1,4 +1,6 @@
 // Any two shapes. One order of each pair is worked out, and the other is mirrored.
+#include <abut/mesh/front_data.hpp>
+#include <abut/mesh/mesh_data.hpp>
 #include <abut/query/elements.hpp>
 #include <abut/query/mesh_convex.hpp>
 #include <abut/runtime/validate.hpp>
@@ -24,6 +26,22 @@ Distance<double> with_insides(const ShapeRef& body, const ShapeRef& other,
   return point ? Distance<double>{0, *point, *point, {0, 0, 1}} : surfaces;
 }
 
+/// Calls `query(guide)` for two meshes or deformables.
+template <class Query>
+auto guided(const ShapeRef& a, const ShapeRef& b, Cache* cache, Front* front, const Query& query) {
+  if (front == nullptr) return query(Guide{.last = cache != nullptr ? &cache->triangles : nullptr});
+  ThreadPool this_thread(1);
+  const auto state_of = [&](const ShapeRef& shape) {
+    return shape.mesh() != nullptr ? TreeState(*shape.mesh())
+                                   : TreeState(*shape.deformable(), &this_thread);
+  };
+  FrontData& data = front->data();
+  data.begin(state_of(a), state_of(b), inverse(a.pose) * b.pose, 2);
+  auto result = query(Guide{&data.last, &data});
+  data.end();
+  return result;
+}
+
 void require_poses(const ShapeRef& a, const ShapeRef& b) {
   require_rigid(a.pose, "the first pose");
   require_rigid(b.pose, "the second pose");
@@ -39,16 +57,20 @@ ContactRequest<double> checked_request(const ShapeRef& a, const ShapeRef& b,
 
 }  // namespace
 
-bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache) {
-  if (is_reversed(a, b)) return pair_intersects(b, a, margin, cache);
+bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache,
+                     Front* front) {
+  if (is_reversed(a, b)) return pair_intersects(b, a, margin, cache, front);
   if (a.is_convex()) return table_intersects(a, b, margin, cache);
   if (a.mesh() != nullptr) {
     return b.is_convex() ? mesh_convex_intersects(a, b, margin)
-                         : meshes_intersect(a.mesh_view(), b.mesh_view(), margin);
+                         : guided(a, b, cache, front, [&](const Guide& guide) {
+                             return meshes_intersect(a.mesh_view(), b.mesh_view(), margin, guide);
+                           });
   }
   bool hit = false;
   if (a.deformable() != nullptr && !b.is_convex()) {
-    hit = elements_intersect(a, b, margin);
+    hit = guided(a, b, cache, front,
+                 [&](const Guide& guide) { return elements_intersect(a, b, margin, guide); });
   } else {
     search_children(a, b, margin, [&](std::int32_t /*index*/, const ShapeRef& child) {
       hit = pair_intersects(child, b, margin, nullptr);
@@ -59,15 +81,21 @@ bool pair_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache*
 }
 
 Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
-                               Cache* cache) {
-  if (is_reversed(a, b)) return mirrored(pair_distance(b, a, max_distance, cache));
+                               Cache* cache, Front* front) {
+  if (is_reversed(a, b)) return mirrored(pair_distance(b, a, max_distance, cache, front));
   if (a.is_convex()) return table_distance(a, b, max_distance, cache);
   if (a.mesh() != nullptr) {
-    return b.is_convex() ? mesh_convex_distance(a, b, max_distance)
-                         : mesh_distance(a.mesh_view(), b.mesh_view(), max_distance);
+    return b.is_convex()
+               ? mesh_convex_distance(a, b, max_distance)
+               : guided(a, b, cache, front, [&](const Guide& guide) {
+                   return mesh_distance(a.mesh_view(), b.mesh_view(), max_distance, guide);
+                 });
   }
-  if (a.deformable() != nullptr && !b.is_convex())
-    return with_insides(a, b, elements_distance(a, b, max_distance));
+  if (a.deformable() != nullptr && !b.is_convex()) {
+    return with_insides(a, b, guided(a, b, cache, front, [&](const Guide& guide) {
+                          return elements_distance(a, b, max_distance, guide);
+                        }));
+  }
   Distance<double> best;
   search_children(a, b, max_distance, [&](std::int32_t index, const ShapeRef& child) {
     Distance<double> found =
@@ -129,14 +157,16 @@ void require_contact_options(double margin, int max_contacts) {
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options) {
   require_poses(a, b);
   require_length(options.margin, "margin");
-  return pair_intersects(a, b, options.margin, options.cache);
+  const Tallying tallying(options.stats);
+  return pair_intersects(a, b, options.margin, options.cache, options.front);
 }
 
 Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b,
                               const DistanceOptions& options) {
   require_poses(a, b);
   require_cutoff(options.max_distance, "max_distance");
-  return pair_distance(a, b, options.max_distance, options.cache);
+  const Tallying tallying(options.stats);
+  return pair_distance(a, b, options.max_distance, options.cache, options.front);
 }
 
 Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options) {
@@ -150,15 +180,21 @@ Manifolds any_contacts(const ShapeRef& a, const ShapeRef& b, const ContactOption
   return sorted_contacts(a, b, checked_request(a, b, options));
 }
 
-std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b) {
+std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const ShapeRef& b,
+                                                  const TrianglePairOptions& options) {
   for (const ShapeRef* const shape : {&a, &b}) {
     if (shape->mesh() == nullptr && shape->deformable() == nullptr)
       throw Error("intersecting_triangles takes two meshes or deformables");
   }
-  if (a.mesh() != nullptr && b.mesh() != nullptr) return mesh_pairs(a.mesh_view(), b.mesh_view());
   require_poses(a, b);
-  if (a.deformable() != nullptr) return element_pairs(a, b);
-  std::vector<IndexPair> pairs = element_pairs(b, a);
+  const Tallying tallying(options.stats);
+  if (!is_reversed(a, b)) {
+    return guided(a, b, nullptr, options.front, [&](const Guide& guide) {
+      return a.mesh() != nullptr ? mesh_pairs(a.mesh_view(), b.mesh_view(), guide)
+                                 : element_pairs(a, b, guide);
+    });
+  }
+  std::vector<IndexPair> pairs = any_intersecting_triangles(b, a, {options.front});
   for (IndexPair& pair : pairs) pair = {pair.b, pair.a};
   std::sort(pairs.begin(), pairs.end());
   return pairs;

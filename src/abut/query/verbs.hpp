@@ -61,21 +61,26 @@ std::vector<Manifold<double>> contacts(const A& a, const B& b, const ContactOpti
 /// deformable.
 template <detail::Dynamic A, detail::Dynamic B>
 std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
-                                              const TrianglePairOptions& /*options*/ = {}) {
-  return detail::with_refs(a, b, detail::any_intersecting_triangles);
+                                              const TrianglePairOptions& options = {}) {
+  return detail::with_refs(
+      a, b, [&](auto& x, auto& y) { return any_intersecting_triangles(x, y, options); });
 }
 
 /// Every pair of triangles that meet anywhere but in the corners and edge they share, sorted.
 /// Triangles of zero area are in no pair.
 inline std::vector<IndexPair> self_intersections(const Mesh& mesh,
                                                  const SelfIntersectionOptions& options = {}) {
-  return detail::mesh_self_pairs(mesh.data(), options.skip_neighbors, options.executor);
+  const detail::Tallying tallying(options.stats);
+  return detail::mesh_self_pairs(mesh.data(), options.skip_neighbors, options.front,
+                                 options.executor);
 }
 
 /// The same, with neighbours judged by index. Thickness, loose edges and particles play no part.
 inline std::vector<IndexPair> self_intersections(const Deformable& body,
                                                  const SelfIntersectionOptions& options = {}) {
-  return detail::deformable_self_pairs(body.data(), options.skip_neighbors, options.executor);
+  const detail::Tallying tallying(options.stats);
+  return detail::deformable_self_pairs(body.data(), options.skip_neighbors, options.front,
+                                       options.executor);
 }
 
 template <detail::Dynamic S>

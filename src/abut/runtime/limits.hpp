@@ -23,6 +23,10 @@ inline constexpr std::size_t kBodyPairs = 20'000'000;
 /// Pairs of features in one list of proximities or impacts.
 inline constexpr std::size_t kFeaturePairs = 20'000'000;
 
+/// Polygons in a `BspTree`, and tests of a polygon against a plane while it is built.
+inline constexpr std::size_t kBspPolygons = 2'000'000;
+inline constexpr std::size_t kBspTests = 100'000'000;
+
 /// Bytes in one file.
 inline constexpr std::size_t kFileBytes = std::size_t{32} << 30;
 

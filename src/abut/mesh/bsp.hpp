@@ -1,0 +1,46 @@
+#pragma once
+
+#include <abut/mesh/mesh.hpp>
+#include <abut/shapes/results.hpp>
+
+namespace abut {
+
+/// A convex piece of one of a mesh's triangles.
+struct BspPolygon {
+  std::span<const Vec3<double>> corners;
+  std::int32_t triangle = kNoIndex;
+};
+
+/// A solid-leaf tree of planes from a closed mesh, for level geometry. Within about 1e-9 of the
+/// mesh's size, a point counts as on a plane. It never changes, and copies share their data.
+class BspTree {
+ public:
+  /// Throws `Error` for a mesh with holes, or one whose tree would be beyond the limits.
+  explicit BspTree(const Mesh& mesh);
+
+  // Moving copies, so that no tree is ever left without data.
+  BspTree(const BspTree&) = default;
+  BspTree& operator=(const BspTree&) = default;
+  ~BspTree() = default;
+
+  const Mesh& mesh() const;
+  std::size_t node_count() const;
+
+  /// The surface counts as inside.
+  bool contains(const Vec3<double>& point) const;
+
+  /// Where a segment first enters the solid, with `t` from 0 to 1. One that starts inside has
+  /// `t` 0, and no triangle or normal.
+  RayHit<double> first_hit(const Segment<double>& segment) const;
+
+  /// All polygons, such that none hides an earlier one from `viewpoint`. They are valid for as long
+  /// as the tree is.
+  std::vector<BspPolygon> front_to_back(const Vec3<double>& viewpoint) const;
+
+  struct Data;
+
+ private:
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace abut
