@@ -1,7 +1,8 @@
 abut_find(CLI11 libcli11-dev)
 abut_find(fmt libfmt-dev)
 
-add_library(abut_command STATIC command.cpp jobs.cpp progress.cpp sweep.cpp table.cpp)
+add_library(abut_command STATIC
+  check.cpp command.cpp jobs.cpp output.cpp progress.cpp sweep.cpp table.cpp)
 target_include_directories(abut_command PUBLIC .)
 target_link_libraries(abut_command PUBLIC abut::io PRIVATE CLI11::CLI11 fmt::fmt)
 abut_configure(abut_command)

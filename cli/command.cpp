@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include "jobs.hpp"
+#include "output.hpp"
 
 #include <abut/io/text.hpp>
 #include <abut/runtime/version.hpp>
@@ -20,6 +21,7 @@ constexpr int kCouldNotCheck = 2;
 constexpr const char* kFooter = R"(Examples:
   abut check engine.glb --clearance 0.5    parts that collide or come within 0.5
   abut check base.stl arm.stl --json       the same across files, as JSON
+  abut check engine.glb --html report.html the findings in a 3D view
   abut self scan.ply                       where a mesh passes through itself
   abut sweep frames/*.obj                  where a deforming mesh hits itself
   abut info engine.glb                     what was read
@@ -37,31 +39,42 @@ CLI::App* add_job(CLI::App& app, Request& request, const char* name, const char*
   return job;
 }
 
-int complain(const std::string& cause) {
-  std::cerr << "abut: " << detail::printable(cause) << '\n';
-  return kCouldNotCheck;
-}
-
-int parse_and_run(int argc, const char* const* argv) {
-  CLI::App app("Collision detection for 3D models.", "abut");
-  app.footer(kFooter);
-  app.require_subcommand(0, 1);
-  const SimdTarget simd = simd_target();
-  app.set_version_flag("--version", std::string("abut ") + version() + " (" + simd.name + ", " +
-                                        std::to_string(simd.lanes) + " lanes)");
-
-  Request request;
-  CLI::App* const check =
-      add_job(app, request, "check", "Find the parts that collide or come too close",
-              "  abut check engine.glb\n  abut check base.stl arm.stl --clearance 0.5 --json");
+CLI::App* add_check(CLI::App& app, Request& request) {
+  CLI::App* const check = add_job(
+      app, request, "check", "Find the parts that collide, touch or come too close",
+      "  abut check engine.glb --html report.html\n  abut check base.stl arm.stl --clearance 0.5 "
+      "--json > known.json\n"
+      "  abut check base.stl arm.stl --clearance 0.5 --baseline known.json --ignore 'bolt*'");
   check->add_option("FILE", request.files, "Mesh or scene files, in one coordinate system")
       ->required();
   check->add_option("--clearance", request.clearance, "Also report gaps of at most D (default 0)")
       ->option_text("D");
-  CLI::App* const self = add_job(app, request, "self", "Find where a mesh passes through itself",
-                                 "  abut self scan.ply\n  abut self scan.ply --json");
-  CLI::App* const info = add_job(app, request, "info", "Show what is read from a file",
-                                 "  abut info engine.glb\n  abut info engine.glb --json");
+  check
+      ->add_option(
+          "--touch", request.touch,
+          "Gaps and overlaps of at most T are touching (default: 1e-5 of the model's size)")
+      ->option_text("T");
+  check
+      ->add_option(
+          "--fail-on", request.fail_on,
+          "The statuses that give exit 1, or none (default: inside,penetrating,self,close)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->option_text("LIST");
+  check
+      ->add_option("--ignore", request.ignore,
+                   "Leave out the parts that match, or with A:B the pairs; * and ? are wildcards")
+      ->allow_extra_args(false)
+      ->option_text("PATTERN");
+  check
+      ->add_option("--baseline", request.baseline,
+                   "Accept the findings of an earlier --json report")
+      ->option_text("FILE");
+  check->add_flag("--self", request.self, "Also check each part against itself");
+  return check;
+}
+
+CLI::App* add_sweep(CLI::App& app, Request& request) {
   CLI::App* const sweep =
       add_job(app, request, "sweep", "Find where a deforming mesh hits itself between frames",
               "  abut sweep frames/*.obj\n  abut sweep t0.ply t1.ply --thickness 0.001 "
@@ -76,6 +89,36 @@ int parse_and_run(int argc, const char* const* argv) {
       ->option_text("D");
   sweep->add_flag("--skip-initial", request.skip_initial,
                   "Leave out the pairs that start a step in contact");
+  return sweep;
+}
+
+int complain(const std::string& cause) {
+  std::cerr << "abut: " << detail::printable(cause) << '\n';
+  return kCouldNotCheck;
+}
+
+int parse_and_run(int argc, const char* const* argv) {
+  CLI::App app("Collision detection for 3D models.", "abut");
+  app.footer(kFooter);
+  app.require_subcommand(0, 1);
+  const SimdTarget simd = simd_target();
+  app.set_version_flag("--version", std::string("abut ") + version() + " (" + simd.name + ", " +
+                                        std::to_string(simd.lanes) + " lanes)");
+
+  Request request;
+  CLI::App* const check = add_check(app, request);
+  CLI::App* const self = add_job(app, request, "self", "Find where a mesh passes through itself",
+                                 "  abut self scan.ply\n  abut self scan.ply --json");
+  CLI::App* const info = add_job(app, request, "info", "Show what is read from a file",
+                                 "  abut info engine.glb\n  abut info engine.glb --json");
+  CLI::App* const sweep = add_sweep(app, request);
+  for (CLI::App* const job : {check, self, sweep}) {
+    job->add_option("--html", request.html, "Also write a page with a 3D view, which works offline")
+        ->option_text("FILE");
+  }
+  for (CLI::App* const job : {check, info}) {
+    job->add_flag("--split", request.split, "Make a part of each connected piece");
+  }
   for (CLI::App* const job : {check, self}) {
     job->add_option("--volume", request.volume,
                     "The bounding volumes, which change only the speed (default box)")
@@ -99,10 +142,12 @@ int parse_and_run(int argc, const char* const* argv) {
     return kCouldNotCheck;
   }
 
+  require_safe_page(request);
   const Outcome outcome = check->parsed()   ? run_check(request)
                           : self->parsed()  ? run_self(request)
                           : sweep->parsed() ? run_sweep(request)
                                             : run_info(request);
+  write_page(request, outcome.page);
   if (!(std::cout << outcome.text << std::flush)) return complain("cannot write the report");
   std::cerr << outcome.remarks;
   return outcome.passed ? kPassed : kFailed;

@@ -3,7 +3,7 @@
 #include "table.hpp"
 
 #include <abut/abut.hpp>
-#include <abut/io/report.hpp>
+#include <abut/io/page.hpp>
 #include <abut/io/text.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -17,13 +17,34 @@ namespace {
 /// A table shows this many pairs of triangles; JSON has them all.
 constexpr std::size_t kPairsShown = 20;
 
+MeshOptions mesh_options(const Request& request, Executor& executor) {
+  return {.executor = &executor,
+          .volume = detail::volume_kind_called(request.volume).value_or(VolumeKind::kBox)};
+}
+
+std::string self_table(const Mesh& mesh, std::span<const IndexPair> pairs, std::size_t degenerate) {
+  Table table({"triangle", "meets", "first corner"});
+  for (const auto [a, b] : pairs.first(std::min(pairs.size(), kPairsShown))) {
+    table.add(
+        {std::to_string(a), std::to_string(b), show(mesh.vertices()[mesh.triangles()[a][0]])});
+  }
+  return fmt::format("{}{}: {}{}, {} of zero area\n", table.text(),
+                     counted(mesh.triangles().size(), "triangle"),
+                     counted(pairs.size(), "intersecting pair"),
+                     pairs.size() > kPairsShown ? " (--json lists them all)" : "",
+                     counted(degenerate, "triangle"));
+}
+
+}  // namespace
+
 std::string show(const Vec3<double>& v) {
   return fmt::format("{:.6g}, {:.6g}, {:.6g}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
 }
 
-MeshOptions mesh_options(const Request& request, Executor& executor) {
-  return {.executor = &executor,
-          .volume = detail::volume_kind_called(request.volume).value_or(VolumeKind::kBox)};
+std::string title_of(const Request& request) {
+  const std::string first = std::filesystem::path(request.files[0]).filename().string();
+  return request.files.size() == 1 ? first
+                                   : fmt::format("{} and {} more", first, request.files.size() - 1);
 }
 
 std::string remarks_on(const Request& request, const QueryStats& stats) {
@@ -34,47 +55,13 @@ std::string remarks_on(const Request& request, const QueryStats& stats) {
 
 std::vector<Part> load(const Request& request, Executor& executor) {
   const std::vector<std::filesystem::path> paths(request.files.begin(), request.files.end());
-  return load_assembly(paths, mesh_options(request, executor));
+  const MeshOptions options = mesh_options(request, executor);
+  const std::vector<Part> parts = load_assembly(paths, options);
+  return request.split ? split_parts(parts, options) : parts;
 }
 
 std::string size_of(std::span<const Part> parts) {
   return counted(parts.size(), "part") + ", " + counted(detail::triangle_count(parts), "triangle");
-}
-
-std::string tally(std::span<const Finding> findings) {
-  std::string text;
-  for (auto first = findings.begin(); first != findings.end();) {
-    const auto last = std::find_if(first, findings.end(),
-                                   [&](const Finding& f) { return f.status != first->status; });
-    text +=
-        fmt::format("{}{} {}", text.empty() ? "" : ", ", last - first, to_string(first->status));
-    first = last;
-  }
-  return text.empty() ? "no findings" : text;
-}
-
-}  // namespace
-
-Outcome run_check(const Request& request) {
-  detail::require_length(request.clearance, "--clearance");
-  ThreadPool pool(request.threads);
-  const std::vector<Part> parts = load(request, pool);
-  QueryStats stats;
-  const CheckOptions options = {.clearance = request.clearance, .executor = &pool, .stats = &stats};
-  const std::vector<Finding> findings = check(parts, options);
-  if (request.json)
-    return {detail::check_json(parts, findings, options), findings.empty(),
-            remarks_on(request, stats)};
-
-  Table table({"status", "a", "b", "distance", "at"});
-  for (const Finding& finding : findings) {
-    table.add({to_string(finding.status), parts[finding.a].name, parts[finding.b].name,
-               fmt::format("{:.6g}", finding.distance), show(finding.point_a)});
-  }
-  const char* const hint =
-      parts.size() == 1 ? " (one part makes no pair; `abut self` checks it against itself)" : "";
-  return {fmt::format("{}{}: {}{}\n", table.text(), size_of(parts), tally(findings), hint),
-          findings.empty(), remarks_on(request, stats)};
 }
 
 Outcome run_self(const Request& request) {
@@ -85,20 +72,10 @@ Outcome run_self(const Request& request) {
   const std::vector<IndexPair> pairs =
       self_intersections(mesh, {.executor = &pool, .stats = &stats});
   const std::vector<std::int32_t> degenerate = degenerate_triangles(mesh);
-  if (request.json)
-    return {detail::self_json(pairs, degenerate), pairs.empty(), remarks_on(request, stats)};
-
-  Table table({"triangle", "meets", "first corner"});
-  for (const auto [a, b] : std::span(pairs).first(std::min(pairs.size(), kPairsShown))) {
-    table.add(
-        {std::to_string(a), std::to_string(b), show(mesh.vertices()[mesh.triangles()[a][0]])});
-  }
-  return {fmt::format("{}{}: {}{}, {} of zero area\n", table.text(),
-                      counted(mesh.triangles().size(), "triangle"),
-                      counted(pairs.size(), "intersecting pair"),
-                      pairs.size() > kPairsShown ? " (--json lists them all)" : "",
-                      counted(degenerate.size(), "triangle")),
-          pairs.empty(), remarks_on(request, stats)};
+  return {request.json ? detail::self_json(pairs, degenerate)
+                       : self_table(mesh, pairs, degenerate.size()),
+          pairs.empty(), remarks_on(request, stats),
+          request.html.empty() ? "" : detail::self_page(title_of(request), mesh, pairs)};
 }
 
 Outcome run_info(const Request& request) {

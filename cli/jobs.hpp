@@ -1,6 +1,10 @@
 // What each subcommand does, from parsed arguments to the text that it prints.
 #pragma once
 
+#include <abut/bvh/tally.hpp>
+#include <abut/clash/check.hpp>
+
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,9 +14,18 @@ struct Request {
   std::vector<std::string> files;
   bool json = false;
   int threads = 0;
+  std::string html;
   std::string volume = "box";
   bool stats = false;
+  bool split = false;
+
   double clearance = 0;
+  std::optional<double> touch;
+  bool self = false;
+  std::vector<std::string> fail_on = {"inside", "penetrating", "self", "close"};
+  std::vector<std::string> ignore;
+  std::string baseline;
+
   double thickness = 0;
   bool skip_initial = false;
 };
@@ -22,11 +35,23 @@ struct Outcome {
   bool passed = true;
   /// For standard error.
   std::string remarks = {};
+  /// For `--html`.
+  std::string page = {};
 };
 
 Outcome run_check(const Request& request);
 Outcome run_self(const Request& request);
 Outcome run_sweep(const Request& request);
 Outcome run_info(const Request& request);
+
+// What the jobs share.
+
+std::vector<Part> load(const Request& request, Executor& executor);
+std::string show(const Vec3<double>& v);
+/// "2 parts, 24 triangles".
+std::string size_of(std::span<const Part> parts);
+std::string remarks_on(const Request& request, const QueryStats& stats);
+/// For a page. It has the files' names, and not their folders.
+std::string title_of(const Request& request);
 
 }  // namespace abut::cli

@@ -3,8 +3,8 @@
 #include "table.hpp"
 
 #include <abut/abut.hpp>
+#include <abut/io/page.hpp>
 #include <abut/io/readers.hpp>
-#include <abut/io/report.hpp>
 
 #include <fmt/core.h>
 
@@ -54,6 +54,31 @@ SweepStep sum_up(const Impacts& found) {
   return step;
 }
 
+std::vector<std::int32_t> vertices_in(const Impacts& found) {
+  std::vector<std::int32_t> vertices;
+  for (const auto* pairs : {&found.vertex_face, &found.edge_edge}) {
+    for (const auto& pair : *pairs) vertices.insert(vertices.end(), pair.begin(), pair.end());
+  }
+  std::ranges::sort(vertices);
+  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  return vertices;
+}
+
+std::string sweep_table(std::span<const std::string> paths, std::span<const SweepStep> steps,
+                        std::size_t triangles) {
+  Table table({"from", "to", "time", "vertex-face", "edge-edge"});
+  int hits = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const SweepStep& step = steps[i];
+    if (!step.time) continue;
+    ++hits;
+    table.add({paths[i], paths[i + 1], fmt::format("{:.6g}", *step.time),
+               std::to_string(step.vertex_face), std::to_string(step.edge_edge)});
+  }
+  return fmt::format("{}{}, {}: {} with impacts\n", table.text(), counted(triangles, "triangle"),
+                     counted(steps.size(), "step"), hits);
+}
+
 }  // namespace
 
 Outcome run_sweep(const Request& request) {
@@ -67,29 +92,31 @@ Outcome run_sweep(const Request& request) {
   mended.mend_polygons();
   Deformable body(std::move(mended.vertices), std::move(mended.triangles), {.executor = &pool});
   std::vector<SweepStep> steps;
+  std::vector<detail::SweepFrame> drawn;
+  const auto draw = [&](const std::string& path, std::vector<std::int32_t> hit_vertices) {
+    if (request.html.empty()) return;
+    drawn.push_back({std::filesystem::path(path).filename().string(),
+                     {body.vertices().begin(), body.vertices().end()},
+                     std::move(hit_vertices)});
+  };
   for (std::size_t index = 1; index < paths.size(); ++index) {
     progress.show(index - 1, paths.size() - 1);
     const Geometry frame = read_frame(paths[index]);
     require_same_mesh(first, paths[0], frame, paths[index]);
-    steps.push_back(
-        sum_up(impacts(body, frame.vertices, {request.thickness, request.skip_initial, &pool})));
+    const Impacts found =
+        impacts(body, frame.vertices, {request.thickness, request.skip_initial, &pool});
+    steps.push_back(sum_up(found));
+    draw(paths[index - 1], vertices_in(found));
     body.update(frame.vertices, {&pool});
   }
-  const auto hits =
-      std::ranges::count_if(steps, [](const SweepStep& step) { return step.time.has_value(); });
-  if (request.json) return {detail::sweep_json(steps), hits == 0};
-
-  Table table({"from", "to", "time", "vertex-face", "edge-edge"});
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const SweepStep& step = steps[i];
-    if (step.time)
-      table.add({paths[i], paths[i + 1], fmt::format("{:.6g}", *step.time),
-                 std::to_string(step.vertex_face), std::to_string(step.edge_edge)});
-  }
-  return {fmt::format("{}{}, {}: {} with impacts\n", table.text(),
-                      counted(body.triangles().size(), "triangle"), counted(steps.size(), "step"),
-                      hits),
-          hits == 0};
+  draw(paths.back(), {});
+  return {.text = request.json ? detail::sweep_json(steps)
+                               : sweep_table(paths, steps, body.triangles().size()),
+          .passed = std::ranges::none_of(
+              steps, [](const SweepStep& step) { return step.time.has_value(); }),
+          .page = drawn.empty()
+                      ? ""
+                      : detail::sweep_page(title_of(request), body.triangles(), drawn, steps)};
 }
 
 }  // namespace abut::cli

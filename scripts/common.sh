@@ -3,7 +3,8 @@ set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libqhull-dev libassimp-dev
-  libfast-float-dev libcli11-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libzip-dev)
+  libfast-float-dev libcli11-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libzip-dev
+  libjs-three)
 test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
 
 python_build_packages=('scikit-build-core>=1.0' 'nanobind>=3.1,<4' 'numpy>=2')

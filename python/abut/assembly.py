@@ -12,7 +12,18 @@ import numpy as np
 from . import _core
 from .results import Floats
 
-__all__ = ["Finding", "Part", "check", "load_assembly", "load_parts", "shape_from_dict"]
+__all__ = [
+    "CheckReport",
+    "Finding",
+    "Overlap",
+    "Part",
+    "check",
+    "load_assembly",
+    "load_parts",
+    "overlap",
+    "shape_from_dict",
+    "split_parts",
+]
 
 Path = str | os.PathLike[str]
 
@@ -26,8 +37,26 @@ class Part:
 
 
 @dataclass(frozen=True, eq=False)
+class Overlap:
+    """How thickly two shapes overlap: for solids, the diameter of the largest ball inside both.
+
+    If the search has not `converged`, the true value may be larger.
+    """
+
+    thickness: float
+    center: Floats
+    converged: bool
+
+    def __float__(self) -> float:
+        return self.thickness
+
+
+@dataclass(frozen=True, eq=False)
 class Finding:
-    """Two parts, by index, that are "inside" (`a` in `b`), "penetrating" or "close"."""
+    """Two parts, by index, that are "inside" (`a` in `b`), "penetrating", "close" or "touching".
+
+    For "self", `a` and `b` are one part, in which `triangle_pairs` pairs of triangles meet.
+    """
 
     a: int
     b: int
@@ -35,6 +64,18 @@ class Finding:
     distance: float
     point_a: Floats
     point_b: Floats
+    triangle_pairs: int
+    overlap: Overlap
+
+
+@dataclass(frozen=True, eq=False)
+class CheckReport:
+    """The findings, worst first. Each part is treated as "solid", "solid_by_winding" or "surface"."""
+
+    clearance: float
+    touch: float
+    treatments: list[str]
+    findings: list[Finding]
 
 
 def load_parts(path: Path, solid: bool | None = None, *, threads: int | None = None) -> list[Part]:
@@ -50,17 +91,52 @@ def load_assembly(
     return [Part(*part) for part in _core._load_assembly(listed, solid, threads)]
 
 
+def split_parts(parts: Iterable[Part], *, threads: int | None = None) -> list[Part]:
+    """Each connected piece of each mesh as a part, for an assembly exported as one mesh."""
+    return [Part(*part) for part in _core._split_parts(_named(parts), threads)]
+
+
 def check(
-    parts: Iterable[Part], clearance: float = 0, *, threads: int | None = None
-) -> list[Finding]:
-    """The pairs of parts that collide or are within `clearance`, worst first.
+    parts: Iterable[Part],
+    clearance: float = 0,
+    *,
+    touch: float | None = None,
+    self: bool = False,
+    ignore: Iterable[tuple[int, int]] = (),
+    threads: int | None = None,
+) -> CheckReport:
+    """The pairs of parts that collide, touch or are within `clearance`.
+
+    Gaps and overlaps up to `touch` are touching: by default, about 1e-5 of the model's size.
+    `self` also checks each mesh against itself, and `ignore` has pairs of indices to leave out.
 
     >>> parts = [abut.Part("ball", abut.Sphere(1)), abut.Part("crate", abut.Box((2, 2, 2)))]
-    >>> [(f.a, f.status, f.b) for f in abut.check(parts)]
+    >>> [(f.a, f.status, f.b) for f in abut.check(parts).findings]
     [(0, 'inside', 1)]
     """
-    shapes = [part.shape if isinstance(part, Part) else part for part in parts]
-    return [Finding(*finding) for finding in _core._check(shapes, clearance, threads)]
+    ignored = {(int(a), int(b)) for a, b in ignore}
+    touch, treatments, rows = _core._check(_named(parts), clearance, touch, self, ignored, threads)
+    findings = [Finding(*row[:-1], overlap=Overlap(*row[-1])) for row in rows]  # type: ignore[misc]
+    return CheckReport(clearance, touch, treatments, findings)
+
+
+def overlap(
+    a: _core.Shape | _core.Placed, b: _core.Shape | _core.Placed, touch: float | None = None
+) -> Overlap:
+    """How thickly two shapes overlap, within 5% unless it is at most `touch`.
+
+    >>> cube = abut.Box((5, 5, 5))
+    >>> round(abut.overlap(cube, cube.at(abut.pose((9, 0, 0)))).thickness, 1)
+    1.0
+    """
+    return Overlap(*_core._overlap(a, b, touch))
+
+
+def _named(parts: Iterable[Part]) -> list[tuple[str, Any]]:
+    """A bare shape serves as a part with no name."""
+    return [
+        (str(part.name), part.shape) if isinstance(part, Part) else ("", part) for part in parts
+    ]
 
 
 def shape_from_dict(fields: Mapping[str, Any], folder: Path = "") -> _core.Shape | _core.Placed:

@@ -8,6 +8,8 @@
 #include <abut/io/load.hpp>
 
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/set.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 #include <command.hpp>
@@ -33,20 +35,55 @@ nb::list to_list(const std::vector<Part>& parts) {
   return list;
 }
 
-nb::list py_check(const nb::iterable& shapes, double clearance, Threads threads) {
+std::vector<Part> read_parts(const nb::iterable& named_shapes) {
   std::vector<Part> parts;
-  for (const nb::handle shape : shapes) {
-    const std::string name = "part " + std::to_string(parts.size());
-    parts.push_back({name, Operand(shape, name.c_str()).single(name.c_str())});
+  for (const nb::handle entry : named_shapes) {
+    const std::string label = "part " + std::to_string(parts.size());
+    parts.push_back(
+        {nb::cast<std::string>(entry[0]), Operand(entry[1], label.c_str()).single(label.c_str())});
   }
+  return parts;
+}
+
+nb::tuple to_tuple(const Overlap& found) {
+  return nb::make_tuple(found.thickness, to_python(found.center), found.converged);
+}
+
+nb::tuple py_check(const nb::iterable& named_shapes, double clearance, std::optional<double> touch,
+                   bool self, const std::set<std::pair<std::int32_t, std::int32_t>>& ignored,
+                   Threads threads) {
+  const std::vector<Part> parts = read_parts(named_shapes);
+  const auto ignore = [&](std::int32_t a, std::int32_t b) {
+    return ignored.contains({a, b}) || ignored.contains({b, a});
+  };
+  const CheckReport report = without_gil(threads, [&](Executor* executor) {
+    return check(parts, {.clearance = clearance,
+                         .touch = touch,
+                         .self = self,
+                         .ignore = ignore,
+                         .executor = executor});
+  });
+  nb::list treatments;
+  for (const Treatment treatment : report.treatments) treatments.append(to_string(treatment));
   nb::list findings;
-  for (const Finding& f : without_gil(threads, [&](Executor* executor) {
-         return check(parts, {.clearance = clearance, .executor = executor});
-       })) {
+  for (const Finding& f : report.findings) {
     findings.append(nb::make_tuple(f.a, f.b, to_string(f.status), f.distance, to_python(f.point_a),
-                                   to_python(f.point_b)));
+                                   to_python(f.point_b), f.triangle_pairs, to_tuple(f.overlap)));
   }
-  return findings;
+  return nb::make_tuple(report.touch, treatments, findings);
+}
+
+nb::tuple py_overlap(nb::handle a, nb::handle b, std::optional<double> touch) {
+  const Shape first = Operand(a, "a").single("a");
+  const Shape second = Operand(b, "b").single("b");
+  return to_tuple(
+      without_gil(1, [&](Executor* /*executor*/) { return overlap(first, second, {touch}); }));
+}
+
+nb::list py_split_parts(const nb::iterable& named_shapes, Threads threads) {
+  const std::vector<Part> parts = read_parts(named_shapes);
+  return to_list(
+      without_gil(threads, [&](Executor* e) { return split_parts(parts, {.executor = e}); }));
 }
 
 }  // namespace
@@ -97,7 +134,10 @@ It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
             {}, [&](Executor* e) { return shape_from_json(text, folder, {.executor = e}); }));
       },
       "text"_a, "folder"_a);
-  module.def("_check", py_check, "shapes"_a, "clearance"_a, "threads"_a.none());
+  module.def("_check", py_check, "parts"_a, "clearance"_a, "touch"_a.none(), "each_part"_a,
+             "ignore"_a, "threads"_a.none());
+  module.def("_overlap", py_overlap, "a"_a, "b"_a, "touch"_a.none());
+  module.def("_split_parts", py_split_parts, "parts"_a, "threads"_a.none());
   module.def(
       "_run_command",
       [](const std::vector<Path>& words) {

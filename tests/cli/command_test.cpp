@@ -55,7 +55,8 @@ TEST(Command, CheckFindsOneOfEachKindInTheExample) {
   EXPECT_EQ(result.status, 1);
   const json report = result.json();
   EXPECT_EQ(report["version"], 1);
-  EXPECT_EQ(report["parts"][0], (json{{"name", "base"}, {"triangles", 12}}));
+  EXPECT_EQ(report["parts"][0],
+            (json{{"name", "base"}, {"triangles", 12}, {"treated_as", "solid"}}));
   std::vector<std::string> found;
   for (const json& f : report["findings"]) {
     found.push_back(f["a"].get<std::string>() + " " + f["status"].get<std::string>() + " " +
@@ -129,8 +130,9 @@ TEST(Command, HelpAndVersion) {
 TEST(Command, EngineHasItsNinetySevenNearPairs) {
   REQUIRE_DATA();
   const json expected = read_json(data("assembly/expected.json"));
-  std::vector<std::string> arguments = {"check", data("assembly/2CylinderEngine.glb"),
-                                        "--clearance", "0.005", "--json"};
+  std::vector<std::string> arguments = {
+      "check", data("assembly/2CylinderEngine.glb"), "--clearance", "0.005", "--touch", "0.005",
+      "--json"};
   const Output result = run_abut(arguments);
   const json report = result.json();
   ASSERT_EQ(report["parts"].size(), 67U);

@@ -144,7 +144,7 @@ def test_files_give_parts_and_findings(pump_path):
     assert sum(len(part.shape.triangles) for part in parts) == len(
         abut.load_mesh(pump_path).triangles
     )
-    assert {f.status for f in abut.check(parts, clearance=0.5)} == {
+    assert {f.status for f in abut.check(parts, clearance=0.5).findings} == {
         "inside",
         "penetrating",
         "close",

@@ -28,10 +28,7 @@ std::vector<IndexPair> overlapping_pairs(std::span<const Aabb<double>> boxes, Ex
 
 void BoxIndex::grow_to(std::size_t size) {
   if (size <= boxes_.size()) return;
-  if (size > limits::kBodies) {
-    throw Error(std::to_string(size) + " bodies are beyond the limit of " +
-                std::to_string(limits::kBodies));
-  }
+  require_count(size, limits::kBodies, "bodies");
   changed_.grow_to(size);
   stale_.grow_to(size);
   boxes_.resize(size, Aabb<double>::empty());

@@ -1,76 +1,142 @@
 #include <abut/broad/box_index.hpp>
-#include <abut/clash/check.hpp>
 #include <abut/clash/enclosure.hpp>
+#include <abut/clash/matter.hpp>
+#include <abut/clash/thickness.hpp>
+#include <abut/narrow/triangle_distance.hpp>
 #include <abut/query/verbs.hpp>
-#include <abut/runtime/parallel.hpp>
-#include <abut/runtime/validate.hpp>
 
 #include <algorithm>
-
+#include <map>
 #include <tuple>
 
 namespace abut {
+namespace detail {
 namespace {
 
-/// The pairs of parts whose boxes are within `clearance`.
-std::vector<IndexPair> candidate_pairs(std::span<const Part> parts, const CheckOptions& options) {
-  std::vector<Aabb<double>> boxes(parts.size());
-  detail::parallel_each(options.executor, parts.size(), 16, [&](std::size_t i) {
-    boxes[i] = detail::padded(bounds(parts[i].shape), options.clearance / 2);
-  });
-  std::vector<IndexPair> pairs = detail::overlapping_pairs(boxes, options.executor);
-  std::sort(pairs.begin(), pairs.end());
-  return pairs;
+/// 1e-5 of the size, or more if rounding to float could do more. It has one significant digit.
+double default_touch(std::span<const Aabb<double>> boxes) {
+  auto all = Aabb<double>::empty();
+  for (const Aabb<double>& box : boxes) {
+    if (is_bounded(box)) all = merge(all, box);
+  }
+  if (is_empty(all)) return 0;
+  const double touch = max(1e-5 * norm(all.max - all.min),
+                           2 * kEpsilon<float> * max(max_norm(all.min), max_norm(all.max)));
+  if (!(touch > 1e-200)) return 0;
+  const double scale = std::pow(10.0, -std::floor(std::log10(touch)));
+  return std::round(touch * scale) / scale;
 }
 
-std::optional<Finding> judge(std::span<const Part> parts, IndexPair pair, double clearance) {
-  const detail::ShapeRef a = parts[pair.a].shape.ref();
-  const detail::ShapeRef b = parts[pair.b].shape.ref();
-  const Distance<double> gap = detail::any_distance(a, b, {.max_distance = clearance});
-  if (gap.distance == detail::kInfinity<double>) return {};
+std::optional<Finding> judge(const ShapeRef& a, const ShapeRef& b, IndexPair pair,
+                             const CheckReport& report) {
+  const Distance<double> gap =
+      any_distance(a, b, {.max_distance = max(report.clearance, report.touch)});
+  if (gap.distance == kInfinity<double>) return {};
+  Finding finding = {pair.a,
+                     pair.b,
+                     gap.distance > report.touch ? Status::kClose : Status::kTouching,
+                     max(gap.distance, 0),
+                     gap.point_a,
+                     gap.point_b};
   if (gap.distance <= 0) {
-    if (const auto point = detail::enclosed_point(a, b)) {
-      return Finding{pair.a, pair.b, Status::kInside, 0, *point, *point};
+    finding.overlap = measure_overlap(a, b, report.touch);
+    if (finding.overlap.thickness > report.touch || !finding.overlap.converged)
+      finding.status = Status::kPenetrating;
+    std::optional<Vec3<double>> point = enclosed_point(a, b, report.touch);
+    if (!point && (point = enclosed_point(b, a, report.touch))) std::swap(finding.a, finding.b);
+    if (point) {
+      finding.status = Status::kInside;
+      finding.point_a = finding.point_b = *point;
     }
-    if (const auto point = detail::enclosed_point(b, a)) {
-      return Finding{pair.b, pair.a, Status::kInside, 0, *point, *point};
-    }
-    return Finding{pair.a, pair.b, Status::kPenetrating, 0, gap.point_a, gap.point_b};
   }
-  return Finding{pair.a, pair.b, Status::kClose, gap.distance, gap.point_a, gap.point_b};
+  if (finding.overlap.thickness == 0)
+    finding.overlap.center = (finding.point_a + finding.point_b) / 2.0;
+  return finding;
+}
+
+void add_self_findings(std::span<const Part> parts, const CheckOptions& options,
+                       std::vector<Finding>& findings) {
+  std::map<const MeshData*, std::pair<std::size_t, Vec3<double>>> known;
+  for (std::int32_t index = 0; index < std::ssize(parts); ++index) {
+    const Mesh* const mesh = parts[index].shape.get_if<Mesh>();
+    if (mesh == nullptr || (options.ignore && options.ignore(index, index))) continue;
+    const auto [entry, is_new] = known.try_emplace(&mesh->data());
+    if (is_new) {
+      const std::vector<IndexPair> pairs =
+          self_intersections(*mesh, {.executor = options.executor, .stats = options.stats});
+      const auto triangle = [&](std::int32_t i) {
+        const auto [a, b, c] = mesh->triangles()[i];
+        return Triangle<double>{mesh->vertices()[a], mesh->vertices()[b], mesh->vertices()[c]};
+      };
+      if (!pairs.empty())
+        entry->second = {pairs.size(), common_point(triangle(pairs[0].a), triangle(pairs[0].b))};
+    }
+    const Vec3<double> point = parts[index].shape.pose() * entry->second.second;
+    if (entry->second.first > 0)
+      findings.push_back(
+          {index, index, Status::kSelf, 0, point, point, {0, point}, entry->second.first});
+  }
 }
 
 }  // namespace
+}  // namespace detail
 
-const char* to_string(Status status) {
-  switch (status) {
-    case Status::kInside: return "inside";
-    case Status::kPenetrating: return "penetrating";
-    case Status::kClose: break;
-  }
-  return "close";
+const char* to_string(Treatment treatment) {
+  return std::array{"solid", "solid_by_winding", "surface"}[static_cast<int>(treatment)];
 }
 
-std::vector<Finding> check(std::span<const Part> parts, const CheckOptions& options) {
-  detail::require_length(options.clearance, "clearance");
-  for (const Part& part : parts) {
-    if (part.shape.ref().deformable() != nullptr)
-      throw Error("the part \"" + part.name + "\" is a Deformable: check a Mesh of its triangles");
-  }
-  const std::vector<IndexPair> pairs = candidate_pairs(parts, options);
+const char* to_string(Status status) {
+  return std::array{"inside", "penetrating", "self", "close", "touching"}[static_cast<int>(status)];
+}
+
+Overlap overlap(const Shape& a, const Shape& b, const OverlapOptions& options) {
+  using namespace detail;
+  const double touch =
+      options.touch ? *options.touch
+                    : default_touch(std::array{loose_bounds(a.ref()), loose_bounds(b.ref())});
+  require_length(touch, "touch");
+  ThreadPool this_thread(1);
+  const std::vector<Matter> both = treat(std::array{a, b}, &this_thread);
+  return intersects(both[0].shape, both[1].shape)
+             ? measure_overlap(both[0].shape.ref(), both[1].shape.ref(), touch)
+             : Overlap{};
+}
+
+CheckReport check(std::span<const Part> parts, const CheckOptions& options) {
+  using namespace detail;
+  std::vector<Aabb<double>> boxes(parts.size());
+  std::vector<Shape> shapes;
+  for (const Part& part : parts) shapes.push_back(part.shape);
+  parallel_each(options.executor, parts.size(), 256,
+                [&](std::size_t i) { boxes[i] = loose_bounds(shapes[i].ref()); });
+  CheckReport report = {
+      options.clearance, options.touch ? *options.touch : default_touch(boxes), {}, {}};
+  require_length(report.clearance, "clearance");
+  require_length(report.touch, "touch");
+  const std::vector<Matter> matters = treat(shapes, options.executor);
+  for (const Matter& matter : matters) report.treatments.push_back(matter.treatment);
+
+  for (Aabb<double>& box : boxes) box = padded(box, max(report.clearance, report.touch) / 2);
+  std::vector<IndexPair> pairs = overlapping_pairs(boxes, options.executor);
+  if (options.ignore)
+    std::erase_if(pairs, [&](IndexPair pair) { return options.ignore(pair.a, pair.b); });
   std::vector<std::optional<Finding>> verdicts(pairs.size());
-  detail::parallel_for(options.executor, pairs.size(), [&](std::size_t i) {
-    const detail::Tallying tallying(options.stats);
-    verdicts[i] = judge(parts, pairs[i], options.clearance);
+  std::atomic<std::size_t> done = 0;
+  parallel_for(options.executor, pairs.size(), [&](std::size_t i) {
+    const Tallying tallying(options.stats);
+    verdicts[i] =
+        judge(matters[pairs[i].a].shape.ref(), matters[pairs[i].b].shape.ref(), pairs[i], report);
+    if (options.progress) options.progress(++done, pairs.size());
   });
-  std::vector<Finding> findings;
   for (const std::optional<Finding>& verdict : verdicts) {
-    if (verdict) findings.push_back(*verdict);
+    if (verdict) report.findings.push_back(*verdict);
   }
-  std::sort(findings.begin(), findings.end(), [](const Finding& x, const Finding& y) {
-    return std::tie(x.status, x.distance, x.a, x.b) < std::tie(y.status, y.distance, y.a, y.b);
+  if (options.self) add_self_findings(parts, options, report.findings);
+  std::ranges::sort(report.findings, {}, [](const Finding& f) {
+    return std::tuple(
+        f.status, f.status == Status::kTouching ? 0 : f.distance - f.overlap.thickness, f.a, f.b);
   });
-  return findings;
+  return report;
 }
 
 }  // namespace abut

@@ -34,12 +34,13 @@ std::vector<Vec3<double>> core_points(const Form& form) {
   return points;
 }
 
-std::optional<Vec3<double>> within_convex(const ShapeRef& inner, const ShapeRef& outer) {
+std::optional<Vec3<double>> within_convex(const ShapeRef& inner, const ShapeRef& outer,
+                                          double gap) {
   if (std::holds_alternative<Plane<double>>(outer.shape)) return {};
   const double radius = inner.bounded() != nullptr ? rounding(*inner.bounded()) : 0;
   const auto is_within = [&](const Vec3<double>& local) {
     const Vec3<double> point = inner.pose * local;
-    return any_signed_distance(outer, point) + radius < -64 * kDoubleSlack * sum_norm(point);
+    return any_signed_distance(outer, point) + radius + gap < -64 * kDoubleSlack * sum_norm(point);
   };
   if (const MeshData* const mesh = inner.mesh()) {
     const auto all_within = [&](const Corners& corners) {
@@ -57,15 +58,15 @@ std::optional<Vec3<double>> within_convex(const ShapeRef& inner, const ShapeRef&
   return middle_of(inner);
 }
 
-std::optional<Vec3<double>> within_mesh(const ShapeRef& inner, const ShapeRef& outer) {
+std::optional<Vec3<double>> within_mesh(const ShapeRef& inner, const ShapeRef& outer, double gap) {
   if (inner.mesh() != nullptr) {
-    if (surface_distance(inner.mesh_view(), outer.mesh_view(), 0).distance == 0) return {};
+    if (surface_distance(inner.mesh_view(), outer.mesh_view(), gap).distance <= gap) return {};
     return enclosed_vertex(inner.mesh_view(), outer.mesh_view());
   }
   bool touches = false;
-  search_triangles(outer, inner, 0, [&](std::int32_t /*index*/, const ShapeRef& triangle) {
-    touches = table_intersects(triangle, inner, 0, nullptr);
-    return touches ? -1.0 : 0.0;
+  search_triangles(outer, inner, gap, [&](std::int32_t /*index*/, const ShapeRef& triangle) {
+    touches = table_intersects(triangle, inner, gap, nullptr);
+    return touches ? -1.0 : gap;
   });
   if (touches || !solid_contains(outer, middle_of(inner))) return {};
   return middle_of(inner);
@@ -73,20 +74,21 @@ std::optional<Vec3<double>> within_mesh(const ShapeRef& inner, const ShapeRef& o
 
 }  // namespace
 
-std::optional<Vec3<double>> enclosed_point(const ShapeRef& inner, const ShapeRef& outer) {
+std::optional<Vec3<double>> enclosed_point(const ShapeRef& inner, const ShapeRef& outer,
+                                           double gap) {
   std::optional<Vec3<double>> point;
   if (inner.compound() != nullptr) {
     for (const Shape& child : inner.compound()->children) {
-      point = enclosed_point({child.ref().shape, inner.pose * child.pose()}, outer);
+      point = enclosed_point({child.ref().shape, inner.pose * child.pose()}, outer, gap);
       if (!point) break;
     }
   } else if (outer.compound() != nullptr) {
     search_children(outer, inner, 0, [&](std::int32_t /*index*/, const ShapeRef& child) {
-      point = enclosed_point(inner, child);
+      point = enclosed_point(inner, child, gap);
       return point ? -1.0 : 0.0;
     });
   } else {
-    point = outer.is_convex() ? within_convex(inner, outer) : within_mesh(inner, outer);
+    point = outer.is_convex() ? within_convex(inner, outer, gap) : within_mesh(inner, outer, gap);
   }
   return point;
 }

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <random>
 #include <system_error>
 
 namespace abut::detail {
@@ -57,6 +58,30 @@ std::string read_file(const std::filesystem::path& path) {
   if (std::ferror(file.get()) != 0) fail("read it");
   bytes.resize(size);
   return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  namespace fs = std::filesystem;
+  const auto write_to = [&](const fs::path& target, const char* mode) {
+    File file(std::fopen(target.c_str(), mode));
+    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+        std::fclose(file.release()) != 0)
+      fail("write it");
+  };
+  std::error_code error;
+  const fs::file_status old = fs::status(path, error);
+  if (fs::exists(old) && !fs::is_regular_file(old)) return write_to(path, "wb");  // such as a pipe
+  const fs::path target = fs::exists(old) ? fs::canonical(path) : path;
+  const fs::path draft = target.parent_path() / (".abut-" + std::to_string(std::random_device()()));
+  try {
+    write_to(draft, "wbx");
+    if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+    fs::rename(draft, target, error);
+    if (error) throw FileError("cannot write it: " + error.message());
+  } catch (...) {
+    fs::remove(draft, error);
+    throw;
+  }
 }
 
 }  // namespace abut::detail

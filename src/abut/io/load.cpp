@@ -5,6 +5,7 @@
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +13,9 @@
 namespace abut {
 namespace detail {
 namespace {
+
+constexpr std::array kModelExtensions = {".obj", ".stl", ".ply", ".off",  ".3mf", ".gltf", ".glb",
+                                         ".dae", ".fbx", ".msh", ".mesh", ".vtk", ".json"};
 
 /// Nothing if the extension is not that of such a file.
 std::optional<TetModel> read_tet_model(const std::filesystem::path& path) {
@@ -58,9 +62,9 @@ Model read_model(const std::filesystem::path& path) {
           "which keep the parts and their names");
     }
   }
-  throw Error("unknown extension " + in_quotes(extension) +
-              ": abut reads .obj, .stl, .ply, .off, .3mf, .gltf, .glb, .dae, .fbx, "
-              ".msh, .mesh, .vtk and .json");
+  std::string known;
+  for (const char* each : kModelExtensions) known += std::string(" ") + each;
+  throw Error("unknown extension " + in_quotes(extension) + ": abut reads" + known);
 }
 
 bool is_whole(const Instance& instance, const Geometry& geometry) {
@@ -162,6 +166,14 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
   return parts;
 }
 
+}  // namespace
+
+bool may_be_input(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return std::ranges::count(kModelExtensions, extension) > 0 || extension == ".bin" ||
+         extension == ".mtl";
+}
+
 void make_names_unique(std::vector<Part>& parts) {
   std::unordered_set<std::string> taken;
   for (const Part& part : parts) taken.insert(part.name);
@@ -173,8 +185,6 @@ void make_names_unique(std::vector<Part>& parts) {
     part.name += "#" + std::to_string(count);
   }
 }
-
-}  // namespace
 
 Geometry read_geometry(const std::filesystem::path& path, Polygons polygons) {
   Geometry geometry = merged(read_model(path));

@@ -30,4 +30,8 @@ Shape shape_from_json(std::string_view text, const std::filesystem::path& folder
 std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
                                 const MeshOptions& options = {});
 
+/// Each connected piece of each mesh as a part, for an assembly that was exported as one mesh.
+/// Closed pieces that follow each other in the mesh stay apart even where they share vertices.
+std::vector<Part> split_parts(std::span<const Part> parts, const MeshOptions& options = {});
+
 }  // namespace abut

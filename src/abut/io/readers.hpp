@@ -2,6 +2,7 @@
 // place and the cause.
 #pragma once
 
+#include <abut/clash/check.hpp>
 #include <abut/io/file.hpp>
 #include <abut/io/model.hpp>
 #include <abut/mesh/tet_mesh.hpp>
@@ -34,6 +35,12 @@ enum class Polygons : std::uint8_t { kMended, kAsFans };
 
 /// All the triangles of a mesh file of any format.
 Geometry read_geometry(const std::filesystem::path& path, Polygons polygons = Polygons::kMended);
+
+/// Whether its extension is that of a file that a reader might open.
+bool may_be_input(const std::filesystem::path& path);
+
+/// Adds "#2", "#3" and so on to repeats.
+void make_names_unique(std::vector<Part>& parts);
 
 /// `index` as one of `vertex_count` vertices that are numbered from 0.
 inline std::int32_t checked_index(std::int64_t index, std::size_t vertex_count) {

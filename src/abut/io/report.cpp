@@ -44,17 +44,31 @@ class ReportWriter {
 
 }  // namespace
 
-std::string check_json(std::span<const Part> parts, std::span<const Finding> findings,
-                       const CheckOptions& options) {
-  ReportWriter report;
-  report.field("clearance", options.clearance);
-  report.list("parts", parts, [](const Part& part) { return to_json(part); });
-  report.list("findings", findings, [&](const Finding& finding) {
-    return Json{{"a", valid_utf8(parts[finding.a].name)}, {"b", valid_utf8(parts[finding.b].name)},
-                {"status", to_string(finding.status)},    {"distance", finding.distance},
-                {"point_a", to_json(finding.point_a)},    {"point_b", to_json(finding.point_b)}};
+std::string check_json(std::span<const Part> parts, const CheckReport& report,
+                       const std::vector<bool>& accepted) {
+  ReportWriter writer;
+  writer.field("clearance", report.clearance);
+  writer.field("touch", report.touch);
+  writer.list("parts", parts, [&](const Part& part) {
+    Json entry = to_json(part);
+    entry["treated_as"] = to_string(report.treatments[&part - parts.data()]);
+    return entry;
   });
-  return std::move(report).finish();
+  writer.list("findings", report.findings, [&](const Finding& finding) {
+    Json entry = {{"a", valid_utf8(parts[finding.a].name)},
+                  {"b", valid_utf8(parts[finding.b].name)},
+                  {"status", to_string(finding.status)},
+                  {"distance", finding.distance},
+                  {"overlap", finding.overlap.thickness},
+                  {"center", to_json(finding.overlap.center)},
+                  {"converged", finding.overlap.converged},
+                  {"point_a", to_json(finding.point_a)},
+                  {"point_b", to_json(finding.point_b)},
+                  {"accepted", accepted[&finding - report.findings.data()]}};
+    if (finding.status == Status::kSelf) entry["triangle_pairs"] = finding.triangle_pairs;
+    return entry;
+  });
+  return std::move(writer).finish();
 }
 
 std::string self_json(std::span<const IndexPair> pairs, std::span<const std::int32_t> degenerate) {

@@ -9,8 +9,9 @@ namespace abut::detail {
 /// The format of every report. A change to what a field means takes a new number.
 inline constexpr int kReportVersion = 1;
 
-std::string check_json(std::span<const Part> parts, std::span<const Finding> findings,
-                       const CheckOptions& options);
+/// `accepted` has an entry for each finding.
+std::string check_json(std::span<const Part> parts, const CheckReport& report,
+                       const std::vector<bool>& accepted);
 std::string self_json(std::span<const IndexPair> pairs, std::span<const std::int32_t> degenerate);
 /// What `abut sweep` found between two frames.
 struct SweepStep {

@@ -13,6 +13,11 @@
 #define ABUT_CALLS_HOST
 #endif
 
+// Selects the kernels of a GPU. Its pipeline also defines this when it is built for the host.
+#if defined(__CUDA_ARCH__) && !defined(ABUT_PLAIN_KERNELS)
+#define ABUT_PLAIN_KERNELS
+#endif
+
 /// A small step of a kernel. Forcing it inline keeps its SIMD values in registers.
 #define ABUT_INLINE ABUT_HOST_DEVICE inline __attribute__((always_inline))
 

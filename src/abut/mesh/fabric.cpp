@@ -1,3 +1,4 @@
+#include <abut/mesh/disjoint_sets.hpp>
 #include <abut/mesh/fabric.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -33,16 +34,11 @@ std::vector<EdgeUse> edge_uses(std::span<const Corners> elements) {
 }
 
 std::vector<std::int32_t> find_seeds(const Features& features, std::size_t vertex_count) {
-  std::vector<std::int32_t> leader(vertex_count);
-  std::iota(leader.begin(), leader.end(), 0);
-  const auto find = [&](std::int32_t vertex) {
-    while (leader[vertex] != vertex) vertex = leader[vertex] = leader[leader[vertex]];
-    return vertex;
-  };
-  for (const Corners& edge : features.edges) leader[find(edge[1])] = find(edge[0]);
+  DisjointSets pieces(vertex_count);
+  for (const Corners& edge : features.edges) pieces.join(edge[0], edge[1]);
   std::vector<std::int32_t> seeds;
   for (const Corners& vertex : features.vertices) {
-    if (leader[vertex[0]] == vertex[0]) seeds.push_back(vertex[0]);
+    if (pieces.find(vertex[0]) == vertex[0]) seeds.push_back(vertex[0]);
   }
   return seeds;
 }

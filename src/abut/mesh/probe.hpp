@@ -29,9 +29,9 @@ inline Point3 probe_direction(int attempt) {
 /// Tries directions until a ray meets no edge or vertex, so that every crossing is clear-cut.
 /// `search(ray, test)` calls `test(triangle, index)` for each triangle that the ray may meet.
 template <class Search>
-Probe cast_probe(const Point3& point, const Search& search) {
+Probe cast_probe(const Point3& point, const Search& search, int first_attempt = 0) {
   const Point3 zero;
-  for (int attempt = 0;; ++attempt) {
+  for (int attempt = first_attempt;; ++attempt) {
     Probe result = {probe_direction(attempt), {}};
     bool grazed = false;
     search(Ray<double>{point, result.direction},

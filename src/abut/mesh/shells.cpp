@@ -1,3 +1,4 @@
+#include <abut/mesh/disjoint_sets.hpp>
 #include <abut/mesh/shells.hpp>
 #include <abut/runtime/buffer.hpp>
 
@@ -7,28 +8,6 @@
 
 namespace abut::detail {
 namespace {
-
-/// Union–find. The lowest member stands for its set.
-class DisjointSets {
- public:
-  explicit DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  std::int32_t find(std::int32_t member) {
-    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
-    return member;
-  }
-
-  void join(std::int32_t a, std::int32_t b) {
-    a = find(a);
-    b = find(b);
-    parents_[std::max(a, b)] = std::min(a, b);
-  }
-
- private:
-  std::vector<std::int32_t> parents_;
-};
 
 std::uint64_t hash_of(const Vec3<double>& point) {
   std::uint64_t hash = 0;

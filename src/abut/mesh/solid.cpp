@@ -36,8 +36,8 @@ void for_each_enclosing(Probe& probe, const Shells& shells, const Visit& visit) 
 
 /// The generalised winding number (Jacobson et al., 2013). Extending the rim to infinity, away from
 /// the probe, closes the surface; so it is the crossings less the solid angle of that extension.
-double winding_number(const Probe& probe, const Surface& surface, const Shells& shells,
-                      const Point3& point) {
+double winding_along(const Probe& probe, const Surface& surface, const Shells& shells,
+                     const Point3& point) {
   const Point3 zero;
   const Point3 away = -probe.direction;
   double half_angle = 0;
@@ -93,11 +93,15 @@ Solid::Solid(const Surface& surface, const Shells& shells)
   }
 }
 
+double Solid::winding_number(const Point3& point) const {
+  return winding_along(probe(surface_, point), surface_, shells_, point);
+}
+
 bool Solid::contains(const Point3& point) const {
   if (max_component(axis_gaps(surface_.bounds, {point, point})) > 0) return false;
   Probe from_point = probe(surface_, point);
   if (from_point.on_surface) return true;
-  if (!shells_.closed) return abs(winding_number(from_point, surface_, shells_, point)) >= 0.5;
+  if (!shells_.closed) return abs(winding_along(from_point, surface_, shells_, point)) >= 0.5;
   int layers = 0;
   for_each_enclosing(from_point, shells_,
                      [&](std::int32_t shell) { layers += is_cavity_[shell] ? -1 : 1; });

@@ -18,6 +18,9 @@ class Solid {
   /// The surface counts as inside. Exact for a closed mesh.
   bool contains(const Vec3<double>& point) const;
 
+  /// For a mesh with holes.
+  double winding_number(const Vec3<double>& point) const;
+
  private:
   const Surface& surface_;
   const Shells& shells_;

@@ -1,5 +1,6 @@
 #include <abut/mesh/tet_mesh.hpp>
 #include <abut/runtime/error.hpp>
+#include <abut/runtime/validate.hpp>
 #include <abut/shapes/measures.hpp>
 
 #include <algorithm>
@@ -21,16 +22,6 @@ Corners face_of(const TetCorners& c, std::size_t face) {
 }
 
 }  // namespace
-
-void require_indices(std::span<const std::int32_t> corners, std::size_t vertex_count,
-                     const char* what, std::size_t index) {
-  for (const std::int32_t corner : corners) {
-    if (corner >= 0 && std::cmp_less(corner, vertex_count)) continue;
-    throw Error(std::string(what) + " " + std::to_string(index) + " has index " +
-                std::to_string(corner) + ", out of range for " + std::to_string(vertex_count) +
-                " vertices");
-  }
-}
 
 std::vector<Corners> boundary_faces(std::span<const Vec3<double>> vertices,
                                     std::span<const TetCorners> tetrahedra) {

@@ -40,9 +40,5 @@ namespace detail {
 std::vector<Corners> boundary_faces(std::span<const Vec3<double>> vertices,
                                     std::span<const TetCorners> tetrahedra);
 
-/// Throws unless every index of an element, which is called `what`, is below `vertex_count`.
-void require_indices(std::span<const std::int32_t> corners, std::size_t vertex_count,
-                     const char* what, std::size_t index);
-
 }  // namespace detail
 }  // namespace abut

@@ -30,6 +30,17 @@ class AnyForm {
     __builtin_unreachable();
   }
 
+  template <class Wanted>
+  ABUT_INLINE bool holds() const {
+    return visit([]<class Form>(const Form& /*form*/) { return std::is_same_v<Form, Wanted>; });
+  }
+
+  /// It must hold a `Wanted`.
+  template <class Wanted>
+  ABUT_INLINE const Wanted& get() const {
+    return *reinterpret_cast<const Wanted*>(&sphere_);  // all members of a union start alike
+  }
+
  private:
 #define ABUT_CASE(name, Form) name,
   enum class Kind : std::uint8_t { ABUT_BOUNDED_FORMS(ABUT_CASE) };

@@ -4,14 +4,14 @@
 
 #include <abut/narrow/compiled.hpp>
 
-#ifdef __CUDA_ARCH__
+#ifdef ABUT_PLAIN_KERNELS
 #include <abut/math/plain_lanes.hpp>
 #include <abut/narrow/kernels.hpp>
 #endif
 
 namespace abut::detail {
 
-#ifdef __CUDA_ARCH__
+#ifdef ABUT_PLAIN_KERNELS
 template <class A, class B>
 using Backend = Kernels<PlainLanes, A, B>;
 #else
@@ -22,7 +22,7 @@ using Backend = Compiled<A, B>;
 /// The point of a bounded form's core that is farthest along a direction.
 template <class Form, class Real>
 ABUT_INLINE Vec3<Real> core_point(const Form& form, const Vec3<Real>& direction) {
-#ifdef __CUDA_ARCH__
+#ifdef ABUT_PLAIN_KERNELS
   return farthest<PlainLanes>(form, direction);
 #else
   return compiled_farthest(AnyForm<Real>(form), direction);
@@ -38,7 +38,7 @@ ABUT_INLINE Vec3<Real> extreme_point(const Form& form, const Vec3<Real>& directi
 template <class Form, class Real>
 ABUT_INLINE void half_space_contact(const HalfSpace<Real>& flat, const Form& form,
                                     const ContactRequest<Real>& request, Manifold<Real>& out) {
-#ifdef __CUDA_ARCH__
+#ifdef ABUT_PLAIN_KERNELS
   flat_contact<PlainLanes>(flat, AnyForm<Real>(form), request, out);
 #else
   compiled_flat_contact(flat, AnyForm<Real>(form), request, out);

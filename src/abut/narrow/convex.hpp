@@ -20,6 +20,8 @@ inline constexpr int kRank = OneOf<Form, HalfSpace>     ? 0
 /// Whether two forms have a manifold: both bounded, or one bounded and one a plane or half-space.
 template <class A, class B>
 inline constexpr bool kHasManifold = !Linear<A> && !Linear<B> && !(Flat<A> && Flat<B>);
+inline constexpr const char* kNoManifold =
+    "a line or a ray has no contact manifold, and neither do two unbounded shapes";
 
 template <class A, class B>
 ABUT_INLINE PosedForms<B, A> reversed(const PosedForms<A, B>& forms) {

@@ -119,7 +119,7 @@ template <int kMaxPoints = 128, class Pair, class Real>
 ABUT_OUTLINE Separation<Real> penetration(const Pair& pair, const Gjk<Real>& gjk) {
   Epa<Pair, kMaxPoints> epa(pair, gjk);
   if (epa.expand()) return epa.separation();
-#ifndef __CUDA_ARCH__
+#ifndef ABUT_PLAIN_KERNELS
   // Large hulls deep in each other have an exact answer, which is worth more stack.
   if constexpr (kMaxPoints == 128) {
     if (!pair.curved()) return penetration<1024>(pair, gjk);

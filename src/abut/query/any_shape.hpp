@@ -57,8 +57,6 @@ Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b, double max_
 std::vector<Manifold<double>> sorted_contacts(const ShapeRef& a, const ShapeRef& b,
                                               const ContactRequest<double>& request);
 
-void require_contact_options(double margin, int max_contacts);
-
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options);
 Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const DistanceOptions& options);
 Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options);

@@ -50,9 +50,7 @@ auto with_cell(const ShapeRef& a, const ShapeRef& b, const Use& use) {
 
 }  // namespace
 
-void refuse_manifold() {
-  throw Error("a line or a ray has no contact manifold, and neither do two unbounded shapes");
-}
+void refuse_manifold() { throw Error(kNoManifold); }
 
 bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache) {
   return with_cell(

@@ -147,13 +147,6 @@ Manifolds sorted_contacts(const ShapeRef& a, const ShapeRef& b,
   return manifolds;
 }
 
-void require_contact_options(double margin, int max_contacts) {
-  require_length(margin, "margin");
-  if (max_contacts < 1 || max_contacts > kMaxContacts) {
-    throw Error("max_contacts is " + std::to_string(max_contacts) + ", and must be from 1 to 8");
-  }
-}
-
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options) {
   require_poses(a, b);
   require_length(options.margin, "margin");

@@ -12,26 +12,6 @@ const AnyForm<double>& bounded_form(const Shape& shape) {
 
 }  // namespace
 
-bool LoudCheck::length(const char* name, double value) {
-  require_length(value, name);
-  return true;
-}
-
-bool LoudCheck::checked_point(const char* name, const Vec3<double>& value) {
-  require_coordinates(value, name);
-  return true;
-}
-
-bool LoudCheck::checked_pose(const Pose<double>& value) {
-  require_rigid(value, "the pose");
-  return true;
-}
-
-bool LoudCheck::holds(const char* fault, bool condition) {
-  if (!condition) throw Error(fault);
-  return true;
-}
-
 double shape_rounding(const Shape& shape) { return rounding(bounded_form(shape)); }
 
 Vec3<double> shape_core(const Shape& shape, const Vec3<double>& direction) {

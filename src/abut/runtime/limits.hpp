@@ -11,6 +11,9 @@ inline constexpr double kCoordinate = 1e15;
 /// Triangles, and vertices, in one mesh or one file.
 inline constexpr std::size_t kTriangles = 500'000'000;
 
+/// Contacts in one manifold.
+inline constexpr int kContacts = 8;
+
 /// Pairs in one result.
 inline constexpr std::size_t kPairs = 100'000'000;
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <iterator>
+#include <utility>
 
 namespace abut::detail {
 namespace {
@@ -55,6 +56,29 @@ void require_same_size(std::size_t a, std::string_view name_a, std::size_t b,
 
 std::string in_row(std::string_view what, std::size_t row) {
   return std::string(what) + " (row " + std::to_string(row) + ")";
+}
+
+void require_indices(std::span<const std::int32_t> corners, std::size_t vertex_count,
+                     const char* what, std::size_t index) {
+  for (const std::int32_t corner : corners) {
+    if (corner >= 0 && std::cmp_less(corner, vertex_count)) continue;
+    throw Error(std::string(what) + " " + std::to_string(index) + " has index " +
+                std::to_string(corner) + ", out of range for " + std::to_string(vertex_count) +
+                " vertices");
+  }
+}
+
+void require_count(std::size_t count, std::size_t limit, const char* what) {
+  if (count <= limit) return;
+  throw Error(std::to_string(count) + " " + what + " are beyond the limit of " +
+              std::to_string(limit));
+}
+
+void require_contact_options(double margin, int max_contacts) {
+  require_length(margin, "margin");
+  if (max_contacts < 1 || max_contacts > limits::kContacts) {
+    throw Error("max_contacts is " + std::to_string(max_contacts) + ", and must be from 1 to 8");
+  }
 }
 
 }  // namespace abut::detail

@@ -6,6 +6,8 @@
 #include <abut/runtime/limits.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -22,6 +24,15 @@ std::string to_text(const Vec3<double>& value);
 
 void require_same_size(std::size_t a, std::string_view name_a, std::size_t b,
                        std::string_view name_b);
+
+/// Throws unless every index of an element, which is called `what`, is below `vertex_count`.
+void require_indices(std::span<const std::int32_t> corners, std::size_t vertex_count,
+                     const char* what, std::size_t index);
+
+/// `what` is a plural.
+void require_count(std::size_t count, std::size_t limit, const char* what);
+
+void require_contact_options(double margin, int max_contacts);
 
 /// "poses (row 3)".
 std::string in_row(std::string_view what, std::size_t row);

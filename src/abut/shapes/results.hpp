@@ -2,6 +2,7 @@
 #pragma once
 
 #include <abut/math/vec3.hpp>
+#include <abut/runtime/limits.hpp>
 
 #include <cstdint>
 
@@ -41,7 +42,7 @@ struct Contact {
   std::uint64_t id = 0;
 };
 
-inline constexpr int kMaxContacts = 8;
+inline constexpr int kMaxContacts = limits::kContacts;
 
 /// Where two convex shapes touch. It has no contacts if they are more than the margin apart.
 template <class Real>

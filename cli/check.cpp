@@ -1,0 +1,153 @@
+#include "jobs.hpp"
+#include "progress.hpp"
+#include "table.hpp"
+
+#include <abut/abut.hpp>
+#include <abut/io/baseline.hpp>
+#include <abut/io/page.hpp>
+#include <abut/io/text.hpp>
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace abut::cli {
+namespace {
+
+/// `*` stands for any text, and `?` for any one character.
+bool matches(std::string_view pattern, std::string_view name) {
+  std::size_t p = 0;
+  std::size_t after_star = std::string_view::npos;
+  for (std::size_t n = 0, retry = 0; n < name.size();) {
+    if (p < pattern.size() && pattern[p] == '*') {
+      after_star = ++p;
+      retry = n;
+    } else if (p < pattern.size() && (pattern[p] == name[n] || pattern[p] == '?')) {
+      ++n;
+      for (const bool is_any = pattern[p++] == '?';
+           is_any && n < name.size() && (name[n] & 0xC0) == 0x80;)
+        ++n;
+    } else if (after_star != std::string_view::npos) {
+      p = after_star;
+      n = ++retry;
+    } else {
+      return false;
+    }
+  }
+  return pattern.find_first_not_of('*', p) == std::string_view::npos;
+}
+
+/// A pattern names one part, or two with a colon between. Names may hold colons too.
+bool names_pair(std::string_view pattern, const std::string& a, const std::string& b) {
+  for (std::size_t colon = pattern.find(':'); colon != std::string_view::npos;
+       colon = pattern.find(':', colon + 1)) {
+    const std::string_view left = pattern.substr(0, colon);
+    const std::string_view right = pattern.substr(colon + 1);
+    if ((matches(left, a) && matches(right, b)) || (matches(left, b) && matches(right, a)))
+      return true;
+  }
+  return matches(pattern, a) || matches(pattern, b);
+}
+
+std::set<Status> failing_statuses(const Request& request) {
+  std::set<Status> failing;
+  for (const std::string& name : request.fail_on) {
+    if (const std::optional<Status> status = detail::status_called(name)) {
+      failing.insert(*status);
+    } else if (name != "none") {
+      throw Error("--fail-on takes inside, penetrating, self, close, touching or none, not " +
+                  detail::in_quotes(name));
+    }
+  }
+  return failing;
+}
+
+std::string tally(const CheckReport& report, const std::vector<bool>& accepted) {
+  std::map<Status, int> counts;
+  for (const Finding& finding : report.findings) ++counts[finding.status];
+  std::string text;
+  for (const auto& [status, count] : counts)
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", count, to_string(status));
+  if (const auto known = std::ranges::count(accepted, true); known > 0)
+    text += fmt::format(" ({} accepted by the baseline)", known);
+  return text.empty() ? "no findings" : text;
+}
+
+std::string treatments_of(std::span<const Part> parts, const CheckReport& report) {
+  constexpr int kNamesShown = 5;
+  std::string text;
+  for (const auto& [treatment, words] :
+       {std::pair(Treatment::kSolidByWinding, "Not closed, but treated as solids"),
+        {Treatment::kSurface, "Treated as surfaces"}}) {
+    std::string names;
+    int count = 0;
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      if (report.treatments[i] == treatment && ++count <= kNamesShown)
+        names += (count > 1 ? ", " : "") + detail::printable(parts[i].name);
+    }
+    if (count > 0)
+      text +=
+          fmt::format("{}: {}{}\n", words, names,
+                      count > kNamesShown ? fmt::format(" and {} more", count - kNamesShown) : "");
+  }
+  return text;
+}
+
+std::string as_table(std::span<const Part> parts, const CheckReport& report,
+                     const std::vector<bool>& accepted) {
+  Table table({"status", "a", "b", "overlap", "distance", "at"});
+  for (std::size_t i = 0; i < report.findings.size(); ++i) {
+    const Finding& f = report.findings[i];
+    const std::string overlap =
+        f.status > Status::kPenetrating
+            ? ""
+            : fmt::format("{}{:.3g}", f.overlap.converged ? "" : ">=", f.overlap.thickness);
+    table.add({to_string(f.status) + std::string(accepted[i] ? " (accepted)" : ""), parts[f.a].name,
+               parts[f.b].name, overlap, fmt::format("{:.6g}", f.distance),
+               show(f.overlap.center)});
+  }
+  const char* const hint =
+      parts.size() == 1 ? " (one part makes no pair; --split makes a part of each piece)" : "";
+  return fmt::format("{}{}{}, touch tolerance {:g}: {}{}\n", table.text(),
+                     treatments_of(parts, report), size_of(parts), report.touch,
+                     tally(report, accepted), hint);
+}
+
+}  // namespace
+
+Outcome run_check(const Request& request) {
+  detail::require_length(request.clearance, "--clearance");
+  detail::require_length(request.touch.value_or(0), "--touch");
+  const std::set<Status> failing = failing_statuses(request);
+  const detail::Baseline baseline =
+      request.baseline.empty() ? detail::Baseline() : detail::Baseline(request.baseline);
+  ThreadPool pool(request.threads);
+  const std::vector<Part> parts = load(request, pool);
+
+  QueryStats stats;
+  Progress progress("Checking");
+  const auto ignore = [&](std::int32_t a, std::int32_t b) {
+    return std::ranges::any_of(request.ignore, [&](const std::string& pattern) {
+      return names_pair(pattern, parts[a].name, parts[b].name);
+    });
+  };
+  const CheckReport report =
+      check(parts, {request.clearance, request.touch, request.self, ignore,
+                    [&](std::size_t done, std::size_t total) { progress.show(done, total); }, &pool,
+                    &stats});
+
+  Outcome outcome = {.text = {}, .remarks = remarks_on(request, stats)};
+  std::vector<bool> accepted;
+  for (const Finding& f : report.findings) {
+    accepted.push_back(baseline.accepts(parts[f.a].name, parts[f.b].name, f.status));
+    outcome.passed = outcome.passed && (accepted.back() || !failing.contains(f.status));
+  }
+  outcome.text = request.json ? detail::check_json(parts, report, accepted)
+                              : as_table(parts, report, accepted);
+  if (!request.html.empty())
+    outcome.page = detail::check_page(title_of(request), parts, report, accepted);
+  return outcome;
+}
+
+}  // namespace abut::cli

@@ -1,0 +1,16 @@
+// Geometry that exists only to be drawn.
+#pragma once
+
+#include <abut/io/model.hpp>
+#include <abut/query/shape.hpp>
+
+namespace abut::detail {
+
+/// Appends triangles that look like `shape`. One that has no end is cut off around `scene`.
+void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Geometry& out);
+
+/// Appends the two ends of the line along which two triangles that meet do so.
+void add_crossing(const Triangle<double>& s, const Triangle<double>& t,
+                  std::vector<Vec3<double>>& ends);
+
+}  // namespace abut::detail

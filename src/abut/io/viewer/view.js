@@ -1,0 +1,148 @@
+// The 3D view of a report.
+"use strict";
+
+const COLORS = { part: 0xb9c0cb, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
+const FLIGHT_MILLISECONDS = 500;
+
+function decode(text, ArrayType) {
+  const bytes = atob(text);
+  const buffer = new Uint8Array(bytes.length);
+  for (let i = 0; i < bytes.length; i++) buffer[i] = bytes.charCodeAt(i);
+  return new ArrayType(buffer.buffer);
+}
+
+function setPositions(geometry, text) {
+  geometry.setAttribute("position", new THREE.BufferAttribute(decode(text, Float32Array), 3));
+  geometry.computeBoundingSphere();
+  return geometry;
+}
+
+function surface(color, opacity) {
+  const transparent = opacity < 1;
+  return new THREE.MeshPhongMaterial({
+    color, opacity, transparent, depthWrite: !transparent, flatShading: true, side: THREE.DoubleSide,
+  });
+}
+
+/** Marks show through whatever is in front of them. */
+function onTop(object) {
+  Object.assign(object.material, { depthTest: false, transparent: true });
+  object.renderOrder = 1;
+  return object;
+}
+
+function points(geometry, size) {
+  const material = new THREE.PointsMaterial({ color: COLORS.mark, size, sizeAttenuation: false });
+  return onTop(new THREE.Points(geometry, material));
+}
+
+function lines(text) {
+  const geometry = setPositions(new THREE.BufferGeometry(), text);
+  return onTop(new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ color: COLORS.mark })));
+}
+
+class View {
+  constructor(element, report) {
+    this.report = report;
+    this.renderer = new THREE.WebGLRenderer({ antialias: true, alpha: true });
+    this.renderer.setPixelRatio(window.devicePixelRatio);
+    element.prepend(this.renderer.domElement);
+    this.camera = new THREE.PerspectiveCamera(35);
+    this.camera.up.set(0, 0, 1);
+    this.camera.position.set(0.9, -1.2, 0.8).multiplyScalar(report.size);
+    this.camera.add(new THREE.DirectionalLight(0xffffff, 0.55).translateX(report.size));
+    this.controls = new THREE.OrbitControls(this.camera, this.renderer.domElement);
+    this.controls.addEventListener("change", () => this.draw());
+    this.plain = surface(COLORS.part, report.lines || report.frames ? 0.7 : 1);
+    this.chosen = [surface(COLORS.a, 0.25), surface(COLORS.b, 0.25)];
+    this.marks = new THREE.Group();
+    this.frameMarks = points(new THREE.BufferGeometry(), 6);
+    this.parts = this.makeParts();
+    this.scene = new THREE.Scene();
+    this.scene.add(this.camera, this.marks, new THREE.HemisphereLight(0xffffff, 0x606878, 0.7));
+    for (const part of this.parts) this.scene.add(part);
+    if (report.lines) this.scene.add(lines(report.lines));
+    if (report.frames) this.scene.add(this.frameMarks);
+    const resize = () => {
+      this.renderer.setSize(element.clientWidth, element.clientHeight);
+      this.camera.aspect = element.clientWidth / element.clientHeight;
+      this.draw();
+    };
+    window.addEventListener("resize", resize);
+    if (report.frames) this.showFrame(0);
+    resize();
+  }
+
+  makeParts() {
+    const geometries = this.report.geometries.map(({ positions, indices }) => {
+      const geometry = setPositions(new THREE.BufferGeometry(), positions);
+      geometry.setIndex(new THREE.BufferAttribute(decode(indices, Uint32Array), 1));
+      return geometry;
+    });
+    return this.report.parts.map(({ geometry, matrix }) => {
+      const mesh = new THREE.Mesh(geometries[geometry], this.plain);
+      mesh.matrixAutoUpdate = false;
+      if (matrix) mesh.matrix.fromArray(matrix);
+      return mesh;
+    });
+  }
+
+  draw() {
+    const range = this.camera.position.distanceTo(this.controls.target);
+    this.camera.near = range / 100;
+    this.camera.far = range + 4 * this.report.size;
+    this.camera.updateProjectionMatrix();
+    this.renderer.render(this.scene, this.camera);
+  }
+
+  showFrame(number) {
+    const { positions, marks } = this.report.frames[number];
+    setPositions(this.parts[0].geometry, positions);
+    setPositions(this.frameMarks.geometry, marks);
+    this.draw();
+  }
+
+  /** Shows only the parts of `finding`; or with null, the whole model. */
+  choose(finding, atOnce) {
+    this.parts.forEach((part, index) => {
+      const role = finding ? finding.parts.indexOf(index) : -1;
+      part.visible = !finding || role >= 0;
+      part.material = role >= 0 ? this.chosen[role] : this.plain;
+    });
+    for (const mark of [...this.marks.children]) {
+      mark.geometry.dispose();
+      this.marks.remove(mark);
+    }
+    if (!finding) return this.fly(new THREE.Vector3(), this.report.size / 2, atOnce);
+
+    const place = new THREE.Vector3(...finding.at);
+    const curve = lines(finding.lines);
+    this.marks.add(curve, points(new THREE.BufferGeometry().setFromPoints([place]), 9));
+    if (finding.ball > 0) {
+      const ball = new THREE.Mesh(new THREE.SphereBufferGeometry(finding.ball, 24, 16), surface(COLORS.mark, 0.5));
+      ball.position.copy(place);
+      this.marks.add(ball);
+    }
+    const smaller = Math.min(...finding.parts.map((i) => this.parts[i].geometry.boundingSphere.radius));
+    const { center, radius } = curve.geometry.boundingSphere;
+    const extent = radius > 0 ? radius + center.distanceTo(place) : 0;
+    return this.fly(place, Math.max(Math.min(extent, smaller), smaller / 3, 3 * (finding.ball || 0)), atOnce);
+  }
+
+  fly(target, radius, atOnce) {
+    const from = [this.controls.target.clone(), this.camera.position.clone()];
+    const eye = from[1].clone().sub(from[0]).setLength(3.6 * radius / Math.min(this.camera.aspect, 1)).add(target);
+    const start = performance.now();
+    const step = () => {
+      const share = atOnce ? 1 : Math.min((performance.now() - start) / FLIGHT_MILLISECONDS, 1);
+      const eased = share * share * (3 - 2 * share);
+      this.controls.target.lerpVectors(from[0], target, eased);
+      this.camera.position.lerpVectors(from[1], eye, eased);
+      this.controls.update();
+      this.draw();
+      if (share < 1) this.flight = requestAnimationFrame(step);
+    };
+    cancelAnimationFrame(this.flight);
+    step();
+  }
+}

@@ -1,0 +1,97 @@
+"""Opens the command's pages in headless Chromium."""
+
+import html
+import json
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
+
+HOSTILE = "</script><img src=x onerror=document.body.remove()> 齿轮"
+# Runs after the page's own script. `red` counts the pixels that have the colour of a mark.
+PROBE = """<script>
+const texts = (k) => [...byId("rows").children].map((row) => row.children[k].textContent);
+const red = () => {
+  view.draw();
+  const gl = view.renderer.getContext();
+  const pixels = new Uint8Array(4 * gl.drawingBufferWidth * gl.drawingBufferHeight);
+  gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  return pixels.filter((value, i) => i % 4 === 0 && value > 180 && pixels[i + 1] < 60).length;
+};
+const seen = {};
+STEPS
+add(document.body, "pre", JSON.stringify(seen));
+</script>"""
+
+
+def look(tmp_path, arguments, steps, fragment=""):
+    page = tmp_path / "report.html"
+    done = subprocess.run(
+        [sys.executable, "-m", "abut", *arguments, "--html", page], capture_output=True
+    )
+    assert done.returncode == 1
+    text = page.read_text()
+    assert not re.search(r"<(script|link|img)[^>]* (src|href)=", text)
+    page.write_text(text + PROBE.replace("STEPS", steps))
+    options = [
+        "--headless",
+        "--no-sandbox",
+        "--use-angle=swiftshader",
+        "--enable-unsafe-swiftshader",
+    ]
+    command = [
+        BROWSER,
+        *options,
+        f"--user-data-dir={tmp_path}/profile",
+        "--dump-dom",
+        page.as_uri() + fragment,
+    ]
+    shown = subprocess.run(command, capture_output=True, text=True, timeout=120).stdout
+    return json.loads(html.unescape(re.search(r"<pre>(\{.*\})</pre>", shown)[1]))
+
+
+def test_a_check_is_sorted_filtered_and_isolated(tmp_path, pump_path):
+    model = tmp_path / "pump.obj"
+    model.write_text(pump_path.read_text().replace("o pipe", f"o {HOSTILE}"))
+    steps = """
+        seen.names = texts(2);
+        seen.visible = view.parts.filter((part) => part.visible && part.material.transparent).length;
+        seen.red = red();
+        byId("columns").children[0].click();
+        seen.sorted = texts(0);
+        byId("search").value = "NUT";
+        byId("search").oninput();
+        seen.filtered = texts(0);
+        byId("whole").click();
+        seen.whole = view.parts.filter((part) => part.visible).length;
+    """
+    seen = look(tmp_path, ["check", model, "--clearance", "0.5"], steps, "#2")
+    assert HOSTILE in seen["names"]
+    assert (seen["visible"], seen["whole"], seen["filtered"]) == (2, 5, ["inside"])
+    assert seen["sorted"] == ["close", "inside", "penetrating"]
+    assert seen["red"] > 100
+
+
+def test_self_draws_its_curves(tmp_path, pump_path):
+    assert look(tmp_path, ["self", pump_path], "seen.red = red();")["red"] > 20
+
+
+def test_a_sweep_has_a_slider(tmp_path):
+    for number, z in enumerate((5, 1, -1)):
+        corners = f"v 0 0 0\nv 4 0 0\nv 0 4 0\nv 1 1 {z}\nv 1 2 9\nv 2 1 9\n"
+        (tmp_path / f"{number}.obj").write_text(corners + "f 1 2 3\nf 4 5 6\n")
+    steps = """
+        seen.red = [0, 1].map((value) => {
+          Object.assign(byId("frame"), { value }).dispatchEvent(new Event("input"));
+          return red() > 0;
+        });
+        seen.name = byId("frame-name").textContent;
+    """
+    seen = look(tmp_path, ["sweep", *sorted(tmp_path.glob("*.obj"))], steps)
+    assert seen["red"] == [False, True]
+    assert seen["name"].endswith("1.obj")
