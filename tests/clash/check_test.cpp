@@ -79,6 +79,12 @@ TEST(Check, AShaftInItsBore) {
   expect_overlap(only_finding(bush, at(tube(0, 5.1, 30, 96).mesh(), pose)), 0.1);
 }
 
+TEST(Check, APartThatOverfillsACavityIsNotInside) {
+  // The largest ball is in a corner of the wall between them.
+  expect_overlap(only_finding((cube(5) + cube(2).flipped()).mesh(), cube(3).mesh()),
+                 3 - std::numbers::sqrt3);
+}
+
 TEST(Check, DirtyPartsAreStillSolids) {
   Soup holed = cube(5).subdivided();
   holed.triangles.resize(holed.triangles.size() - 8);

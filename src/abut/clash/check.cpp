@@ -42,11 +42,13 @@ std::optional<Finding> judge(const ShapeRef& a, const ShapeRef& b, IndexPair pai
     finding.overlap = measure_overlap(a, b, report.touch);
     if (finding.overlap.thickness > report.touch || !finding.overlap.converged)
       finding.status = Status::kPenetrating;
-    std::optional<Vec3<double>> point = enclosed_point(a, b, report.touch);
-    if (!point && (point = enclosed_point(b, a, report.touch))) std::swap(finding.a, finding.b);
-    if (point) {
+    const std::optional<Vec3<double>> in_b = enclosed_point(a, b, report.touch);
+    const std::optional<Vec3<double>> in_a = enclosed_point(b, a, report.touch);
+    // Both hold for a ball that is too large for its cavity, and it is not inside.
+    if (in_a.has_value() != in_b.has_value()) {
+      if (in_a) std::swap(finding.a, finding.b);
       finding.status = Status::kInside;
-      finding.point_a = finding.point_b = *point;
+      finding.point_a = finding.point_b = in_a.value_or(in_b.value_or(Vec3<double>{}));
     }
   }
   if (finding.overlap.thickness == 0)

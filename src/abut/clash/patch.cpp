@@ -168,6 +168,24 @@ Vec3<double> Patch::facing() const {
   return sum;
 }
 
+void Patch::add_depth_bounds(std::size_t count, std::vector<CornerValues>& bounds) const {
+  const auto add = [&](const auto& function) {
+    CornerValues& values = bounds.emplace_back();
+    for (int k = 0; k < 8; ++k) values[k] = function(box_corner(as_box(cell_), k));
+  };
+  if (shape_.mesh() == nullptr)
+    return add([&](const Point3& x) { return dot(tangent_.point - x, tangent_.normal); });
+  const auto distance_to = [](const Triangle3& t, const Point3& x) {
+    return norm(nearest_to_origin(shifted(t, -x)));
+  };
+  std::vector<std::pair<double, const Triangle3*>> nearest;
+  for (const Triangle3& t : triangles_) nearest.emplace_back(distance_to(t, centroid(cell_)), &t);
+  std::sort(nearest.begin(), nearest.end());
+  for (const auto& entry : std::span(nearest).first(std::min(count, nearest.size()))) {
+    add([&](const Point3& x) { return distance_to(*entry.second, x); });
+  }
+}
+
 bool are_apart(const Patch& a, const Vec3<double>& shift_a, const Patch& b,
                const Vec3<double>& shift_b, const Vec3<double>& towards_b) {
   const Patch::Shifted first(a, shift_a, towards_b);

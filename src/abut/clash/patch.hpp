@@ -1,6 +1,7 @@
 // The part of a body's surface that lies in a box, and whether two such bodies are apart there.
 #pragma once
 
+#include <abut/clash/blend.hpp>
 #include <abut/query/any_shape.hpp>
 
 namespace abut::detail {
@@ -17,6 +18,9 @@ class Patch {
 
   /// The sum of its distinct outward normals.
   Vec3<double> facing() const;
+
+  /// Appends up to `count` convex functions that no depth in the solid exceeds.
+  void add_depth_bounds(std::size_t count, std::vector<CornerValues>& bounds) const;
 
   /// Whether there is surely no point `x` in the cell with `x + shift_a` in `a` and `x + shift_b`
   /// in `b`. The shifts are within the reach, and `towards_b` is a unit vector.

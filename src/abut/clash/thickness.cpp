@@ -2,7 +2,8 @@
 //
 // If a ball of radius r about x is in both, then x + r u is in one and x - r u in the other, for
 // any unit u. So a box holds no such centre if the solids are apart there once they are pulled
-// apart by 2 r. That clears a whole mating face at once, however it is tessellated.
+// apart by 2 r. That clears a whole mating face at once, however it is tessellated. Where the ball
+// is wedged between three faces or more, a blend of the distances to those bounds it instead.
 #include <abut/clash/matter.hpp>
 #include <abut/clash/patch.hpp>
 #include <abut/clash/thickness.hpp>
@@ -17,7 +18,8 @@ namespace abut::detail {
 namespace {
 
 /// The search proves that no ball is this many times as large as the best that it has found.
-constexpr double kTolerance = 1.04;
+constexpr double kTolerance = 1.05;
+constexpr double kLeastChange = 0.25;
 constexpr int kMostCells = 400'000;
 
 /// A body as it is seen from one point.
@@ -128,7 +130,10 @@ class BallSearch {
       try_chord(second.nearest);
     }
     if (bound <= radius() || size < radius() / 1024 || is_cleared(cell, first, second)) return;
-    const int axis = largest_axis(cell.max - cell.min);
+    // Depths change little along a ridge, so cells may be long there.
+    const Point3 change =
+        max(abs(first.nearest.normal), abs(second.nearest.normal), uniform(kLeastChange));
+    const int axis = largest_axis(times(cell.max - cell.min, change));
     Aabb<double> halves[] = {cell, cell};
     halves[0].max[axis] = halves[1].min[axis] = center[axis];
     for (const Aabb<double>& half : halves) cells_.push({bound, half});
@@ -140,6 +145,11 @@ class BallSearch {
     if (!b.is_whole()) return false;
     const Patch a(a_, is_solid_, cell, r, first.nearest);
     if (!a.is_whole()) return false;
+    if (is_solid_ && min_component(cell.max - cell.min) < 4 * r) {
+      std::vector<CornerValues> depths;
+      for (const Patch* patch : {&a, &b}) patch->add_depth_bounds(kMostBlended / 2, depths);
+      if (blend_stays_below(depths, r)) return true;
+    }
     const Point3& out_of_a = first.nearest.normal;
     const Point3& out_of_b = second.nearest.normal;
     const auto part_along = [&](const Point3& u) {
@@ -166,7 +176,7 @@ class BallSearch {
   Point3 center_;
 };
 
-/// The longest move, to within 4%, after which two surfaces still meet in each of 28 directions.
+/// The longest move, to within 5%, after which two surfaces still meet in each of 28 directions.
 Overlap tangle_of(const ShapeRef& a, const ShapeRef& b, double touch) {
   const Distance<double> meeting = pair_distance(a, b, 0, nullptr);
   if (meeting.distance > 0) return {};

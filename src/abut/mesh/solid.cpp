@@ -34,6 +34,12 @@ void for_each_enclosing(Probe& probe, const Shells& shells, const Visit& visit) 
   }
 }
 
+/// Within 1e-11, up to 1/8.
+double small_arctangent(double t) {
+  const double s = t * t;
+  return t * (1 + s * (-1.0 / 3 + s * (1.0 / 5 + s * (-1.0 / 7 + s * (1.0 / 9)))));
+}
+
 /// The generalised winding number (Jacobson et al., 2013). Extending the rim to infinity, away from
 /// the probe, closes the surface; so it is the crossings less the solid angle of that extension.
 double winding_along(const Probe& probe, const Surface& surface, const Shells& shells,
@@ -44,13 +50,21 @@ double winding_along(const Probe& probe, const Surface& surface, const Shells& s
   for (const RimEdge& edge : shells.rim) {
     const Point3& from = surface.vertices[edge.from];
     const Point3& to = surface.vertices[edge.to];
-    const Point3 a = normalized(from - point);
-    const Point3 b = normalized(to - point);
-    // Van Oosterom and Strackee's formula. It jumps where the probe passes the edge, as the
-    // crossings do, so both must use the same exact sign.
+    const Point3 a = from - point;
+    const Point3 b = to - point;
+    const double length_a = norm(a);
+    const double length_b = norm(b);
+    // Van Oosterom and Strackee's formula. Most edges look small, and a series is quicker for them.
+    const double rise = dot(cross(a, b), away);
+    const double run = length_a * length_b + dot(a, b) + dot(a * length_b + b * length_a, away);
+    if (run > 8 * abs(rise) + 1e-4 * length_a * length_b) {
+      half_angle += edge.surplus * small_arctangent(rise / run);
+      continue;
+    }
+    // It jumps where the probe passes the edge, as the crossings do, so both must use the same
+    // exact sign.
     const int sign = -volume_sign({point, from}, {point, to}, {zero, probe.direction});
-    const double rise = abs(dot(cross(a, b), away));
-    half_angle += edge.surplus * sign * std::atan2(rise, 1 + dot(a, b) + dot(a + b, away));
+    half_angle += edge.surplus * sign * std::atan2(abs(rise), run);
   }
   double winding = half_angle / (2 * std::numbers::pi);
   for (const Probe::Crossing& crossing : probe.crossings) winding += crossing.sign;
