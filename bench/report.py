@@ -100,9 +100,7 @@ def print_choices(rows: list[Row]) -> bool:
         if row["variant"] in CHOICES:
             runs[row["workload"], row["query"]].append(row)
     if runs:
-        print(
-            "\n| Workload | Query | Times | Volume tests, as a share of the first |\n|---|---|---|---|"
-        )
+        print("\n| Workload | Query | Times | Share of the volume tests |\n|---|---|---|---|")
     for (workload, query), run in runs.items():
         times = ", ".join(f"{row['variant']} {show_time(row)}" for row in run)
         first = run[0]["answer"]["points"]

@@ -8,8 +8,13 @@ if(ABUT_BUILD_IO)
   install(EXPORT abutIoTargets NAMESPACE abut:: DESTINATION "${abut_package_dir}")
 endif()
 
+if(TARGET abut_cuda)
+  install(TARGETS abut_cuda EXPORT abutCudaTargets)
+  install(EXPORT abutCudaTargets NAMESPACE abut:: DESTINATION "${abut_package_dir}")
+endif()
+
 # The public headers are those that the entry headers reach.
-set(abut_pending abut/abut.hpp)
+set(abut_pending abut/abut.hpp abut/cuda/cuda.hpp)
 set(abut_public_headers)
 while(abut_pending)
   list(POP_BACK abut_pending header)

@@ -1,7 +1,7 @@
 # Joins the report's page, its scripts and three.js into one source file, and sets `output` to it.
 function(abut_embed_viewer output)
   find_path(ABUT_THREE_DIR examples/js/controls/OrbitControls.js
-            PATHS /usr/share/javascript/three /usr/share/nodejs/three)
+            PATHS /usr/share/javascript/three /usr/share/nodejs/three NO_CMAKE_FIND_ROOT_PATH)
   if(NOT ABUT_THREE_DIR)
     abut_missing(three.js libjs-three)
   endif()

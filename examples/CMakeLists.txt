@@ -11,3 +11,12 @@ add_example(meshes "gap: 0.3\nlowered by 1, it hits: true")
 add_example(cloth "frames that intersect: 0\nthe cloth fell, draped and folded")
 add_example(own_threads "on 3 threads: 99 contacts began\nafter the move: 1 ended")
 add_example(stack "the stack stands")
+
+if(TARGET abut_cuda)
+  add_executable(example_own_kernel own_kernel.cu)
+  target_compile_options(example_own_kernel PRIVATE ${abut_cuda_flags})
+  target_link_libraries(example_own_kernel PRIVATE abut::cuda)
+  add_test(NAME example.own_kernel COMMAND example_own_kernel)
+  set_tests_properties(example.own_kernel PROPERTIES
+    PASS_REGULAR_EXPRESSION "no GPU to run on|-0.5 -0.375 -0.25 -0.125")
+endif()

@@ -7,6 +7,7 @@ build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libqhull-dev 
   libjs-three)
 test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
 
+clang_packages=(clang-19 libclang-rt-19-dev)
 python_build_packages=('scikit-build-core>=1.0' 'nanobind>=3.1,<4' 'numpy>=2')
 python_test_packages=(pytest hypothesis scipy trimesh 'dask[array,distributed]')
 
@@ -33,7 +34,7 @@ need_packages() {
 cores=$(getconf _NPROCESSORS_ONLN)
 
 use_ccache() {
-  if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
+  if command -v ccache >/dev/null; then export CMAKE_{CXX,CUDA}_COMPILER_LAUNCHER=ccache; fi
 }
 
 configure() {
@@ -47,11 +48,25 @@ build() {
   cmake --build --preset "$1" -j "$cores" -- "${@:2}"
 }
 
+# Runs a command with no random layout of memory, which sanitizers need on recent kernels.
+with_fixed_layout() {
+  if setarch "$(uname -m)" -R true 2>/dev/null; then setarch "$(uname -m)" -R "$@"; else "$@"; fi
+}
+
 # Makes build/venv, with the named PyPI packages, and puts it first on the PATH.
 need_python() {
   [[ -x build/venv/bin/python ]] || python3 -m venv build/venv
   export PATH=$PWD/build/venv/bin:$PATH
   pip install --quiet --disable-pip-version-check "$@"
+}
+
+# The public data comes with a generator of hard convex cases.
+need_cases() {
+  local generator=${ABUT_DATA:-../shared}/cases/generate.py
+  [[ -f $generator && ! -f build/cases.jsonl ]] || return 0
+  need_python numpy scipy
+  python "$generator" --seed 1 --count 1800 >build/cases.part
+  mv build/cases.part build/cases.jsonl
 }
 
 # Installs the libraries that abut is measured against: some from Debian, the rest from

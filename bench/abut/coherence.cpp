@@ -6,7 +6,7 @@ namespace {
 
 using bench::Result;
 
-constexpr size_t kSteps = 50;
+constexpr size_t kStepsInAMotion = 50;
 
 /// Each of some poses starts a motion of `speed` times the size, and as many radians, in each step.
 std::vector<std::array<Pose, 2>> slow_motion(const bench::Run& run, const abut::Mesh& mesh,
@@ -15,10 +15,10 @@ std::vector<std::array<Pose, 2>> slow_motion(const bench::Run& run, const abut::
   const double size = norm(bounds(mesh).max - bounds(mesh).min);
   const Pose step = Pose::from_quaternion(normalized(Vec3{1, 1, -1}) * (speed * size),
                                           abut::Quat<double>::from_axis_angle({1, -1, 1}, speed));
-  std::vector<std::array<Pose, 2>> poses;
-  for (size_t i = 0; i < 40 * kSteps; ++i) {
-    poses.push_back(i % kSteps == 0 ? starts.at(i / kSteps)
-                                    : std::array{poses.back()[0], poses.back()[1] * step});
+  std::vector<std::array<Pose, 2>> poses(40 * kStepsInAMotion);
+  for (size_t i = 0; i < poses.size(); ++i) {
+    poses[i] = i % kStepsInAMotion == 0 ? starts.at(i / kStepsInAMotion)
+                                        : std::array{poses[i - 1][0], poses[i - 1][1] * step};
   }
   return poses;
 }

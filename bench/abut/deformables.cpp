@@ -4,9 +4,8 @@ namespace driver {
 
 void cloth(const bench::Run& run) {
   const bench::ClothWork work(run);
-  std::vector<std::vector<Vec3>> frames;
-  for (size_t f = 0; f < work.frames; ++f)
-    frames.push_back(to_vecs({work.frame(f), work.frame(f + 1)}));
+  std::vector<std::vector<Vec3>> frames(work.frames);
+  for (size_t f = 0; f < work.frames; ++f) frames[f] = to_vecs({work.frame(f), work.frame(f + 1)});
   abut::ThreadPool one_thread(1);
   abut::Deformable body({}, {});
   const auto start = [&](abut::Refit refit) {

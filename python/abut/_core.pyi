@@ -1,6 +1,6 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Literal, Protocol, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -308,6 +308,7 @@ def intersects(
     front: Front | None = None,
     stats: QueryStats | None = None,
     threads: int | None = None,
+    device: Literal["cpu", "cuda"] = "cpu",
 ) -> _Flags: ...
 def distance(
     a: _Body,
@@ -318,6 +319,7 @@ def distance(
     front: Front | None = None,
     stats: QueryStats | None = None,
     threads: int | None = None,
+    device: Literal["cpu", "cuda"] = "cpu",
 ) -> _results.Distance: ...
 def contact(
     a: _Body,
@@ -327,7 +329,9 @@ def contact(
     max_contacts: int = 8,
     cache: Cache | None = None,
     threads: int | None = None,
+    device: Literal["cpu", "cuda"] = "cpu",
 ) -> _results.Manifold: ...
+def cuda_available() -> bool: ...
 def contacts(
     a: _Body, b: _Body, margin: float = 0.0, *, max_contacts: int = 8, threads: int | None = None
 ) -> _results.Contacts: ...

@@ -70,7 +70,7 @@ class Finding:
 
 @dataclass(frozen=True, eq=False)
 class CheckReport:
-    """The findings, worst first. Each part is treated as "solid", "solid_by_winding" or "surface"."""
+    """The findings, worst first. A part's treatment is "solid", "solid_by_winding" or "surface"."""
 
     clearance: float
     touch: float

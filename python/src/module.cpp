@@ -3,6 +3,7 @@
 #include "records.hpp"
 #include "threads.hpp"
 
+#include <abut/cuda/device.hpp>
 #include <abut/runtime/cpu_check.hpp>
 #include <abut/runtime/error.hpp>
 #include <abut/runtime/version.hpp>
@@ -13,6 +14,8 @@ namespace {
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const cuda::DeviceError& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
   } catch (const FileError& error) {
     PyErr_SetObject(PyExc_OSError, to_str(error.what()).ptr());
   } catch (const Error& error) {
@@ -43,6 +46,7 @@ void bind_all(nb::module_& module) {
   bind_motion(module);
   bind_broad_phase(module);
   bind_world(module);
+  bind_device(module);
   bind_files(module);
 }
 

@@ -20,6 +20,7 @@ void bind_coherence(nanobind::module_& module);
 void bind_motion(nanobind::module_& module);
 void bind_broad_phase(nanobind::module_& module);
 void bind_world(nanobind::module_& module);
+void bind_device(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
 
 /// Bytes that are not UTF-8, which names in files can hold, become U+FFFD.

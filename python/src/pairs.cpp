@@ -1,11 +1,14 @@
 // The verbs on two shapes.
 #include "batch.hpp"
 #include "coherence.hpp"
+#include "device.hpp"
 #include "module.hpp"
 #include "shapes.hpp"
 
 #include <abut/query/convex_table.hpp>
 #include <abut/query/verbs.hpp>
+
+#include <nanobind/stl/string_view.h>
 
 namespace abut::python {
 
@@ -50,10 +53,12 @@ struct OperandPair {
 };
 
 nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache, PyFront* front,
-                         QueryStats* stats, Threads threads) {
+                         QueryStats* stats, Threads threads, std::string_view device) {
   if (is_lazy(a) || is_lazy(b))
-    return defer("intersects", a, b, "margin"_a = margin, "threads"_a = threads);
+    return defer("intersects", a, b, "margin"_a = margin, "threads"_a = threads,
+                 "device"_a = device);
   detail::require_length(margin, "margin");
+  if (wants_gpu(device)) return gpu_intersects({a, "a"}, {b, "b"}, margin);
   Aids aids(cache, front, stats);
   return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
     return pair_intersects(x, y, margin, aids.cache(), aids.front());
@@ -61,10 +66,13 @@ nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache
 }
 
 nb::object py_distance(nb::handle a, nb::handle b, double max_distance, Cache* cache,
-                       PyFront* front, QueryStats* stats, Threads threads) {
+                       PyFront* front, QueryStats* stats, Threads threads,
+                       std::string_view device) {
   if (is_lazy(a) || is_lazy(b))
-    return defer("distance", a, b, "max_distance"_a = max_distance, "threads"_a = threads);
+    return defer("distance", a, b, "max_distance"_a = max_distance, "threads"_a = threads,
+                 "device"_a = device);
   detail::require_cutoff(max_distance, "max_distance");
+  if (wants_gpu(device)) return gpu_distance({a, "a"}, {b, "b"}, max_distance);
   Aids aids(cache, front, stats);
   return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
     return pair_distance(x, y, max_distance, aids.cache(), aids.front());
@@ -72,11 +80,12 @@ nb::object py_distance(nb::handle a, nb::handle b, double max_distance, Cache* c
 }
 
 nb::object py_contact(nb::handle a, nb::handle b, double margin, int max_contacts, Cache* cache,
-                      Threads threads) {
+                      Threads threads, std::string_view device) {
   if (is_lazy(a) || is_lazy(b))
     return defer("contact", a, b, "margin"_a = margin, "max_contacts"_a = max_contacts,
-                 "threads"_a = threads);
+                 "threads"_a = threads, "device"_a = device);
   detail::require_contact_options(margin, max_contacts);
+  if (wants_gpu(device)) return gpu_contact({a, "a"}, {b, "b"}, margin, max_contacts);
   Aids aids(cache, nullptr, nullptr);
   return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
     return x.is_convex() && y.is_convex()
@@ -145,7 +154,7 @@ void bind_pairs(nb::module_& module) {
 
   module.def("intersects", py_intersects, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
              "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
-             "threads"_a = nb::none(),
+             "threads"_a = nb::none(), "device"_a = "cpu",
              R"(Whether two shapes touch, overlap or are within `margin`.
 
 >>> ball = abut.Sphere(1)
@@ -154,7 +163,7 @@ array([ True, False])
 )");
   module.def("distance", py_distance, "a"_a, "b"_a, "max_distance"_a = detail::kInfinity<double>,
              nb::kw_only(), "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
-             "threads"_a = nb::none(),
+             "threads"_a = nb::none(), "device"_a = "cpu",
              R"(The signed distance, with its points and normal. Infinity beyond `max_distance`.
 
 >>> gap = abut.distance(abut.Box((1, 1, 1)), abut.Sphere(1, center=(0, 0, 5)))
@@ -163,6 +172,7 @@ array([ True, False])
 )");
   module.def("contact", py_contact, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
              "max_contacts"_a = kMaxContacts, "cache"_a = nb::none(), "threads"_a = nb::none(),
+             "device"_a = "cpu",
              R"(The manifold of two convex shapes. It is empty if they are more than `margin` apart.
 
 >>> crate = abut.Box((1, 1, 1))

@@ -25,7 +25,7 @@ struct PyBvh {
 nb::object own_objects(nb::handle objects) {
   if (!is_array(objects)) {
     nb::tuple listed(nb::module_::import_("builtins").attr("tuple")(objects));
-    if (listed.size() == 0 || nb::inst_check(listed[0])) return listed;
+    if (listed.empty() || nb::inst_check(listed[0])) return listed;
     return nb::module_::import_("numpy").attr("array")(listed);
   }
   return objects.attr("copy")();

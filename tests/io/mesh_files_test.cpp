@@ -36,7 +36,7 @@ std::string utf16(const std::string& ascii, bool big_endian) {
   return text;
 }
 
-const std::pair<const char*, const char*> kSamples[] = {
+const std::pair<const char*, const char*> kSampleFiles[] = {
     {"a.obj", "v 0.1 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"},
     {"a.off", "OFF\n3 1 0\n0.1 0 0\n1 0 0\n0 1 0\n3 0 1 2\n"},
     {"a.stl",
@@ -80,7 +80,7 @@ TEST(MeshFiles, PublicSamples) {
 
 TEST(MeshFiles, ReadTheSameHoweverTheyWereSaved) {
   const Scratch scratch;
-  for (const auto& [name, sample] : kSamples) {
+  for (const auto& [name, sample] : kSampleFiles) {
     const std::string text = sample;
     const auto replaced = [&](const char* from, const char* to) {
       return std::regex_replace(text, std::regex(from), to);

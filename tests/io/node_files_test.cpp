@@ -1,28 +1,15 @@
 // Formats with nodes and transforms: glTF, COLLADA and 3MF.
 #include "support/files.hpp"
 
-#include <zip.h>
-
-#include <map>
-
 namespace abut::test {
 namespace {
-
-Path write_zip(const Path& path, const std::map<std::string, std::string>& entries) {
-  zip_t* const archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
-  for (const auto& [name, text] : entries) {
-    zip_file_add(archive, name.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0), 0);
-  }
-  zip_close(archive);
-  return path;
-}
 
 /// One mesh, the triangle (0,0,0), (1,0,0), (0,1,0), named "sheet"; and one like it with no name.
 Path write_gltf(const Scratch& scratch, const std::string& roots, const std::string& nodes) {
   const float corners[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
-  scratch.write("data.bin", {reinterpret_cast<const char*>(corners), sizeof corners});
+  scratch.write("my data.bin", {reinterpret_cast<const char*>(corners), sizeof corners});
   return scratch.write("stem.gltf", R"({"asset": {"version": "2.0"}, "scene": 0,
-    "buffers": [{"uri": "data.bin", "byteLength": 36}],
+    "buffers": [{"uri": "my%20data.bin", "byteLength": 36}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
     "meshes": [{"name": "sheet", "primitives": [{"attributes": {"POSITION": 0}}]},
@@ -48,6 +35,9 @@ TEST(NodeFiles, GltfNamesTransformsAndInstances) {
             parts[1].shape.get_if<Mesh>()->vertices().data());
   EXPECT_EQ(load_mesh(file).triangles().size(), 5U);
   EXPECT_EQ(bounds(load_mesh(file)).max, (V{11, 3, 5}));
+  std::string wide = "\xFF\xFE";
+  for (const char letter : read_text(file)) wide += {letter, '\0'};
+  EXPECT_EQ(load_parts(scratch.write("wide.GLTF", wide)).size(), 4U);
   EXPECT_REFUSED(load_mesh(scratch.write("cut.gltf", read_text(file).substr(0, 200))), "cut.gltf");
 }
 
@@ -71,7 +61,7 @@ TEST(NodeFiles, ColladaKeepsItsAxesAndAppliesItsUnit) {
   EXPECT_EQ(bounds(parts[0].shape).max, (V{1, 2, 3}));
 }
 
-const char* const kSheet =
+const char* const kSheetXml =
     R"(<mesh><vertices><vertex x="0.1" y="0" z="0"/><vertex x="1" y="0" z="0"/>
   <vertex x="0" y="1" z="0"/></vertices><triangles><triangle v1="0" v2="1" v3="2"/></triangles></mesh>)";
 
@@ -82,9 +72,9 @@ std::string model(const std::string& objects, const std::string& items) {
 
 TEST(NodeFiles, ThreeMfAsSlicersWriteIt) {
   const Scratch scratch;
-  const std::string sheet = kSheet;
-  const Path file = write_zip(
-      scratch.path("a.3mf"),
+  const std::string sheet = kSheetXml;
+  const Path file = scratch.write_zip(
+      "a.3mf",
       {{"_rels/.rels", R"(<Relationships><Relationship Target="/3D/main.model"
           Type="http://schemas.microsoft.com/3dmanufacturing/2013/01/3dmodel"/></Relationships>)"},
        {"3D/main.model",
@@ -109,8 +99,8 @@ TEST(NodeFiles, ThreeMfWithMissingOrCircularComponents) {
   const auto with_component = [&](const std::string& attributes) {
     const std::string object =
         R"(<object id="1"><components><component )" + attributes + "/></components></object>";
-    return write_zip(scratch.path("a.3mf"),
-                     {{"3D/3dmodel.model", model(object, R"(<item objectid="1"/>)")}});
+    return scratch.write_zip("a.3mf",
+                             {{"3D/3dmodel.model", model(object, R"(<item objectid="1"/>)")}});
   };
   EXPECT_REFUSED(load_mesh(with_component(R"(objectid="1")")), "contain themselves");
   EXPECT_REFUSED(load_mesh(with_component(R"(objectid="7")")), "no object \"7\"");

@@ -53,7 +53,8 @@ TEST(Scene, FaultsNameTheBodyAndTheCause) {
   EXPECT_REFUSED(with_body("\n\"type\": "), "line 2");
   EXPECT_REFUSED(load_parts(scratch.write("a.json", R"({"version": 2, "bodies": []})")),
                  "version 2");
-  EXPECT_REFUSED(load_parts(scratch.write("a.json", std::string(100000, '['))), "nests");
+  EXPECT_REFUSED(load_parts(scratch.write("a.json", std::string(100000, '['))),
+                 "nest beyond the limit");
 }
 
 }  // namespace

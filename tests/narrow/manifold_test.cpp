@@ -7,7 +7,7 @@ namespace {
 
 const Box<double> kCrate = {.half_extents = {1, 1, 1}};
 
-P turned(const V& position, const V& axis, double degrees) {
+P turned_about(const V& position, const V& axis, double degrees) {
   return P::from_quaternion(
       position, Quat<double>::from_axis_angle(axis, degrees * detail::kPi<double> / 180));
 }
@@ -53,13 +53,13 @@ TEST(Manifold, BoxOnBox) {
     expect_steady(crate, at(crate, shift(0, 0, 1.99)), 4);
     expect_steady(crate, at(crate, shift(0.5, 0, 1.99)), 4);
     expect_steady(crate, at(crate, shift(0.5, 0.3, 1.99)), 4);
-    expect_steady(crate, at(crate, turned({0, 0, 1.99}, {0, 0, 1}, 45)), 8);
-    expect_steady(crate, at(crate, turned({0, 0, 1.99}, {0, 0, 1}, 45)), 4, 4);
+    expect_steady(crate, at(crate, turned_about({0, 0, 1.99}, {0, 0, 1}, 45)), 8);
+    expect_steady(crate, at(crate, turned_about({0, 0, 1.99}, {0, 0, 1}, 45)), 4, 4);
   }
 }
 
 TEST(Manifold, LyingAndStandingRoundShapes) {
-  const P lying = turned({0.1, 0.2, 1.24}, {0, 1, 0}, 90);
+  const P lying = turned_about({0.1, 0.2, 1.24}, {0, 1, 0}, 90);
   const Cylinder<double> can = {.radius = 0.25, .half_height = 0.5};
   const auto pill = Capsule<double>::along_z(0.25, 0.5);
   for (const Shape& ground :
@@ -84,7 +84,7 @@ TEST(Manifold, LyingAndStandingRoundShapes) {
 
 TEST(Manifold, EachPointHasItsOwnDepthAndTheMarginAddsMore) {
   const auto tilted =
-      at(Box<double>{.half_extents = {0.5, 0.5, 0.5}}, turned({0, 0, 1.5}, {0, 1, 0}, 2));
+      at(Box<double>{.half_extents = {0.5, 0.5, 0.5}}, turned_about({0, 0, 1.5}, {0, 1, 0}, 2));
   EXPECT_EQ(contact(kCrate, tilted).count, 2);
   const Manifold<double> wide = contact(kCrate, tilted, {.margin = 0.05});
   ASSERT_EQ(wide.count, 4);

@@ -19,8 +19,9 @@ const texts = (k) => [...byId("rows").children].map((row) => row.children[k].tex
 const red = () => {
   view.draw();
   const gl = view.renderer.getContext();
-  const pixels = new Uint8Array(4 * gl.drawingBufferWidth * gl.drawingBufferHeight);
-  gl.readPixels(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
+  const [width, height] = [gl.drawingBufferWidth, gl.drawingBufferHeight];
+  const pixels = new Uint8Array(4 * width * height);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
   return pixels.filter((value, i) => i % 4 === 0 && value > 180 && pixels[i + 1] < 60).length;
 };
 const seen = {};
@@ -60,7 +61,7 @@ def test_a_check_is_sorted_filtered_and_isolated(tmp_path, pump_path):
     model.write_text(pump_path.read_text().replace("o pipe", f"o {HOSTILE}"))
     steps = """
         seen.names = texts(2);
-        seen.visible = view.parts.filter((part) => part.visible && part.material.transparent).length;
+        seen.visible = view.parts.filter((p) => p.visible && p.material.transparent).length;
         seen.red = red();
         byId("columns").children[0].click();
         seen.sorted = texts(0);

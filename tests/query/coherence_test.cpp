@@ -8,8 +8,8 @@
 namespace abut::test {
 namespace {
 
-constexpr VolumeKind kKinds[] = {VolumeKind::kAabb, VolumeKind::kSphere, VolumeKind::kBox,
-                                 VolumeKind::kKdop};
+constexpr VolumeKind kVolumeKinds[] = {VolumeKind::kAabb, VolumeKind::kSphere, VolumeKind::kBox,
+                                       VolumeKind::kKdop};
 
 Mesh on_volume(const Mesh& mesh, VolumeKind volume) {
   return {{mesh.vertices().begin(), mesh.vertices().end()},
@@ -59,7 +59,7 @@ struct Answers {
 class RigidPair {
  public:
   RigidPair(const Mesh& a, const Mesh& b) {
-    for (const VolumeKind kind : kKinds) {
+    for (const VolumeKind kind : kVolumeKinds) {
       a_.push_back(on_volume(a, kind));
       b_.push_back(on_volume(b, kind));
     }

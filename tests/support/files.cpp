@@ -1,5 +1,7 @@
 #include "support/files.hpp"
 
+#include <zip.h>
+
 #include <cstdlib>
 #include <sstream>
 
@@ -33,6 +35,17 @@ Scratch::~Scratch() {
 
 Path Scratch::write(const std::string& name, std::string_view bytes) const {
   std::ofstream(path(name), std::ios::binary) << bytes;
+  return path(name);
+}
+
+Path Scratch::write_zip(const std::string& name,
+                        const std::map<std::string, std::string>& entries) const {
+  zip_t* const archive = zip_open(path(name).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  for (const auto& [entry, text] : entries) {
+    zip_file_add(archive, entry.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0),
+                 0);
+  }
+  zip_close(archive);
   return path(name);
 }
 

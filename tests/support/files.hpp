@@ -6,6 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <map>
+
 namespace abut::test {
 
 using Path = std::filesystem::path;
@@ -29,6 +31,8 @@ class Scratch {
 
   Path path(const std::string& name) const { return folder_ / name; }
   Path write(const std::string& name, std::string_view bytes) const;
+
+  Path write_zip(const std::string& name, const std::map<std::string, std::string>& entries) const;
 
  private:
   Path folder_;

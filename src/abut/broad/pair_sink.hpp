@@ -39,7 +39,8 @@ class alignas(64) PairSink {
   void take(std::size_t count) {
     if (request_->filter) count = (*request_->filter)({pairs_.data() + size_, count});
     size_ += count;
-    if ((*total_ += count) > request_->limit) refuse_pair_count(request_->limit);
+    const std::size_t total = *total_ += count;
+    if (total > request_->limit) refuse_pair_count(request_->limit);
   }
 
   std::span<const IndexPair> pairs() const { return {pairs_.data(), size_}; }

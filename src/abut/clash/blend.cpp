@@ -5,8 +5,8 @@
 namespace abut::detail {
 namespace {
 
-constexpr std::size_t kCorners = std::tuple_size_v<CornerValues>;
-constexpr std::size_t kColumns = kMostBlended + kCorners;
+constexpr std::size_t kRows = std::tuple_size_v<CornerValues>;
+constexpr std::size_t kColumns = kMostBlended + kRows;
 constexpr double kLeastPivot = 1e-6;
 
 /// Its last entry is the right-hand side.
@@ -22,9 +22,9 @@ void eliminate(TableauRow& row, const TableauRow& pivot, std::size_t column) {
 // The simplex method maximises the sum of the weights, while the weighted sum at each corner is at
 // most `limit`. If that reaches 1, the weights make such a mean.
 bool blend_stays_below(std::span<const CornerValues> functions, double limit) {
-  TableauRow rows[kCorners] = {};
+  TableauRow rows[kRows] = {};
   TableauRow objective = {};
-  for (std::size_t corner = 0; corner < kCorners; ++corner) {
+  for (std::size_t corner = 0; corner < kRows; ++corner) {
     for (std::size_t i = 0; i < functions.size(); ++i)
       rows[corner][i] = functions[i][corner] / limit;
     rows[corner][kMostBlended + corner] = rows[corner][kColumns] = 1;

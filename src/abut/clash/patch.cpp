@@ -120,7 +120,10 @@ class Patch::Shifted {
     for (const Polygon& polygon : polygons) order.push_back(&polygon);
     for (auto next = order.begin(), joined = next; next != order.end(); ++next) {
       const Polygon& own = **next;
-      if (next == joined && (++joined, other.contains(centroid(own.fan(0))))) return true;
+      if (next == joined) {
+        if (other.contains(centroid(own.fan(0)))) return true;
+        ++joined;
+      }
       joined = std::partition(joined, order.end(), [&](const Polygon* polygon) {
         return boxes_meet(own.box, polygon->box) &&
                std::ranges::find_first_of(own.points(), polygon->points()) != own.points().end();

@@ -18,9 +18,9 @@ namespace abut::detail {
 namespace {
 
 /// The search proves that no ball is this many times as large as the best that it has found.
-constexpr double kTolerance = 1.05;
+constexpr double kLargerBy = 1.05;
 constexpr double kLeastChange = 0.25;
-constexpr int kMostCells = 400'000;
+constexpr int kMostExamined = 400'000;
 
 /// A body as it is seen from one point.
 class Sight {
@@ -65,7 +65,7 @@ class BallSearch {
                              64 * kDoubleSlack * max_norm(region_.max));
     cells_.push({kInfinity<double>, region_});
     for (int count = 0; !cells_.empty() && cells_.top().bound > radius(); ++count) {
-      if (count == kMostCells) return result(false);
+      if (count == kMostExamined) return result(false);
       const Aabb<double> cell = cells_.top().box;
       cells_.pop();
       examine(intersection(cell, grown(is_solid_ ? region_ : loose_bounds(b_), -radius())));
@@ -82,7 +82,7 @@ class BallSearch {
   };
 
   /// The radius to rule out.
-  double radius() const { return best_ > floor_ ? kTolerance * best_ : max(floor_, 1.002 * best_); }
+  double radius() const { return best_ > floor_ ? kLargerBy * best_ : max(floor_, 1.002 * best_); }
   Overlap result(bool converged) const {
     return {is_solid_ ? 2 * best_ : best_, center_, converged};
   }
@@ -191,9 +191,9 @@ Overlap tangle_of(const ShapeRef& a, const ShapeRef& b, double touch) {
       return meets_after(u * length) && meets_after(u * -length);
     });
   };
-  double length = max(touch, 1e-9 * max_norm(meeting.point_a) + kLeastPadding) * kTolerance;
+  double length = max(touch, 1e-9 * max_norm(meeting.point_a) + kLeastPadding) * kLargerBy;
   if (!holds(length)) return {};
-  for (const double factor : {2.0, 1.2, kTolerance}) {
+  for (const double factor : {2.0, 1.2, kLargerBy}) {
     while (length < 1e12 && holds(length * factor)) length *= factor;
   }
   return {length, meeting.point_a};

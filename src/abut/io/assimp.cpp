@@ -1,6 +1,8 @@
 #include <abut/io/readers.hpp>
-#include <abut/runtime/limits.hpp>
+#include <abut/io/screen.hpp>
 
+#include <assimp/DefaultIOSystem.h>
+#include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
 #include <assimp/Importer.hpp>
@@ -36,10 +38,7 @@ class NodeReader {
 
  private:
   void visit(const aiNode& node, const Pose<double>& parent, int depth) {
-    if (depth > limits::kNesting) {
-      throw Error("its nodes nest beyond the limit of " + std::to_string(limits::kNesting) +
-                  " levels");
-    }
+    require_nesting(depth, "its nodes");
     const Pose<double> transform = parent * to_affine(node.mTransformation);
     if (node.mNumMeshes > 0) {
       const std::size_t geometry = geometry_of(node);
@@ -94,11 +93,44 @@ class NodeReader {
   Model model_;
 };
 
+/// Gives Assimp the bytes that were screened, and the files that they name.
+class ScreenedFiles : public Assimp::DefaultIOSystem {
+ public:
+  ScreenedFiles(std::string name, std::string bytes)
+      : name_(std::move(name)), bytes_(std::move(bytes)) {}
+
+  Assimp::IOStream* Open(const char* file, const char* mode) override {
+    if (file == name_)
+      return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
+                                        bytes_.size());
+    return DefaultIOSystem::Open(unescaped_if_absent(file).c_str(), mode);
+  }
+
+ private:
+  std::string name_;
+  std::string bytes_;
+};
+
+std::string screened_bytes(const std::filesystem::path& path, std::string_view extension) {
+  std::string bytes = read_file(path);
+  if (!is_binary_gltf(bytes) && !is_binary_fbx(bytes))
+    bytes = valid_utf8(decode_text(std::move(bytes)));
+  if (extension == ".dae") {
+    screen_collada(bytes);
+  } else if (extension == ".fbx") {
+    screen_fbx(bytes);
+  } else {
+    screen_gltf(bytes, path.parent_path());
+  }
+  return bytes;
+}
+
 }  // namespace
 
 Model read_with_assimp(const std::filesystem::path& path) {
-  require_readable(path);
+  const std::string extension = lower_case(path.extension().string());
   Assimp::Importer importer;
+  importer.SetIOHandler(new ScreenedFiles(path.string(), screened_bytes(path, extension)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -106,7 +138,7 @@ Model read_with_assimp(const std::filesystem::path& path) {
   if (scene == nullptr) {
     throw Error("it is malformed or cut off: " + printable(importer.GetErrorString()));
   }
-  return NodeReader(*scene, lower_case(path.extension().string()).starts_with(".gl")).read();
+  return NodeReader(*scene, extension.starts_with(".gl")).read();
 }
 
 }  // namespace abut::detail

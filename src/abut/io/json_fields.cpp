@@ -1,4 +1,5 @@
 #include <abut/io/json_fields.hpp>
+#include <abut/io/model.hpp>
 #include <abut/io/text.hpp>
 #include <abut/runtime/error.hpp>
 #include <abut/runtime/limits.hpp>
@@ -42,24 +43,54 @@ std::vector<double> numbers_in(const json& list, std::string_view key, std::size
   return list.get<std::vector<double>>();
 }
 
+/// A pass of its own, since a parser's callback takes quadratic time on a long list of objects.
+class StructureCheck : public json::json_sax_t {
+ public:
+  explicit StructureCheck(RepeatedKeys repeats) : repeats_(repeats) {}
+
+  bool start_object(std::size_t /*size*/) override {
+    keys_.emplace_back();
+    require_nesting(keys_.size(), "its values");
+    return true;
+  }
+  bool end_object() override {
+    keys_.pop_back();
+    return true;
+  }
+  bool start_array(std::size_t size) override { return start_object(size); }
+  bool end_array() override { return end_object(); }
+
+  bool key(std::string& name) override {
+    if (repeats_ == RepeatedKeys::kAllow || keys_.back().insert(lower_case(name)).second)
+      return true;
+    throw Error("the key " + in_quotes(name) + " comes twice in one object");
+  }
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(std::int64_t /*value*/) override { return true; }
+  bool number_unsigned(std::uint64_t /*value*/) override { return true; }
+  bool number_float(double /*value*/, const std::string& /*text*/) override { return true; }
+  bool string(std::string& /*value*/) override { return true; }
+  bool binary(json::binary_t& /*value*/) override { return true; }
+  bool parse_error(std::size_t /*place*/, const std::string& /*token*/,
+                   const json::exception& /*error*/) override {
+    return false;
+  }
+
+ private:
+  RepeatedKeys repeats_;
+  std::vector<std::set<std::string>> keys_;
+};
+
 }  // namespace
 
-json parse_json(std::string bytes) {
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, json::parse_event_t event, const json& value) {
-    if (depth > limits::kNesting) {
-      throw Error("it nests beyond the limit of " + std::to_string(limits::kNesting) + " levels");
-    }
-    if (event == json::parse_event_t::object_start) keys.emplace_back();
-    if (event == json::parse_event_t::object_end) keys.pop_back();
-    if (event == json::parse_event_t::key &&
-        !keys.back().insert(lower_case(value.get<std::string>())).second) {
-      throw Error("the key " + in_quotes(value.get<std::string>()) + " comes twice in one object");
-    }
-    return true;
-  };
+json parse_json(std::string bytes, RepeatedKeys repeats) {
+  const std::string text = valid_utf8(decode_text(std::move(bytes)));
+  StructureCheck check(repeats);
+  json::sax_parse(text, &check, json::input_format_t::json, true, true);
   try {
-    return json::parse(valid_utf8(decode_text(std::move(bytes))), watch, true, true);
+    return json::parse(text, nullptr, true, true);
   } catch (const json::exception& error) {
     const std::string_view message = error.what();
     throw Error(printable(message.substr(message.find("] ") + 2, 200)));

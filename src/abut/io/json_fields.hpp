@@ -9,8 +9,10 @@
 
 namespace abut::detail {
 
+enum class RepeatedKeys : std::uint8_t { kRefuse, kAllow };
+
 /// Parses JSON in any encoding, with comments. Errors name the line.
-nlohmann::json parse_json(std::string bytes);
+nlohmann::json parse_json(std::string bytes, RepeatedKeys repeats = RepeatedKeys::kRefuse);
 
 /// The one of `known` that `word` may be a slip for, as ": did you mean ...?"; or else a list of
 /// all.

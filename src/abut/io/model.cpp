@@ -10,6 +10,17 @@ void require_element_count(std::size_t count) {
               " triangles or vertices");
 }
 
+void require_part_count(std::size_t count) {
+  if (count > limits::kParts)
+    throw Error("it has more than the limit of " + std::to_string(limits::kParts) + " parts");
+}
+
+void require_nesting(std::size_t depth, const char* what) {
+  if (depth <= limits::kNesting) return;
+  throw Error(std::string(what) + " contain themselves, or nest beyond the limit of " +
+              std::to_string(limits::kNesting) + " levels");
+}
+
 void Geometry::add_vertex(const Vec3<double>& vertex) {
   if (!in_range(vertex)) refuse_coordinates(vertex, "vertex " + std::to_string(vertices.size()));
   require_element_count(vertices.size() + 1);
@@ -33,9 +44,7 @@ void Geometry::mend_polygons() {
 }
 
 void Model::place(std::string name, std::size_t geometry, const Pose<double>& transform) {
-  if (instances.size() == limits::kParts) {
-    throw Error("it has more than the limit of " + std::to_string(limits::kParts) + " parts");
-  }
+  require_part_count(instances.size() + 1);
   instances.push_back(
       {std::move(name), geometry, 0, geometries[geometry].triangles.size(), transform});
 }

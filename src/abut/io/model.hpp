@@ -11,6 +11,10 @@ namespace abut::detail {
 /// Throws if a file has more triangles or vertices than the limit.
 void require_element_count(std::size_t count);
 
+void require_part_count(std::size_t count);
+/// `what` is a plural.
+void require_nesting(std::size_t depth, const char* what);
+
 class Geometry {
  public:
   std::vector<Vec3<double>> vertices;

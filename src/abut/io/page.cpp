@@ -11,7 +11,7 @@
 namespace abut::detail {
 namespace {
 
-using Json = nlohmann::json;
+using Json = nlohmann::ordered_json;
 
 /// A page draws at most this many pieces of one curve, and of all; and lists this many pairs.
 constexpr std::size_t kPiecesOfACurve = 20'000;

@@ -75,9 +75,7 @@ std::vector<Part> split_parts(std::span<const Part> parts, const MeshOptions& op
     if (is_new) entry->second = detail::split_mesh(*mesh, options);
     for (const Mesh& piece : entry->second)
       pieces.push_back({part.name, at(piece, part.shape.pose())});
-    if (pieces.size() > limits::kParts)
-      throw Error("there are more pieces than the limit of " + std::to_string(limits::kParts) +
-                  " parts");
+    detail::require_part_count(pieces.size());
   }
   detail::make_names_unique(pieces);
   return pieces;

@@ -127,13 +127,8 @@ class PackageReader {
   /// Adds the object that an item or a component refers to. It keeps `name` if it has none itself.
   void place(pugi::xml_node reference, std::string path, const Pose<double>& parent,
              std::string_view name, int depth) {
-    if (depth > limits::kNesting) {
-      throw Error("components contain themselves, or nest beyond the limit of " +
-                  std::to_string(limits::kNesting) + " levels");
-    }
-    if (++references_ > 4 * limits::kParts) {
-      throw Error("it has more than the limit of " + std::to_string(limits::kParts) + " parts");
-    }
+    require_nesting(depth, "its components");
+    require_part_count(++references_ / 4);  // a part may be wrapped in a few components
     if (!attribute(reference, "path").empty()) path = attribute(reference, "path");
     const std::string_view id = attribute(reference, "objectid");
     Object& object = model_file(path).objects[id];

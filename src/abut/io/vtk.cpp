@@ -46,7 +46,7 @@ class VtkReader {
     tokens_.rest_of_line();
     const std::size_t line_end = bytes_.find('\n', tokens_.offset() > 0 ? tokens_.offset() - 1 : 0);
     if (line_end == std::string_view::npos || count > (bytes_.size() - line_end - 1) / sizeof(T))
-      throw Error("it ends within its binary data");
+      throw Error("it is cut off within its binary data");
     for (std::size_t i = 0; i < count; ++i)
       values.push_back(static_cast<double>(
           read_binary<T>(&bytes_[line_end + 1 + i * sizeof(T)], std::endian::big)));

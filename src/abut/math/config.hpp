@@ -13,16 +13,32 @@
 #define ABUT_CALLS_HOST
 #endif
 
+// For a long step that a GPU must keep to itself, or it runs out of registers.
+#ifdef __CUDA_ARCH__
+#define ABUT_UNROLL_ON_HOST _Pragma("unroll 1")
+#define ABUT_INLINE_ON_HOST ABUT_OUTLINE
+#else
+#define ABUT_UNROLL_ON_HOST ABUT_UNROLL
+#define ABUT_INLINE_ON_HOST ABUT_INLINE
+#endif
+
 // Selects the kernels of a GPU. Its pipeline also defines this when it is built for the host.
 #if defined(__CUDA_ARCH__) && !defined(ABUT_PLAIN_KERNELS)
 #define ABUT_PLAIN_KERNELS
 #endif
 
+// Under a sanitizer, forced inlining only makes the build slow.
+#ifdef ABUT_SANITIZED
+#define ABUT_FORCED
+#else
+#define ABUT_FORCED __attribute__((always_inline))
+#endif
+
 /// A small step of a kernel. Forcing it inline keeps its SIMD values in registers.
-#define ABUT_INLINE ABUT_HOST_DEVICE inline __attribute__((always_inline))
+#define ABUT_INLINE ABUT_HOST_DEVICE inline ABUT_FORCED
 
 /// A rare path, kept out of the loop that calls it.
 #define ABUT_OUTLINE ABUT_HOST_DEVICE __attribute__((noinline))
 
 /// `ABUT_INLINE` for a lambda. It goes after the parameter list.
-#define ABUT_LAMBDA __attribute__((always_inline))
+#define ABUT_LAMBDA ABUT_FORCED

@@ -8,14 +8,14 @@
 namespace abut::detail {
 namespace {
 
-struct EdgeUse {
+struct DirectedEdge {
   IndexPair ends;  // the lesser first
   /// 1 or -1 by the direction in which a triangle with three corners uses it, and else 0.
   int direction;
 };
 
-std::vector<EdgeUse> edge_uses(std::span<const Corners> elements) {
-  std::vector<EdgeUse> uses;
+std::vector<DirectedEdge> edge_uses(std::span<const Corners> elements) {
+  std::vector<DirectedEdge> uses;
   uses.reserve(3 * elements.size());
   for (const Corners& corners : elements) {
     for (int k = 0; k < 3; ++k) {
@@ -29,7 +29,7 @@ std::vector<EdgeUse> edge_uses(std::span<const Corners> elements) {
     }
   }
   std::sort(uses.begin(), uses.end(),
-            [](const EdgeUse& a, const EdgeUse& b) { return a.ends < b.ends; });
+            [](const DirectedEdge& a, const DirectedEdge& b) { return a.ends < b.ends; });
   return uses;
 }
 
@@ -52,7 +52,7 @@ Features find_features(const Fabric& fabric) {
   for (std::int32_t vertex = 0; std::cmp_less(vertex, fabric.vertex_count); ++vertex) {
     if (features.is_loose[vertex]) features.vertices.push_back({vertex, vertex, vertex});
   }
-  const std::vector<EdgeUse> uses = edge_uses(fabric.elements);
+  const std::vector<DirectedEdge> uses = edge_uses(fabric.elements);
   for (auto use = uses.begin(); use != uses.end();) {
     const IndexPair ends = use->ends;
     int surplus = 0;

@@ -6,9 +6,9 @@ namespace abut::detail {
 namespace {
 
 /// The triangles of some leaves in one frame, scaled to fit the unit ball.
-class Patch {
+class TriangleGroup {
  public:
-  explicit Patch(std::span<const TriangleLeaf> leaves) : leaves_(leaves) {
+  explicit TriangleGroup(std::span<const TriangleLeaf> leaves) : leaves_(leaves) {
     auto around = Aabb<double>::empty();
     for (const TriangleLeaf& leaf : leaves) {
       around = merge(around, Aabb<double>{leaf.origin, leaf.origin});
@@ -46,7 +46,7 @@ Vec3<double> lane_totals(const Vec3<Floats>& v) {
 }
 
 /// Weighted by area, so that fine tessellation of one region does not turn the axes.
-Mat3<double> covariance(const Patch& patch) {
+Mat3<double> covariance(const TriangleGroup& patch) {
   Floats mass = 0;
   Vec3<Floats> mean;
   Vec3<Floats> squares;
@@ -97,7 +97,7 @@ Mat3<Floats> candidate_axes(const Mat3<double>& principal) {
           select(own, identity.z, start.z)};
 }
 
-Mat3<float> best_axes(const Patch& patch) {
+Mat3<float> best_axes(const TriangleGroup& patch) {
   Extents candidates = {candidate_axes(principal_axes(covariance(patch)))};
   patch.for_each(patch.sampling_stride(), [&](const Triangle<Floats>& t, unsigned used) {
     for (const int lane : LanesOf(used)) {
@@ -112,7 +112,7 @@ Mat3<float> best_axes(const Patch& patch) {
 }  // namespace
 
 Box<float> fit_box(std::span<const TriangleLeaf> leaves, const Vec3<double>& center) {
-  const Patch patch(leaves);
+  const TriangleGroup patch(leaves);
   const Mat3<float> axes = best_axes(patch);
   Extents extents = {splat<Floats>(axes)};
   patch.for_each(1, [&](const Triangle<Floats>& t, unsigned /*used*/) {

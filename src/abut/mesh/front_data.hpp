@@ -33,8 +33,9 @@ struct FrontData {
   /// The triangles that were nearest, or met, last time.
   IndexPair last = {};
 
-  /// Starts a query on two trees, or on one against itself in `parts` independent parts.
-  void begin(const TreeState& a, const TreeState& b, const Pose<double>& b_to_a, std::size_t parts);
+  /// Starts a query on two trees, or on one against itself in several independent parts.
+  void begin(const TreeState& a, const TreeState& b, const Pose<double>& b_to_a,
+             std::size_t part_count);
   /// Nothing is kept of a query that does not get here.
   void end() { is_whole = true; }
 

@@ -38,7 +38,10 @@ class AnyForm {
   /// It must hold a `Wanted`.
   template <class Wanted>
   ABUT_INLINE const Wanted& get() const {
-    return *reinterpret_cast<const Wanted*>(&sphere_);  // all members of a union start alike
+#define ABUT_CASE(name, Form) \
+  if constexpr (std::is_same_v<Wanted, decltype(name##_)>) return name##_;
+    ABUT_BOUNDED_FORMS(ABUT_CASE)
+#undef ABUT_CASE
   }
 
  private:

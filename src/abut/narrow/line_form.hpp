@@ -175,6 +175,11 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Form& form) {
   line.exit = max(line.exit, line.enter);
 }
 
+template <class Real>
+ABUT_OUTLINE void clip_line(Passage<Real>& line, const AnyForm<Real>& any) {
+  any.visit([&](const auto& form) { clip_line(line, form); });
+}
+
 /// The whole line's passage through `form`, in units of `direction`, which must not be zero.
 template <class Form, class Real>
 ABUT_HOST_DEVICE Passage<Real> passage(const Vec3<Real>& origin, const Vec3<Real>& direction,

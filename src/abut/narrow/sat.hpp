@@ -5,6 +5,7 @@
 // poor choice and never gives a false gap.
 #pragma once
 
+#include <abut/math/plain_lanes.hpp>
 #include <abut/narrow/refine_depth.hpp>
 
 namespace abut::detail {
@@ -130,6 +131,24 @@ class WidestAxis {
   Vec3<Wide> axes_;
 };
 
+/// A GPU runs lanes in turn anyway, and would spill registers to keep a winner for each.
+template <class Real>
+class WidestAxis<PlainLanes<Real, 4>> : public WidestAxis<PlainLanes<Real, 1>> {
+  using One = PlainLanes<Real, 1>;
+  using Four = PlainLanes<Real, 4>;
+
+ public:
+  using WidestAxis<One>::WidestAxis;
+
+  ABUT_INLINE void offer(const Vec3<Four>& axes, const Interval<Four>& a, const Interval<Four>& b) {
+    ABUT_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      WidestAxis<One>::offer({axes.x[k], axes.y[k], axes.z[k]}, {a.low[k], a.high[k]},
+                             {b.low[k], b.high[k]});
+    }
+  }
+};
+
 /// Notes only whether some gap is above `far`, and whether none is above `near`. It takes no
 /// division, since the sum of an axis's components stands in for its length.
 template <class Wide>
@@ -187,15 +206,20 @@ ABUT_INLINE void offer_box_axes(const Vec3<Wide>& half, const Packed<Wide, Shape
   if constexpr (OneOf<Shape, Tetrahedron>) offer_edges(other.diagonals());
 }
 
+template <class Wide, class A, class B, class Judge>
+ABUT_INLINE_ON_HOST void offer_extents(const Packed<Wide, A>& a, const Packed<Wide, B>& b,
+                                       const Vec3<Wide>& axes, Judge& judge) {
+  judge.offer(axes, a.extent_along(axes), b.extent_along(axes));
+}
+
 template <bool kCareful, class Wide, class A, class B, class Judge>
 ABUT_INLINE void offer_simplex_axes(const Packed<Wide, A>& a, const Packed<Wide, B>& b,
                                     Judge& judge) {
-  const auto offer = [&](const Vec3<Wide>& axes) ABUT_LAMBDA {
-    judge.offer(axes, a.extent_along(axes), b.extent_along(axes));
-  };
+  const auto offer = [&](const Vec3<Wide>& axes) ABUT_LAMBDA { offer_extents(a, b, axes, judge); };
   const auto offer_across = [&](const Vec3<Wide>& e, const Vec3<Wide>& f) ABUT_LAMBDA {
     offer(Packed<Wide, A>::template across<kCareful>(e, f));
   };
+  static_assert(OneOf<A, Triangle> || OneOf<B, Tetrahedron>);
   offer(a.template normals<kCareful>());
   offer(b.template normals<kCareful>());
   if (judge.is_settled(true)) return;
@@ -204,19 +228,15 @@ ABUT_INLINE void offer_simplex_axes(const Packed<Wide, A>& a, const Packed<Wide,
     return Vec3<Wide>{v.x.template rotated<1>(), v.y.template rotated<1>(),
                       v.z.template rotated<1>()};
   };
-  Vec3<Wide> edges = b.edges();
-  ABUT_UNROLL
-  for (int k = 0; k < 4; ++k, edges = turned(edges)) {
-    offer_across(a.edges(), edges);
-    if (OneOf<A, Tetrahedron> && k < 2) offer_across(a.diagonals(), edges);
-  }
-  if constexpr (OneOf<B, Tetrahedron>) {
-    const Vec3<Wide> swapped = turned(b.diagonals());
-    offer_across(a.edges(), b.diagonals());
-    offer_across(a.edges(), swapped);
-    if constexpr (OneOf<A, Tetrahedron>) {
-      offer_across(a.diagonals(), select(Wide::indices() < Wide(2), b.diagonals(), swapped));
-    }
+  constexpr int kPasses = OneOf<A, Tetrahedron> ? 4 : OneOf<B, Tetrahedron> ? 2 : 1;
+  ABUT_UNROLL_ON_HOST
+  for (int pass = 0; pass < kPasses; ++pass) {
+    const Vec3<Wide> of_a = pass < 2 ? a.edges() : a.diagonals();
+    Vec3<Wide> of_b = pass % 2 == 0 ? b.edges() : b.diagonals();
+    if (pass == 3) of_b = select(Wide::indices() < Wide(2), of_b, turned(of_b));
+    const int turns = pass == 0 ? 4 : pass == 3 ? 1 : 2;
+    ABUT_UNROLL_ON_HOST
+    for (int k = 0; k < turns; ++k, of_b = turned(of_b)) offer_across(of_a, of_b);
   }
 }
 
@@ -241,8 +261,9 @@ ABUT_INLINE void offer_axes(const A& a, const Pose<Real>& pose_a, const B& b,
 /// The axis from A to B with the widest gap, or else one whose gap is above `enough`. A gap above
 /// `beyond` comes back as infinity, with no axis.
 template <class Wide, bool kCareful, class A, class B, class Real>
-ABUT_INLINE Trial<Real> separating_axis(const A& a, const Pose<Real>& pose_a, const B& b,
-                                        const Pose<Real>& pose_b, Real enough, Real beyond) {
+ABUT_INLINE_ON_HOST Trial<Real> separating_axis(const A& a, const Pose<Real>& pose_a, const B& b,
+                                                const Pose<Real>& pose_b, Real enough,
+                                                Real beyond) {
   if constexpr (OneOf<B, Box> && !OneOf<A, Box>) {
     const Trial<Real> found = separating_axis<Wide, kCareful>(b, pose_b, a, pose_a, enough, beyond);
     return {-found.direction, found.gap};

@@ -72,7 +72,7 @@ ABUT_INLINE auto beside(const Triangle<Real>& t, const Triangle<Real>& other, Re
 }
 
 template <class Mask>
-struct Verdict {
+struct FilterVerdict {
   Mask meet;
   Mask apart;
 };
@@ -119,8 +119,8 @@ ABUT_INLINE auto crossing_verdict(const Triangle<Real>& s, const Triangle<Real>&
   const Real apart =
       max(dot(cross(u_first, between), v_first), dot(cross(between, u_second), v_second));
   const auto certain = both(u.certain, v.certain);
-  return Verdict<decltype(u.certain)>{both(certain, apart < -volume_error),
-                                      both(certain, apart > volume_error)};
+  return FilterVerdict<decltype(u.certain)>{both(certain, apart < -volume_error),
+                                            both(certain, apart > volume_error)};
 }
 
 /// The lanes that an edge parts. It is needed only where planes nearly coincide.

@@ -32,9 +32,10 @@ void search_facets(const ShapeRef& body, const ShapeRef& other, double reach, co
            index < std::ssize(shape.mesh() != nullptr ? shape.mesh()->triangles
                                                       : shape.deformable()->fabric->elements);
   };
-  if (guide.last != nullptr && has(body, guide.last->a) && has(other, guide.last->b) &&
-      (reach = visit(*guide.last)) < 0)
-    return;
+  if (guide.last != nullptr && has(body, guide.last->a) && has(other, guide.last->b)) {
+    reach = visit(*guide.last);
+    if (reach < 0) return;
+  }
   const Pose<double> relative = inverse(body.pose) * other.pose;
   const double rounding =
       kDoubleSlack * (sum_norm(body.pose.position) + sum_norm(other.pose.position));

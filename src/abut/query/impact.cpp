@@ -17,7 +17,7 @@ int opening_order(const ShapeRef& shape) {
 
 /// Two unbounded shapes have no bound on their speed if either turns. If neither does, they stay
 /// apart along their normal until its gap has closed.
-Touch<double> unbounded_touch(const Piece& a, const Piece& b, const Interval& interval) {
+Touch<double> unbounded_touch(const Piece& a, const Piece& b, const TimeInterval& interval) {
   Touch<double> now = {interval.from};
   for (int step = 0;; ++step) {
     now.gap = table_distance(a.at(now.time), b.at(now.time), kInfinity<double>, nullptr);
@@ -33,9 +33,10 @@ Touch<double> unbounded_touch(const Piece& a, const Piece& b, const Interval& in
   }
 }
 
-Touch<double> first_touch(const Piece& a, const Piece& b, const Interval& interval);
+Touch<double> first_touch(const Piece& a, const Piece& b, const TimeInterval& interval);
 
-Touch<double> compound_touch(const Piece& compound, const Piece& other, const Interval& interval) {
+Touch<double> compound_touch(const Piece& compound, const Piece& other,
+                             const TimeInterval& interval) {
   Touch<double> best;
   const auto visit = [&](std::int32_t index, const ShapeRef& child) {
     const Piece piece = {{child.shape, compound.shape.pose * child.pose}, compound.motion};
@@ -58,7 +59,7 @@ Touch<double> compound_touch(const Piece& compound, const Piece& other, const In
   return is_empty(swept) ? best : search(as_box(swept), interval.margin + drift.bend);
 }
 
-Touch<double> first_touch(const Piece& a, const Piece& b, const Interval& interval) {
+Touch<double> first_touch(const Piece& a, const Piece& b, const TimeInterval& interval) {
   if (opening_order(a.shape) > opening_order(b.shape)) {
     const Touch<double> touch = first_touch(b, a, interval);
     return {touch.time, mirrored(touch.gap), touch.converged};

@@ -17,7 +17,7 @@ class Passing {
   /// The piece's boxes are measured from `center`, lie within `radius` of it, and count as touching
   /// within `reach`.
   Passing(const Piece& piece, const Vec3<double>& center, double radius, const Piece& mesh,
-          const Interval& interval, double reach) {
+          const TimeInterval& interval, double reach) {
     const MeshData& data = *mesh.shape.mesh();
     const Drift drift(piece, mesh, interval);
     const Pose<double> start = {drift.start * center - data.center, drift.start.rotation};
@@ -55,7 +55,7 @@ class EarliestTouch {
   Touch<double> best;
 
  protected:
-  explicit EarliestTouch(const Interval& interval) : interval_(interval) {}
+  explicit EarliestTouch(const TimeInterval& interval) : interval_(interval) {}
 
   void test(const Piece& a, std::int32_t triangle_a, const Piece& b, std::int32_t triangle_b) {
     Touch<double> touch = convex_touch(a, b, interval_.until(best.time));
@@ -80,12 +80,12 @@ class EarliestTouch {
   }
 
  private:
-  Interval interval_;
+  TimeInterval interval_;
 };
 
 class ConvexPassage : public EarliestTouch {
  public:
-  ConvexPassage(const Piece& mesh, const Piece& convex, const Interval& interval)
+  ConvexPassage(const Piece& mesh, const Piece& convex, const TimeInterval& interval)
       : ConvexPassage(mesh, convex, interval, core_box_near({convex.shape.shape, {}}, {}, 0)) {}
 
   ABUT_INLINE Floats keys(const auto& volumes) const {
@@ -99,7 +99,7 @@ class ConvexPassage : public EarliestTouch {
   }
 
  private:
-  ConvexPassage(const Piece& mesh, const Piece& convex, const Interval& interval,
+  ConvexPassage(const Piece& mesh, const Piece& convex, const TimeInterval& interval,
                 const Box<double>& core)
       : EarliestTouch(interval),
         mesh_(mesh),
@@ -116,7 +116,7 @@ class ConvexPassage : public EarliestTouch {
 
 class MeshPassage : public EarliestTouch {
  public:
-  MeshPassage(const Piece& a, const Piece& b, const Interval& interval)
+  MeshPassage(const Piece& a, const Piece& b, const TimeInterval& interval)
       : EarliestTouch(interval),
         a_(a),
         b_(b),
@@ -167,7 +167,7 @@ class MeshPassage : public EarliestTouch {
 
 }  // namespace
 
-Touch<double> mesh_touch(const Piece& mesh, const Piece& other, const Interval& interval) {
+Touch<double> mesh_touch(const Piece& mesh, const Piece& other, const TimeInterval& interval) {
   if (other.shape.is_convex()) {
     ConvexPassage search(mesh, other, interval);
     mesh.shape.mesh()->with_boxes([&](const auto& tree) { traverse(tree, search); });

@@ -5,7 +5,7 @@ namespace abut::detail {
 namespace {
 
 double widest_separation(const Motion<double>& a, const Motion<double>& b,
-                         const Interval& interval) {
+                         const TimeInterval& interval) {
   return max(norm(a.position_at(interval.from) - b.position_at(interval.from)),
              norm(a.position_at(interval.to) - b.position_at(interval.to)));
 }
@@ -26,7 +26,7 @@ Aabb<double> carried_box(const MovingShapeRef& moving) {
   return is_finite(arm) ? intersection(ball, grown(first, arm * motion.angle)) : ball;
 }
 
-Drift::Drift(const Piece& piece, const Piece& frame, const Interval& interval)
+Drift::Drift(const Piece& piece, const Piece& frame, const TimeInterval& interval)
     : start(inverse(frame.at(interval.from).pose) * piece.at(interval.from).pose),
       end(inverse(frame.at(interval.to).pose) * piece.at(interval.to).pose) {
   const Motion<double>& own = piece.motion;
@@ -42,7 +42,7 @@ Drift::Drift(const Piece& piece, const Piece& frame, const Interval& interval)
   turn = (own.angle + other.angle) * duration;
 }
 
-Box<double> stand_in(const Piece& unbounded, const Piece& other, const Interval& interval) {
+Box<double> stand_in(const Piece& unbounded, const Piece& other, const TimeInterval& interval) {
   const Motion<double>& own = unbounded.motion;
   const Vec3<double> center =
       inverse(own.at(interval.from)) * other.motion.position_at(interval.from);
@@ -52,7 +52,7 @@ Box<double> stand_in(const Piece& unbounded, const Piece& other, const Interval&
   return core_box_near(unbounded.shape, center, radius * 1.01);
 }
 
-Touch<double> convex_touch(const Piece& a, const Piece& b, const Interval& interval) {
+Touch<double> convex_touch(const Piece& a, const Piece& b, const TimeInterval& interval) {
   const AnyShape first = transformed(*a.shape.bounded(), a.shape.pose);
   const AnyShape second = transformed(*b.shape.bounded(), b.shape.pose);
   Cache cache;

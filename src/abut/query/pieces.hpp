@@ -14,12 +14,12 @@ struct Piece {
 };
 
 /// A part of the motion, and the distance that counts as contact.
-struct Interval {
+struct TimeInterval {
   double from;
   double to;
   double margin;
 
-  Interval until(double time) const { return {from, min(to, time), margin}; }
+  TimeInterval until(double time) const { return {from, min(to, time), margin}; }
 };
 
 /// How one bounded piece moves in the own frame of another over an interval.
@@ -31,7 +31,7 @@ struct Drift {
   /// The angle that it turns by is at most this.
   double turn;
 
-  Drift(const Piece& piece, const Piece& frame, const Interval& interval);
+  Drift(const Piece& piece, const Piece& frame, const TimeInterval& interval);
 };
 
 /// No point of a piece is farther from the origin of its motion. It may be infinite.
@@ -42,12 +42,12 @@ Aabb<double> carried_box(const MovingShapeRef& moving);
 
 /// A box that stands for an unbounded convex piece, as far as the bounded `other` can tell. It is
 /// in the piece's moving frame.
-Box<double> stand_in(const Piece& unbounded, const Piece& other, const Interval& interval);
+Box<double> stand_in(const Piece& unbounded, const Piece& other, const TimeInterval& interval);
 
 /// For two bounded convex pieces.
-Touch<double> convex_touch(const Piece& a, const Piece& b, const Interval& interval);
+Touch<double> convex_touch(const Piece& a, const Piece& b, const TimeInterval& interval);
 
 /// For the surface of a mesh, and a bounded convex piece or the surface of another mesh.
-Touch<double> mesh_touch(const Piece& mesh, const Piece& other, const Interval& interval);
+Touch<double> mesh_touch(const Piece& mesh, const Piece& other, const TimeInterval& interval);
 
 }  // namespace abut::detail

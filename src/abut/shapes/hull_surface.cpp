@@ -16,15 +16,15 @@ namespace abut::detail {
 namespace {
 
 /// The directions in which the points spread, widest first, and how far.
-struct Spread {
+struct PointSpread {
   int dimension = 0;
   std::int32_t ends[2] = {0, 0};  // the two that are farthest apart along the first axis
   Mat3<double> axes;
   Point3 widths;
 };
 
-Spread find_spread(std::span<const Point3> points) {
-  Spread spread;
+PointSpread find_spread(std::span<const Point3> points) {
+  PointSpread spread;
   const auto across = [&](Point3 v) {
     // Twice, so that what is left of a nearly parallel vector is still perpendicular.
     for (int k = 0; k < 2 * spread.dimension; ++k) {
@@ -95,7 +95,7 @@ class Qhull {
   qhT state_;
 };
 
-std::vector<Corners> solid_triangles(std::span<const Point3> points, const Spread& spread) {
+std::vector<Corners> solid_triangles(std::span<const Point3> points, const PointSpread& spread) {
   // Stretched to be about as wide in every direction, so that a thin hull is as easy as any.
   std::vector<double> coordinates;
   for (const Point3& point : points) {
@@ -123,7 +123,7 @@ std::vector<Corners> flat_triangles(const std::vector<std::int32_t>& ring) {
 }  // namespace
 
 HullSurface hull_surface(std::span<const Point3> points) {
-  const Spread spread = find_spread(points);
+  const PointSpread spread = find_spread(points);
   HullSurface surface = {spread.dimension, {}, {}};
   std::vector<bool> is_corner(points.size());
   if (spread.dimension == 3) {

@@ -22,9 +22,14 @@ constexpr const char* to_string(VolumeKind kind) {
   Case(Aabb<double>) Case(Sphere<double>) Case(Box<double>) Case(Kdop<14>) Case(Kdop<18>) \
       Case(Kdop<26>)
 
-#define ABUT_CASE(V) || std::is_same_v<T, V>
+namespace detail {
+template <class T, class... Others>
+inline constexpr bool kIsAmong = (std::is_same_v<T, Others> || ...);
+}
+
+#define ABUT_CASE(V) , V
 template <class T>
-concept BoundingVolume = false ABUT_VOLUMES(ABUT_CASE);
+concept BoundingVolume = detail::kIsAmong<T ABUT_VOLUMES(ABUT_CASE)>;
 #undef ABUT_CASE
 
 /// A volume around `points`. It is the smallest, except for a `Box`: that follows the principal

@@ -81,9 +81,9 @@ class World {
 
   /// The same for each configuration, as if the bodies had been moved there.
   std::vector<std::optional<BodyPair>> any_collision(const Configurations& configurations,
-                                                     const WorldMarginOptions& options) const;
+                                                     const WorldMarginOptions& options = {}) const;
   std::vector<BodyPairDistance> closest_pair(const Configurations& configurations,
-                                             const WorldDistanceOptions& options) const;
+                                             const WorldDistanceOptions& options = {}) const;
 
   /// The pairs of features within `margin` in which a deformable takes part, with itself too.
   BodyProximities proximities(double margin, const WorldProximityOptions& options = {}) const;

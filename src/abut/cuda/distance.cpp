@@ -1,0 +1,22 @@
+#include <abut/cuda/pair_kernel.hpp>
+
+namespace abut::detail::gpu {
+
+struct DistanceVerb {
+  double max_distance;
+  Distance<double>* out;
+
+  template <class A, class B>
+  ABUT_INLINE void operator()(const PosedForms<A, B>& forms, bool is_reversed,
+                              std::int32_t row) const {
+    const Distance<double> gap = convex_distance(forms, max_distance, nullptr);
+    out[row] = is_reversed ? mirrored(gap) : gap;
+  }
+};
+
+void find_distances(const PairGroup& group, double max_distance, Distance<double>* out,
+                    Stream stream) {
+  launch_verb(group, DistanceVerb{max_distance, out}, stream);
+}
+
+}  // namespace abut::detail::gpu

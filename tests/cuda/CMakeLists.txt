@@ -1,0 +1,26 @@
+# The pipeline's logic is tested on every run, through a build for Thrust's TBB system.
+abut_find(TBB libtbb-dev)
+abut_add_host_pipeline(abut_cuda_on_host TBB)
+target_link_libraries(abut_cuda_on_host PUBLIC abut::abut PRIVATE TBB::tbb)
+
+add_library(abut_cuda_test_objects OBJECT pipeline_test.cpp)
+abut_configure_test(abut_cuda_test_objects)
+add_executable(abut_cuda_host_tests)
+target_link_libraries(abut_cuda_host_tests PRIVATE abut_cuda_test_objects abut_test_support abut_cuda_on_host)
+gtest_discover_tests(abut_cuda_host_tests DISCOVERY_MODE PRE_TEST TEST_FILTER "Pipeline.*")
+
+add_test(NAME cuda.gpu_check_on_host COMMAND "${PROJECT_SOURCE_DIR}/scripts/gpu-check" --host 20000)
+
+if(TARGET abut_cuda)
+  # On a GPU this runs the same tests. Without one, it checks the errors.
+  add_executable(abut_cuda_device_tests on_device.cpp)
+  abut_configure_test(abut_cuda_device_tests)
+  target_link_libraries(abut_cuda_device_tests PRIVATE abut_cuda_test_objects abut::cuda)
+  add_test(NAME cuda.on_device COMMAND abut_cuda_device_tests)
+
+  add_test(NAME cuda.resources COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/resources.py"
+           $<TARGET_OBJECTS:abut_cuda> COMMAND_EXPAND_LISTS)
+  add_test(NAME cuda.typed_verbs_compile
+    COMMAND "${CMAKE_CUDA_COMPILER}" -std=c++20 -Werror all-warnings -ptx
+            -I "${PROJECT_SOURCE_DIR}/src" "${CMAKE_CURRENT_SOURCE_DIR}/typed_verbs.cu" -o typed_verbs.ptx)
+endif()

@@ -1,0 +1,127 @@
+// Bytes become small numbers with tiny nudges, which makes for ties and near ties.
+#include "support/convex.hpp"
+#include "support/oracles.hpp"
+#include "targets.hpp"
+
+#include <abut/narrow/triangle_neighbours.hpp>
+
+#include <iostream>
+
+#define REQUIRE(condition) ((condition) ? void() : fail(#condition, story.str()))
+
+namespace abut::fuzz {
+namespace {
+
+using test::P;
+using test::V;
+
+[[noreturn]] void fail(const char* condition, const std::string& story) {
+  std::cerr << "Not so: " << condition << "\nfor " << story << '\n';
+  std::abort();
+}
+
+class Source {
+ public:
+  explicit Source(std::string_view bytes) : bytes_(bytes) {}
+
+  int byte() {
+    const int value = bytes_.empty() ? 0 : static_cast<unsigned char>(bytes_[0]);
+    bytes_.remove_prefix(bytes_.empty() ? 0 : 1);
+    return value;
+  }
+
+  /// From about -1 to 1.
+  double number() {
+    const int coarse = byte();
+    const int fine = byte();
+    return (coarse % 9 - 4) / 4.0 +
+           (fine < 128 ? 0 : std::ldexp(coarse % 2 == 0 ? 0.7 : -0.9, -1 - fine % 56));
+  }
+  double size() { return std::abs(number()); }
+  V vector() { return {number(), number(), number()}; }
+  Triangle<double> triangle() { return {vector(), vector(), vector()}; }
+
+  P pose() {
+    const V position = vector();
+    return P::from_quaternion(position, {size() + 0.25, number(), number(), number()});
+  }
+
+  /// Its kind is below 10; from 7 it is curved.
+  Shape shape(int kind) {
+    switch (kind) {
+      case 0: return Sphere<double>{.radius = size()};
+      case 1: return Capsule<double>{vector(), vector(), size()};
+      case 2: return Box<double>{.half_extents = {size(), size(), size()}};
+      case 3: return triangle();
+      case 4: return Tetrahedron<double>{vector(), vector(), vector(), vector()};
+      case 5: return Segment<double>{vector(), vector()};
+      case 6: {
+        std::vector<V> points(1 + byte() % 20);
+        for (V& point : points) point = vector();
+        return ConvexHull(points);
+      }
+      case 7: return Cylinder<double>{.radius = size(), .half_height = size()};
+      case 8: return Cone<double>{.radius = size(), .half_height = size()};
+      default: return Ellipsoid<double>{.radii = {size(), size(), size()}};
+    }
+  }
+
+ private:
+  std::string_view bytes_;
+};
+
+}  // namespace
+
+// Support functions are the oracle. Any direction bounds the signed distance from below, and the
+// reported normal must reach it.
+void convex_pair(std::string_view bytes) {
+  Source source(bytes);
+  const int kinds[] = {source.byte() % 10, source.byte() % 10};
+  const Shape a = source.shape(kinds[0]);
+  const Shape second = source.shape(kinds[1]);
+  const P pose = source.pose();
+  const Shape b = at(second, pose);
+  const Distance<double> gap = distance(a, b);
+  std::ostringstream story;
+  story << "kinds " << kinds[0] << " and " << kinds[1] << " at " << pose << ": " << gap.distance
+        << " along " << gap.normal << " within " << gap.error_bound;
+
+  const double size = norm(bounds(a).max - bounds(a).min) + norm(bounds(b).max - bounds(b).min) + 1;
+  const double tolerance = size * (std::max(kinds[0], kinds[1]) >= 7 ? 1e-6 : 1e-9);
+  REQUIRE(std::abs(norm(gap.normal) - 1) < 1e-9);
+  REQUIRE(std::abs(test::gap_along(a, b, gap.normal) - gap.distance) <= 100 * tolerance);
+  test::Random random(1);
+  for (int i = 0; i < 12; ++i) {
+    const V other = normalized(gap.normal + random.vector(i % 2 == 0 ? 10 : 0.01));
+    REQUIRE(test::gap_along(a, b, other) <= gap.distance + std::max(tolerance, gap.error_bound));
+  }
+  REQUIRE(signed_distance(a, gap.point_a) <= tolerance + gap.error_bound);
+  REQUIRE(signed_distance(b, gap.point_b) <= tolerance + gap.error_bound);
+  REQUIRE(std::abs(gap.distance) <= tolerance || intersects(a, b) == (gap.distance < 0));
+  REQUIRE(contact(a, b, {.margin = std::max(gap.distance, 0.0) + tolerance}).count > 0);
+}
+
+void triangle_pair(std::string_view bytes) {
+  Source source(bytes);
+  const double scale = std::ldexp(1, source.byte() % 80 - 40);
+  const P pose = source.byte() % 2 == 0 ? P{} : source.pose();
+  const auto place = [&](const V& corner) { return to_world(pose, corner) * scale; };
+  const Triangle<double> s = detail::map_corners(source.triangle(), place);
+  const Triangle<double> t = detail::map_corners(source.triangle(), place);
+  std::ostringstream story;
+  story << s << " and " << t;
+
+  const bool meet = test::exactly_meet(s, t);
+  REQUIRE(detail::triangles_meet(s, t) == meet);
+  ThreadPool this_thread(1);
+  const Mesh a({s.a, s.b, s.c}, {{0, 1, 2}}, {false, &this_thread});
+  const Mesh b({t.a, t.b, t.c}, {{0, 1, 2}}, {false, &this_thread});
+  REQUIRE(intersects(a, b) == meet);
+  REQUIRE(std::abs(distance(a, b).distance - (meet ? 0 : test::triangle_distance(s, t))) <=
+          1e-8 * scale);
+  const Mesh both({s.a, s.b, s.c, t.a, t.b, t.c}, {{0, 1, 2}, {3, 4, 5}}, {false, &this_thread});
+  const bool crosses = degenerate_triangles(both).empty() && test::exactly_self_intersect(s, t);
+  REQUIRE(self_intersections(both, {.executor = &this_thread}).size() == (crosses ? 1 : 0));
+}
+
+}  // namespace abut::fuzz

@@ -1,0 +1,94 @@
+// Any bytes give a model that is sound, or an `Error`.
+#include "support/files.hpp"
+#include "targets.hpp"
+
+#include <abut/io/baseline.hpp>
+#include <abut/io/readers.hpp>
+#include <abut/io/scene.hpp>
+#include <abut/io/screen.hpp>
+
+namespace abut::fuzz {
+namespace {
+
+using namespace detail;
+
+void require_sound(Geometry& geometry) {
+  for (const Corners& corners : geometry.triangles) {
+    for (const std::int32_t corner : corners) {
+      if (static_cast<std::size_t>(corner) >= geometry.vertices.size()) std::abort();
+    }
+  }
+  geometry.mend_polygons();
+  ThreadPool this_thread(1);
+  Mesh(geometry.vertices, geometry.triangles, {.executor = &this_thread}).is_closed();
+}
+
+void require_sound(Model model) {
+  for (Geometry& geometry : model.geometries) require_sound(geometry);
+  for (const Instance& part : model.instances) {
+    if (part.begin > part.end || part.end > model.geometries.at(part.geometry).triangles.size())
+      std::abort();
+  }
+}
+
+void require_sound(TetModel model) {
+  boundary_faces(model.vertices, model.tetrahedra);
+  require_sound(static_cast<Geometry&>(model));
+}
+
+const test::Scratch& scratch() {
+  static const test::Scratch kFolder;
+  return kFolder;
+}
+
+/// Most changes to an archive only break its checksums, so other bytes are taken as its model.
+void threemf(const std::string& bytes) {
+  require_sound(read_3mf(bytes.starts_with("PK") ? bytes
+                                                 : test::read_text(scratch().write_zip(
+                                                       "a.3mf", {{"3D/3dmodel.model", bytes}}))));
+}
+
+void json(const std::string& bytes) {
+  ThreadPool this_thread(1);
+  // A scene that names files would have the fuzzer read whatever it finds on the machine.
+  if (lower_case(decode_text(bytes)).find("file") != std::string::npos) return;
+  if (bytes.find("findings") != std::string::npos)
+    return void(Baseline(scratch().write("a.json", bytes)));
+  for (const Part& part : read_scene(bytes, scratch().path(""), {.executor = &this_thread}))
+    bounds(part.shape);
+}
+
+void screen(const std::string& bytes) {
+  if (bytes.starts_with('<')) return screen_collada(bytes);
+  if (bytes.starts_with('{') || is_binary_gltf(bytes))
+    return screen_gltf(bytes, scratch().path(""));
+  screen_fbx(bytes);
+}
+
+}  // namespace
+
+bool reader(std::string_view format, const std::string& bytes) {
+  const std::pair<std::string_view, void (*)(const std::string&)> readers[] = {
+      {"obj", [](const std::string& b) { require_sound(read_obj(b)); }},
+      {"stl", [](const std::string& b) { require_sound(read_stl(b)); }},
+      {"ply", [](const std::string& b) { require_sound(read_ply(b)); }},
+      {"off", [](const std::string& b) { require_sound(read_off(b)); }},
+      {"gmsh", [](const std::string& b) { require_sound(read_gmsh(b)); }},
+      {"medit", [](const std::string& b) { require_sound(read_medit(b)); }},
+      {"vtk", [](const std::string& b) { require_sound(read_vtk(b)); }},
+      {"3mf", threemf},
+      {"json", json},
+      {"screen", screen}};
+  for (const auto& [name, read] : readers) {
+    if (name != format) continue;
+    try {
+      read(bytes);
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).find('\n') != std::string_view::npos) std::abort();
+    }
+    return true;
+  }
+  return false;
+}
+
+}  // namespace abut::fuzz

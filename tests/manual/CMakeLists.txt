@@ -1,0 +1,12 @@
+# Compiles and runs the C++ examples of the manual. tests/python runs the others.
+abut_find(Python python3 COMPONENTS Interpreter)
+file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+if(NOT TARGET abut_cuda_on_host)
+  list(FILTER pages EXCLUDE REGEX "/cuda\\.md$")
+endif()
+add_custom_command(OUTPUT manual.cpp DEPENDS extract.py ${pages}
+  COMMAND Python::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/extract.py" manual.cpp ${pages})
+add_executable(abut_manual manual.cpp)
+target_link_libraries(abut_manual PRIVATE abut::io $<TARGET_NAME_IF_EXISTS:abut_cuda_on_host>)
+set_target_properties(abut_manual PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME manual.examples COMMAND abut_manual WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
