@@ -24,8 +24,7 @@ function(abut_add_host_pipeline target system)
   find_path(ABUT_THRUST_INCLUDE thrust/version.h HINTS ${CUDAToolkit_INCLUDE_DIRS}
             PATH_SUFFIXES cccl REQUIRED)
   target_include_directories(${target} SYSTEM PRIVATE "${ABUT_THRUST_INCLUDE}")
-  target_compile_definitions(${target} PRIVATE ABUT_PLAIN_KERNELS)
+  target_compile_definitions(${target} PRIVATE
+    ABUT_PLAIN_KERNELS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_${system})
   target_compile_options(${target} PRIVATE -ffp-contract=off)
-  set_source_files_properties("${folder}/algorithms.cpp" "${folder}/on_host.cpp" PROPERTIES
-    COMPILE_DEFINITIONS THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_${system})
 endfunction()

@@ -19,6 +19,8 @@ else()
 endif()
 
 # The x86-64 levels lack AES, without which Highway would fall back to SSSE3. SVE vectors have no
-# size, so they cannot be members of a struct.
+# size, so they cannot be members of a struct. Highway's assertions would need its library, of
+# which only the headers are used.
 set(abut_simd_definitions ABUT_SIMD_${ABUT_SIMD} HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC
+    HWY_IS_DEBUG_BUILD=0
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libqhull-dev 
   libjs-three)
 test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
 
-clang_packages=(clang-19 libclang-rt-19-dev)
+clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 python_build_packages=('scikit-build-core>=1.0' 'nanobind>=3.1,<4' 'numpy>=2')
 python_test_packages=(pytest hypothesis scipy trimesh 'dask[array,distributed]')
 

@@ -1,7 +1,7 @@
 // The only file that uses NumPy's C interface.
 #include "arrays.hpp"
 
-#include <abut/runtime/error.hpp>
+#include <abut/runtime/validate.hpp>
 
 #define NPY_NO_DEPRECATED_API NPY_1_23_API_VERSION
 #include <numpy/arrayobject.h>
@@ -47,6 +47,12 @@ void import_numpy() {
 
 bool is_array(nb::handle value) { return PyArray_Check(value.ptr()); }
 
+void require_rows(nb::handle value, std::size_t limit, const char* name) {
+  if (!is_array(value) || PyArray_NDIM(as_numpy(value)) == 0) return;
+  const std::size_t rows = PyArray_DIM(as_numpy(value), 0);
+  if (rows > limit) detail::require_count(rows, limit, (std::string("rows of ") + name).c_str());
+}
+
 Array new_array(Dtype dtype, std::span<const Py_ssize_t> dims) {
   // The size of an item matters only for text.
   return adopt(PyArray_New(&PyArray_Type, static_cast<int>(dims.size()), dims.data(),
@@ -73,6 +79,7 @@ std::span<const Py_ssize_t> dims_of(const Array& array) {
 Array read_array(nb::handle value, Dtype dtype, const char* name) {
   const Array natural = natural_array(value, name);
   PyArrayObject* const numpy = as_numpy(natural.object);
+  require_rows(natural.object, limits::kTriangles, name);
   const bool whole = PyArray_ISINTEGER(numpy) || PyArray_ISBOOL(numpy);
   const bool real = PyArray_ISFLOAT(numpy) && (dtype == Dtype::kDouble || PyArray_SIZE(numpy) == 0);
   if (!whole && !real) {

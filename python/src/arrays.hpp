@@ -37,6 +37,9 @@ struct Array {
 
 void import_numpy();
 bool is_array(nb::handle value);
+
+/// Throws `Error` for an array with more rows than `limit`, before anything is copied.
+void require_rows(nb::handle value, std::size_t limit, const char* name);
 Array new_array(Dtype dtype, std::span<const Py_ssize_t> dims);
 /// A read-only array over memory that `owner` keeps alive.
 nb::object view_array(Dtype dtype, const Dims& dims, const void* data, nb::handle owner);

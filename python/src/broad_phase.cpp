@@ -25,6 +25,7 @@ using PyBroadPhase = Guarded<BroadPhase>;
 Items<Aabb<double>> read_boxes(nb::handle value) {
   using PyAabb = PyTyped<Aabb<double>>;
   if (nb::isinstance<PyAabb>(value)) return {to_python(contents<PyAabb>(value).value()), "boxes"};
+  require_rows(value, limits::kBodies, "boxes");
   return read_vector_pairs<Aabb<double>>(value, "boxes");
 }
 

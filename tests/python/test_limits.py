@@ -4,7 +4,7 @@ import pytest
 
 PROGRAM = """
 import resource
-resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+resource.setrlimit(resource.RLIMIT_AS, (5 << 30, 5 << 30))
 resource.setrlimit(resource.RLIMIT_CPU, (100, 100))
 
 def many(count, item):

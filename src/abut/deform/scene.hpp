@@ -4,6 +4,7 @@
 #include <abut/deform/searches.hpp>
 
 #include <atomic>
+#include <deque>
 #include <mutex>
 
 namespace abut::detail {
@@ -57,7 +58,7 @@ class Meetings {
   bool keep_all_;
   std::atomic<double> limit_ = 1;
   std::mutex adding_;
-  std::vector<Meeting> kept_;
+  std::deque<Meeting> kept_;  // it grows with no second copy
 };
 
 /// These check the vertices in `next`, and the request.

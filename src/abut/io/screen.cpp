@@ -14,6 +14,8 @@
 namespace abut::detail {
 namespace {
 
+constexpr const char* kOldGltf = "it is glTF 1.0: export it as glTF 2.0";
+
 /// Nodes by number, each with its children. One may be the child of many.
 class NodeGraph {
  public:
@@ -172,6 +174,7 @@ void screen_gltf(std::string_view bytes, const std::filesystem::path& folder) {
   std::string_view text = bytes;
   if (is_binary_gltf(bytes)) {
     if (bytes.size() < 20) throw Error("it is cut off");
+    if (bytes[4] == 1) throw Error(kOldGltf);
     require_held(read_binary<std::uint32_t>(&bytes[8], std::endian::little),
                  static_cast<double>(bytes.size()), "bytes");
     const auto length = read_binary<std::uint32_t>(&bytes[12], std::endian::little);
@@ -184,7 +187,7 @@ void screen_gltf(std::string_view bytes, const std::filesystem::path& folder) {
   }
   const nlohmann::json gltf = parse_json(std::string(text), RepeatedKeys::kAllow);
   if (gltf.contains("nodes") && gltf["nodes"].is_object())
-    throw Error("it is glTF 1.0: export it as glTF 2.0");
+    throw Error(kOldGltf);
   const double held = static_cast<double>(bytes.size()) + outside_bytes(gltf, folder);
   for (const nlohmann::json& buffer : list_in(gltf, "buffers"))
     require_held(number_in(buffer, "byteLength"), held, "bytes");
