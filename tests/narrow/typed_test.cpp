@@ -11,7 +11,8 @@ std::atomic<long> allocations = 0;
 }  // namespace
 
 // These replace the allocator of the whole test program. Out of line, so that they stay a pair.
-__attribute__((noinline)) void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+__attribute__((noinline)) void* operator new(std::size_t size,
+                                             const std::nothrow_t& /*tag*/) noexcept {
   ++allocations;
   return std::malloc(size + 1);
 }

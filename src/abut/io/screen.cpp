@@ -186,8 +186,7 @@ void screen_gltf(std::string_view bytes, const std::filesystem::path& folder) {
     }
   }
   const nlohmann::json gltf = parse_json(std::string(text), RepeatedKeys::kAllow);
-  if (gltf.contains("nodes") && gltf["nodes"].is_object())
-    throw Error(kOldGltf);
+  if (gltf.contains("nodes") && gltf["nodes"].is_object()) throw Error(kOldGltf);
   const double held = static_cast<double>(bytes.size()) + outside_bytes(gltf, folder);
   for (const nlohmann::json& buffer : list_in(gltf, "buffers"))
     require_held(number_in(buffer, "byteLength"), held, "bytes");
