@@ -104,12 +104,12 @@ It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
 )");
   module.def(
       "load_tet_mesh",
-      [](const Path& path, Threads threads) {
+      [](const Path& path, std::optional<bool> solid, Threads threads) {
         require_file(path);
-        return PyTyped<TetMesh>(without_gil(
-            threads, [&](Executor* e) { return load_tet_mesh(path, {.executor = e}); }));
+        return PyTyped<TetMesh>(
+            without_gil(threads, [&](Executor* e) { return load_tet_mesh(path, {solid, e}); }));
       },
-      "path"_a, nb::kw_only(), "threads"_a = nb::none(),
+      "path"_a, "solid"_a = nb::none(), nb::kw_only(), "threads"_a = nb::none(),
       "The tetrahedra of a Gmsh, Medit or legacy VTK file.");
   module.def(
       "_load_parts",
