@@ -143,6 +143,7 @@ std::vector<Crowd> try_cut(const Crowd& crowd, const Steps& steps, Buffer<Entry>
             storage.data());
   });
   std::vector<Crowd> cells;
+  cells.reserve(steps.count);
   for (int cell = 0; cell < steps.count; ++cell) {
     cells.push_back({std::span(storage).subspan(starts[cell], starts[cell + 1] - starts[cell]),
                      crowd.origin, crowd.depth + 1});

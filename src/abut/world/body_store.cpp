@@ -45,7 +45,8 @@ void BodyStore::grow_to(std::size_t size) {
 
 BodyId BodyStore::add(const Body& body) {
   require_body(body);
-  const Body copy = body;  // it may be one of those that are about to be moved in memory
+  // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): growing may move it in memory
+  const Body copy = body;
   if (free_.empty()) {
     grow_to(capacity() + 1);
     free_.push_back(static_cast<std::int32_t>(capacity() - 1));
