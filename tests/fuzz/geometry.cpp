@@ -56,8 +56,8 @@ class Source {
       case 4: return Tetrahedron<double>{vector(), vector(), vector(), vector()};
       case 5: return Segment<double>{vector(), vector()};
       case 6: {
-        std::vector<V> points(1 + byte() % 20);
-        for (V& point : points) point = vector();
+        std::vector<V> points(1 + byte() % 60);
+        for (V& point : points) point = points.size() > 30 ? normalized(vector()) : vector();
         return ConvexHull(points);
       }
       case 7: return Cylinder<double>{.radius = size(), .half_height = size()};

@@ -192,8 +192,8 @@ TEST(WorldThreads, BatchesMatchSingleCalls) {
   const std::vector<BodyId> links = {world.add({crate}), world.add({at(crate, shift(1, 0, 0))})};
   std::vector<P> poses(80);
   std::vector<Ray<double>> rays;
-rays.reserve(poses.size());
-for (P& pose : poses) rays.push_back({(pose = random.pose(4)).position, random.vector()});
+  rays.reserve(poses.size());
+  for (P& pose : poses) rays.push_back({(pose = random.pose(4)).position, random.vector()});
   const std::vector<P> ends(poses.rbegin(), poses.rend());
 
   // The first of these builds the tree from two threads at once.

@@ -117,7 +117,7 @@ class Patch::Shifted {
   /// For surfaces that do not meet, one point settles each run of polygons that share corners.
   bool enters(const Shifted& other) const {
     std::vector<const Polygon*> order;
-order.reserve(polygons.size());
+    order.reserve(polygons.size());
     for (const Polygon& polygon : polygons) order.push_back(&polygon);
     for (auto next = order.begin(), joined = next; next != order.end(); ++next) {
       const Polygon& own = **next;
@@ -183,7 +183,7 @@ void Patch::add_depth_bounds(std::size_t count, std::vector<CornerValues>& bound
     return norm(nearest_to_origin(shifted(t, -x)));
   };
   std::vector<std::pair<double, const Triangle3*>> nearest;
-nearest.reserve(triangles_.size());
+  nearest.reserve(triangles_.size());
   for (const Triangle3& t : triangles_) nearest.emplace_back(distance_to(t, centroid(cell_)), &t);
   std::sort(nearest.begin(), nearest.end());
   for (const auto& entry : std::span(nearest).first(std::min(count, nearest.size()))) {

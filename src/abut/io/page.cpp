@@ -198,8 +198,8 @@ std::string sweep_page(const std::string& title, std::span<const Corners> triang
   for (std::size_t i = 0; i < frames.size(); ++i) {
     const SweepFrame& frame = frames[i];
     std::vector<Vec3<double>> marks;
-marks.reserve(frame.hit_vertices.size());
-for (const std::int32_t vertex : frame.hit_vertices) marks.push_back(frame.vertices[vertex]);
+    marks.reserve(frame.hit_vertices.size());
+    for (const std::int32_t vertex : frame.hit_vertices) marks.push_back(frame.vertices[vertex]);
     page.data["frames"].push_back({{"name", valid_utf8(frame.name)},
                                    {"positions", encoded(frame.vertices, page.origin())},
                                    {"marks", encoded(marks, page.origin())}});

@@ -36,6 +36,17 @@ inline constexpr Real kCurvedAccuracy = by_precision<Real>(0x1p-18F, 0x1p-31);
 template <class Real>
 inline constexpr Real kNearContact = by_precision<Real>(1e-3F, 1e-5);
 
+/// A corner that is this much deeper than the others holds the deepest point, although rounding may
+/// have tilted the normal.
+template <class Real>
+inline constexpr Real kClearLead = by_precision<Real>(1e-2F, 2e-4);
+
+/// The error of a point of a `RoughPair`, with room for that of a plane through three.
+inline constexpr float kRoughPointError = 0x1p-20F;
+
+/// The error of a gap in a `RoughPair`, whose heights give up their last five bits.
+inline constexpr float kRoughSlack = 0x1p-16F;
+
 /// Triangles of a hull that are this close to one plane form one face.
 inline constexpr double kFaceFlatness = 1e-6;
 

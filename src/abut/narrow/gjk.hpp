@@ -33,8 +33,20 @@ struct Simplex {
 
   ABUT_INLINE void start(const Entry& entry) {
     entries[0] = entry;
+    used[0] = used[1] = used[2] = 0;
+    free = 1;
     nearest = entry.vertex.point;
     distance2 = squared_norm(nearest);
+  }
+
+  /// Starts from a guess at the nearest feature. If that is an edge, `p` and `q` are the same.
+  template <class Wide>
+  ABUT_INLINE void start(const Entry& p, const Entry& q, const Entry& w) {
+    entries[0] = p;
+    entries[1] = q;
+    used[1] = used[2] = 1;
+    free = 2;
+    add<Wide>(w, false);
   }
 
   /// Adds a vertex `w` and keeps the nearest feature that includes it. Each of three lanes takes
@@ -149,8 +161,8 @@ struct Gjk {
   }
 };
 
-/// Starts along `first`. It stops early once the distance is surely above `cutoff` or at most
-/// `enough`. `Cores` is a `ConvexPair` or the like.
+/// Starts along `first`, unless the simplex holds a guess. It stops early once the distance is
+/// surely above `cutoff` or at most `enough`. `Cores` is a `ConvexPair` or the like.
 template <class Cores, class Real>
 ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& first, Real cutoff,
                           Real enough, Cache* cache) {
@@ -172,11 +184,12 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     return probe(normalized(direction), 1);
   };
 
+  const bool has_guess = simplex.distance2 < kInfinity<Real>;
   const int remembered = cache != nullptr ? cache->count : 0;
-  if (remembered == 0) {
+  if (!has_guess && remembered == 0) {
     const Real length2 = squared_norm(first);
     simplex.start(length2 > kTiny<Real> ? probe(first, sqrt(length2)) : probe_any(first));
-  } else {
+  } else if (!has_guess) {
     Scratch<typename Simplex<Real>::Entry, 3> found;  // all at once, since none waits for another
     for (int k = 0; k < remembered; ++k) found[k] = probe_any(cast<Real>(cache->directions[k]));
     simplex.start(found[0]);

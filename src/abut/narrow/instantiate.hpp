@@ -2,7 +2,7 @@
 #pragma once
 
 #include <abut/narrow/kernels.hpp>
-#include <abut/runtime/lanes.hpp>
+#include <abut/narrow/shortcut.hpp>
 
 namespace abut::detail {
 

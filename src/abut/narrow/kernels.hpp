@@ -4,6 +4,7 @@
 #include <abut/narrow/clip.hpp>
 #include <abut/narrow/hull_feature.hpp>
 #include <abut/narrow/separation.hpp>
+#include <abut/narrow/tip.hpp>
 
 namespace abut::detail {
 
@@ -72,9 +73,10 @@ struct Kernels {
     return result;
   }
 
-  /// On A's surface. Clipping is the quicker way to it, where that applies.
+  /// On A's surface. The quicker ways to it come first.
   static ABUT_OUTLINE Vec3<Real> deepest_point(const Pair& pair, Separation<Real>& cores) {
     if constexpr (Polyhedral<A> && Polyhedral<B>) {
+      if (find_point_at_tips(pair, cores)) return cores.on_a;
       const Features features(pair, cores.normal);
       const Clip clip(features.a, features.b, cores.normal, cores.distance + depth_slack(pair),
                       pair.noise());

@@ -17,6 +17,18 @@ ABUT_INLINE Separation<Real> within() {
   return {-kInfinity<Real>};
 }
 
+/// A quicker way that some pairs have, in narrow/shortcut.hpp. It either gives the `answer` and
+/// returns true, or may leave a `guess`.
+template <class Pair>
+struct Shortcut {
+  template <Want kWant, class Real>
+  static ABUT_INLINE bool settle(const Pair& /*pair*/, const Vec3<Real>& /*first*/, Real /*cutoff*/,
+                                 Cache* /*cache*/, Simplex<Real>& /*guess*/,
+                                 Separation<Real>& /*answer*/) {
+    return false;
+  }
+};
+
 /// The limits between which the quick form of SAT, on shapes as they were given, decides nothing.
 template <class Real>
 struct SatBand {
@@ -49,6 +61,12 @@ ABUT_OUTLINE Separation<Real> confirm_axis(const Pair& pair, const A& a, const B
                                            Trial<Real> axis, Real cutoff, Cache* cache) {
   const bool is_clear = axis.gap > kNearContact<Real> * pair.size;
   Gjk<Real> gjk;
+  if constexpr (Polyhedral<decltype(pair.a)> && kWant == Want::kAll) {
+    Separation<Real> answer;
+    if (is_clear && Shortcut<Pair>::template settle<kWant>(pair, axis.direction, cutoff, cache,
+                                                           gjk.simplex, answer))
+      return answer;
+  }
   run_gjk(gjk, pair, axis.direction, cutoff, kWant == Want::kVerdict ? cutoff : 0,
           is_clear ? cache : nullptr);
   if (gjk.end == GjkEnd::kBeyond) return {};
@@ -67,6 +85,10 @@ ABUT_OUTLINE Separation<Real> confirm_axis(const Pair& pair, const A& a, const B
 template <Want kWant, class Pair, class Real>
 ABUT_INLINE Separation<Real> separation_by_support(const Pair& pair, Real cutoff, Cache* cache) {
   Gjk<Real> gjk;
+  Separation<Real> answer;
+  if (Shortcut<Pair>::template settle<kWant>(pair, pair.between, cutoff, cache, gjk.simplex,
+                                             answer))
+    return answer;
   run_gjk(gjk, pair, pair.between, cutoff, kWant == Want::kVerdict ? cutoff : 0, cache);
   if (gjk.end == GjkEnd::kBeyond) return {};
   if (gjk.end == GjkEnd::kApart) return gjk.separation(pair, cutoff);

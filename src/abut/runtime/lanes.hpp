@@ -98,14 +98,18 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
   static ABUT_INLINE Lanes load(const T* values) {
     ABUT_PER_REGISTER(Lanes, hn::LoadU(Tag{}, values + std::ptrdiff_t{r} * kStep));
   }
-  /// The values at `offsets` from `base`. Separate loads beat the gather instruction on many CPUs.
-  static ABUT_INLINE Lanes gather(const T* base, Lanes<std::int32_t, N> offsets)
+  /// `at(lane)` in each lane.
+  template <class At>
+  static ABUT_INLINE Lanes from_each(const At& at)
     requires(N == 8)
   {
     typedef T Eight __attribute__((vector_size(8 * sizeof(T))));  // NOLINT(modernize-use-using)
-    const auto at = [&](int lane) ABUT_LAMBDA { return base[offsets[lane]]; };
     const Eight values = {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
     return load(reinterpret_cast<const T*>(&values));
+  }
+  /// The values at `offsets` from `base`. Separate loads beat the gather instruction on many CPUs.
+  static ABUT_INLINE Lanes gather(const T* base, Lanes<std::int32_t, N> offsets) {
+    return from_each([&](int lane) ABUT_LAMBDA { return base[offsets[lane]]; });
   }
   ABUT_INLINE void store(T* values) const {
     ABUT_UNROLL
@@ -210,6 +214,16 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
     ABUT_PER_REGISTER(Lanes, hn::And(a.registers[r], b.registers[r]));
   }
 
+  /// Finite floats, with the numbers from `first` in place of their last bits, so that the least or
+  /// greatest tells which it is. `count` is a power of two above all those numbers.
+  friend ABUT_INLINE Lanes tagged(Lanes a, int first, int count) {
+    using Integers = Lanes<std::int32_t, N>;
+    const Integers tags = Integers::indices() + first;
+    const auto bits_of = [](auto integers) ABUT_LAMBDA { return hn::BitCast(Tag{}, integers); };
+    ABUT_PER_REGISTER(Lanes, hn::Or(hn::And(a.registers[r], bits_of(Integers(-count).registers[r])),
+                                    bits_of(tags.registers[r])));
+  }
+
   /// Stores the lanes of `set` one after the other. It may write over all `N` places.
   ABUT_INLINE void store_lanes(unsigned set, T* values) const {
     // Highway's own Compress copies its table to the stack in every call, under GCC.
@@ -237,6 +251,8 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
 };
 
 #undef ABUT_PER_REGISTER
+
+ABUT_INLINE int tag_of(float tagged, int count) { return std::bit_cast<int>(tagged) & (count - 1); }
 
 /// Children in a node, and items in a leaf.
 inline constexpr int kWidth = 8;

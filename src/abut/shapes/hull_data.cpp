@@ -2,10 +2,12 @@
 
 namespace abut::detail {
 
-HullData::HullData(HullSurface given)
-    : surface(std::move(given)), support(support_table(surface.vertices)) {
+HullData::HullData(HullSurface given) : surface(std::move(given)) {
   measure();
   for (const Vec3<double>& vertex : surface.vertices) reach = max(reach, abs(vertex - center));
+  SupportTables tables = support_tables(surface.vertices, center, sum_norm(reach));
+  support = std::move(tables.precise);
+  rough = std::move(tables.rough);
   polygons = face_table(surface, norm(reach));
   vertices = surface.vertices.data();
   vertex_count = static_cast<std::int32_t>(surface.vertices.size());

@@ -7,7 +7,8 @@ namespace abut::detail {
 /// A view, and what it points to. Every `HullView` on the host is part of one.
 struct HullData : HullView {
   HullSurface surface;
-  SupportTable support;
+  SupportTable<HullBlock> support;
+  SupportTable<RoughBlock> rough;
   FaceTable polygons;
   double volume = 0;
   double area = 0;

@@ -14,7 +14,7 @@ using Vertices = std::span<const Vec3<double>>;
 /// Up to this many vertices, scanning them all beats looking up a cell.
 constexpr std::size_t kScanLimit = 16;
 
-/// A square of cells on one side of the cube of directions.
+/// A square of cells on one half of the octahedron of directions, and within a quarter of that.
 struct CellSquare {
   int side;
   int row;
@@ -27,13 +27,12 @@ void fill_cells(Vertices vertices, Indices candidates, CellSquare square, int re
                 std::vector<Indices>& cells) {
   Vec3<double> corners[4];
   for (int k = 0; k < 4; ++k) {
-    const auto edge = [&](int start, int high) {  // a little wide, to cover the look-up's rounding
-      return 2.0 * (start + high * square.width) / resolution - 1 + (high != 0 ? 1e-9 : -1e-9);
+    const auto edge = [&](int start, int high) {
+      return 2.0 * (start + high * square.width) / resolution - 1;
     };
-    const int axis = square.side / 2;
-    corners[k][axis] = square.side % 2 == 0 ? 1 : -1;
-    corners[k][(axis + 1) % 3] = edge(square.row, k / 2);
-    corners[k][(axis + 2) % 3] = edge(square.column, k % 2);
+    const double u = edge(square.row, k / 2);
+    const double v = edge(square.column, k % 2);
+    corners[k] = {(u + v) / 2, (u - v) / 2, (1 - max(abs(u), abs(v))) * (1 - 2 * square.side)};
   }
   for (int k = 0; k < 9; ++k) {  // the winners at the corners, the sides' middles and the centre
     constexpr int kBetween[9][2] = {{0, 3}, {0, 0}, {1, 1}, {2, 2}, {3, 3},
@@ -44,8 +43,10 @@ void fill_cells(Vertices vertices, Indices candidates, CellSquare square, int re
           return dot(vertices[j] - vertices[i], direction) > 0;
         })];
     std::erase_if(candidates, [&](std::int32_t i) {
+      const Vec3<double> lead = rival - vertices[i];
+      const double least = 1e-9 * sum_norm(lead);  // covers the look-up's rounding
       return std::all_of(corners, corners + 4,
-                         [&](const Vec3<double>& d) { return dot(rival - vertices[i], d) > 0; });
+                         [&](const Vec3<double>& d) { return dot(lead, d) > least; });
     });
   }
   if (square.width == 1) {
@@ -86,35 +87,55 @@ Indices grow_patch(const HullSurface& surface, const std::vector<Indices>& trian
   return members;
 }
 
+/// Adds a cell that holds `point_of(vertex)` for each of `members`, in at least `room` lanes.
+template <class Block, class PointOf>
+void add_cell(SupportTable<Block>& table, const Indices& members, std::size_t room,
+              const PointOf& point_of) {
+  constexpr std::size_t kLanes = std::extent_v<decltype(Block::x)>;
+  for (std::size_t first = 0; first < std::max(members.size(), room); first += kLanes) {
+    Block& block = table.blocks.emplace_back();
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      block.vertex[lane] = members[std::min(first + lane, members.size() - 1)];
+      const auto point = point_of(block.vertex[lane]);
+      block.x[lane] = point.x;
+      block.y[lane] = point.y;
+      block.z[lane] = point.z;
+    }
+  }
+  table.cell_starts.push_back(static_cast<std::int32_t>(table.blocks.size()));
+}
+
 }  // namespace
 
-SupportTable support_table(Vertices vertices) {
+SupportTables support_tables(Vertices vertices, const Vec3<double>& center, double reach) {
   Indices all(vertices.size());
   std::iota(all.begin(), all.end(), 0);
-  SupportTable table;
+  SupportTables tables;
+  int& resolution = tables.precise.resolution;
   std::vector<Indices> cells = {all};
   if (vertices.size() > kScanLimit) {
     const auto wanted = static_cast<unsigned>(std::sqrt(vertices.size()) * 1.5);
-    table.resolution = static_cast<int>(std::min(std::bit_ceil(wanted), 64U));
-    cells.resize(std::size_t{6} * table.resolution * table.resolution);
-    for (int side = 0; side < 6; ++side) {
-      fill_cells(vertices, all, {side, 0, 0, table.resolution}, table.resolution, cells);
+    resolution = static_cast<int>(std::min(std::bit_ceil(wanted), 128U));
+    cells.resize(std::size_t{2} * resolution * resolution);
+    const int half = resolution / 2;
+    for (int k = 0; k < 8; ++k) {
+      fill_cells(vertices, all, {k / 4, k / 2 % 2 * half, k % 2 * half, half}, resolution, cells);
     }
   }
-  table.cell_starts.push_back(0);
   for (const Indices& cell : cells) {
-    for (std::size_t first = 0; first < cell.size(); first += 4) {
-      HullBlock& block = table.blocks.emplace_back();
-      for (std::size_t lane = 0; lane < 4; ++lane) {
-        block.vertex[lane] = cell[std::min(first + lane, cell.size() - 1)];
-        block.x[lane] = vertices[block.vertex[lane]].x;
-        block.y[lane] = vertices[block.vertex[lane]].y;
-        block.z[lane] = vertices[block.vertex[lane]].z;
-      }
-    }
-    table.cell_starts.push_back(static_cast<std::int32_t>(table.blocks.size()));
+    add_cell(tables.precise, cell, 0, [&](std::int32_t i) { return vertices[i]; });
   }
-  return table;
+
+  const auto rough = [&](std::int32_t i) {
+    return cast<float>((vertices[i] - center) * reciprocal(reach));
+  };
+  if (vertices.size() <= kRoughScanLimit) {
+    add_cell(tables.rough, all, kRoughScanLimit, rough);
+  } else {
+    tables.rough.resolution = resolution;
+    for (const Indices& cell : cells) add_cell(tables.rough, cell, 0, rough);
+  }
+  return tables;
 }
 
 FaceTable face_table(const HullSurface& surface, double size) {

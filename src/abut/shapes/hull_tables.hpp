@@ -6,13 +6,32 @@
 
 namespace abut::detail {
 
-struct SupportTable {
-  std::int32_t resolution = 0;
-  std::vector<std::int32_t> cell_starts;
-  std::vector<HullBlock> blocks;
+/// Eight vertices, from the hull's centre and as shares of its reach.
+struct alignas(64) RoughBlock {
+  float x[8];
+  float y[8];
+  float z[8];
+  std::int32_t vertex[8];
 };
 
-SupportTable support_table(std::span<const Vec3<double>> vertices);
+/// A hull with up to this many vertices has one cell of rough blocks, filled up to that many.
+inline constexpr int kRoughScanLimit = 32;
+
+/// As in `HullView`.
+template <class Block>
+struct SupportTable {
+  std::int32_t resolution = 0;
+  std::vector<std::int32_t> cell_starts = {0};
+  std::vector<Block> blocks;
+};
+
+struct SupportTables {
+  SupportTable<HullBlock> precise;
+  SupportTable<RoughBlock> rough;
+};
+
+SupportTables support_tables(std::span<const Vec3<double>> vertices, const Vec3<double>& center,
+                             double reach);
 
 struct FaceTable {
   std::vector<HullFace> faces;

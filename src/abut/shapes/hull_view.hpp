@@ -34,8 +34,8 @@ struct HullView {
   const Vec3<double>* vertices = nullptr;
   std::int32_t vertex_count = 0;
 
-  /// Directions fall into cells, `resolution` squared on each side of a cube. The blocks from
-  /// `cell_starts[cell]` hold every vertex that can be the farthest for that cell. With a
+  /// Directions fall into cells, `resolution` squared on each half of an octahedron. The blocks
+  /// from `cell_starts[cell]` hold every vertex that can be the farthest for that cell. With a
   /// resolution of 0 there is one cell.
   std::int32_t resolution = 0;
   const std::int32_t* cell_starts = nullptr;
@@ -50,19 +50,17 @@ struct HullView {
   Vec3<double> reach;   // from there, along each axis either way
 };
 
-ABUT_INLINE int direction_cell(const Vec3<double>& direction, int resolution) {
-  const Vec3<double> size = abs(direction);
-  const int axis =
-      int{both(size.y > size.x, size.y >= size.z)} + 2 * int{size.z > max(size.x, size.y)};
-  const double cycle[] = {direction.x, direction.y, direction.z, direction.x, direction.y};
-  const double half = 0.5 * resolution;
-  const double scale = half * (1 - 1e-12) / max(max_component(size), 1e-300);
-  const int side = 2 * axis + int{cycle[axis] < 0};
-  const int cell =
-      (side * resolution + static_cast<int>(cycle[axis + 1] * scale + half)) * resolution +
-      static_cast<int>(cycle[axis + 2] * scale + half);
-  return max_component(size) < kInfinity<double> ? clamp(cell, 0, 6 * resolution * resolution - 1)
-                                                 : 0;
+/// Seen along z, each half of the octahedron is a square, with its rows along x + y and x − y.
+template <class Real>
+ABUT_INLINE int direction_cell(const Vec3<Real>& direction, int resolution) {
+  const Real size = sum_norm(direction);
+  const Real half = static_cast<Real>(resolution) / 2;
+  const Real scale = half * by_precision<Real>(1 - 0x1p-21F, 1 - 1e-12) /
+                     (size + by_precision<Real>(1e-36F, 1e-300));
+  if (!(size < kInfinity<Real>)) return 0;
+  const int row = static_cast<int>((direction.x + direction.y) * scale + half);
+  const int column = static_cast<int>((direction.x - direction.y) * scale + half);
+  return (int{direction.z < 0} * resolution + row) * resolution + column;
 }
 
 struct HullVertex {

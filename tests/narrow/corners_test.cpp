@@ -1,0 +1,85 @@
+// The quick ways for shapes with corners, against the whole of their Minkowski difference.
+#include "support/convex.hpp"
+
+namespace abut::test {
+namespace {
+
+struct Cornered {
+  Shape shape;
+  std::vector<V> corners;
+};
+
+/// On a lattice, faces are parallel and corners tie.
+Cornered cornered(Random& random, int kind, bool on_lattice) {
+  const auto point = [&] { return on_lattice ? random.lattice(2) / 4 : random.vector(0.5); };
+  std::vector<V> p = {point(), point(), point(), point()};
+  if (kind == 0) return {Segment<double>{p[0], p[1]}, {p[0], p[1]}};
+  if (kind == 1) return {Triangle<double>{p[0], p[1], p[2]}, {p[0], p[1], p[2]}};
+  if (kind == 2) return {Tetrahedron<double>{p[0], p[1], p[2], p[3]}, p};
+  if (kind == 3) {
+    const Box<double> box = {p[0] / 4, detail::abs(p[1])};
+    p.clear();
+    for (int k = 0; k < 8; ++k) {
+      const V signs = {k % 2 * 2 - 1.0, (k >> 1) % 2 * 2 - 1.0, (k >> 2) * 2 - 1.0};
+      p.push_back(box.center + detail::times(box.half_extents, signs));
+    }
+    return {box, p};
+  }
+  p.resize(kind == 4 ? 9 : kind == 5 ? 32 : 70);
+  for (V& corner : p) corner = kind == 4 ? point() : normalized(point()) / 2;
+  return {ConvexHull(p), p};
+}
+
+double signed_distance_by_scan(const Cornered& a, const Cornered& b, const P& pose) {
+  std::vector<V> differences;
+  for (const V& p : a.corners) {
+    for (const V& q : b.corners) differences.push_back(pose * q - p);
+  }
+  const ConvexHull hull(differences);
+  if (hull.triangles().empty()) return distance(hull, Point<double>{}).distance;
+  const Mesh surface({hull.vertices().begin(), hull.vertices().end()},
+                     {hull.triangles().begin(), hull.triangles().end()});
+  return signed_distance(surface, V{});
+}
+
+TEST(Corners, AgreeWithTheWholeMinkowskiDifference) {
+  constexpr int kKinds = 7;
+  int overlaps = 0;
+  for (int seed = 0; seed < 12 * kKinds * kKinds; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const bool on_lattice = seed % 3 == 0;
+    const Cornered a = cornered(random, seed % kKinds, on_lattice);
+    const Cornered b = cornered(random, seed / kKinds % kKinds, on_lattice);
+    const P pose = seed % 6 == 0 ? P{random.lattice(3) / 4} : random.pose(0.5);
+    const double truth = signed_distance_by_scan(a, b, pose);
+    const Distance<double> gap = distance(a.shape, at(b.shape, pose));
+    ASSERT_NEAR(gap.distance, truth, 1e-11);
+    ASSERT_LE(distance(a.shape, Point<double>{gap.point_a}).distance, 1e-10);
+    ASSERT_LE(distance(at(b.shape, pose), Point<double>{gap.point_b}).distance, 1e-10);
+    overlaps += truth < 0 ? 1 : 0;
+
+    // Too near for `float` to tell.
+    for (const double wanted : {-1e-5, -1e-7, -1e-10, 1e-10, 1e-7, 1e-5}) {
+      if (wanted < 0 && truth > wanted) continue;
+      const P near = {pose.position + gap.normal * (wanted - truth), pose.rotation};
+      ASSERT_EQ(intersects(a.shape, at(b.shape, near)), wanted < 0) << wanted;
+      ASSERT_NEAR(distance(a.shape, at(b.shape, near)).distance, wanted, 1e-11);
+    }
+  }
+  EXPECT_GT(overlaps, 150);
+}
+
+TEST(Corners, TouchFarFromTheOrigin) {
+  Random random(1);
+  for (int i = 0; i < 200; ++i) {
+    // The box's centre is lost in rounding beside its position, but its corners are not.
+    const Box<double> box = {random.vector(1e-3), {1, 1, 1}};
+    const ConvexHull spike(std::vector<V>{{0, 0, 1 + box.center.z}, {1, 0, 2}, {0, 1, 2}});
+    const P far = shift(0, 0, 0x1p44);
+    ASSERT_TRUE(intersects(at(box, far), at(spike, far)));
+  }
+}
+
+}  // namespace
+}  // namespace abut::test
