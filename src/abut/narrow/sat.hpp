@@ -112,8 +112,8 @@ class WidestAxis {
     scores_ = max(scores_, score);
   }
 
-  ABUT_INLINE bool is_settled(bool much_is_left) const {
-    return much_is_left && bits(scores_ > Wide(enough2_)) != 0;
+  ABUT_INLINE bool is_settled(bool /*much_is_left*/) const {
+    return bits(scores_ > Wide(enough2_)) != 0;
   }
 
   ABUT_INLINE bool has_gap_above(Real gap) const { return bits(scores_ > Wide(square(gap))) != 0; }
