@@ -12,38 +12,42 @@ class RoughGjk {
   enum class End : std::uint8_t { kBeyond, kEnclosed, kOther };
 
   /// It stops early once the distance is surely above `cutoff`, or seems below `enough`.
-  template <class Rough>
+  ///
+  /// Near contact, the first few nearest points lie far to the side. With `kMomentum`, the second
+  /// and third directions keep some of the one before, which saves a step or two on a hull.
+  template <bool kMomentum, class Rough>
   ABUT_INLINE End run(const Rough& pair, Vec3<float> direction, float cutoff, float enough,
                       const Cache* cache) {
     const int remembered = cache != nullptr ? cache->count : 0;
+    // These steps do not follow the nearest point, so they may fail with no harm.
+    const int steered = remembered > 0 ? remembered : kMomentum ? 3 : 0;
     const float near2 = square(max(enough, kRoughSlack / 16));
     Vec3<float> nearest;
     float distance2 = kInfinity<float>;
-    for (last_ = 0;; ++last_) {
-      const bool is_warming = last_ < remembered;
-      if (is_warming) direction = cast<float>(normalized(cache->directions[last_]));
+    for (int k = 0;; ++k) {
+      if (k < remembered) direction = cast<float>(normalized(cache->directions[k]));
       const RoughVertex found = pair.lowest(direction);
-      entries_[last_] = {found, direction};
+      entries_[last_ = k] = {found, direction};
       const float length = norm(direction);
       // A direction that is all but zero has lost its precision.
       if (found.gap > (cutoff + kRoughSlack) * length + square(kLeastPadding)) return End::kBeyond;
-      if (last_ == 0) {
+      if (k == 0) {
         nearest = found.point;
         distance2 = squared_norm(nearest);
       } else {
-        if (!is_warming && distance2 - found.gap <= kRoughSlack / 8 * length) return End::kOther;
+        if (k >= steered && distance2 - found.gap <= kRoughSlack / 8 * length) return End::kOther;
         const Step step = step_to(found.point);
         if (both(step.encloses, found.gap < 0)) return End::kEnclosed;
         if (step.distance2 < distance2) {
           take(step);
           nearest = step.nearest;
           distance2 = step.distance2;
-        } else if (!is_warming) {
+        } else if (k >= steered) {
           return End::kOther;
         }
       }
-      if (distance2 <= near2 || last_ + 1 == kMaxSteps) return End::kOther;
-      direction = nearest;
+      if (distance2 <= near2 || k + 1 == kMaxSteps) return End::kOther;
+      direction = k + 1 < steered ? nearest + direction * (k == 0 ? 2.F / 3 : 1.F / 3) : nearest;
     }
   }
 

@@ -20,8 +20,8 @@ struct Shortcut<ConvexPair<Lanes, A, B>> {
     const float limit = rough.share(cutoff);
     const Vec3<float> direction = Polyhedral<B> ? cast<float>(first) : rough.between();
     RoughGjk gjk;
-    const RoughGjk::End end =
-        gjk.run(rough, direction, limit, kWant == Want::kVerdict ? limit : 0, cache);
+    const RoughGjk::End end = gjk.run<!Polyhedral<B>>(rough, direction, limit,
+                                                      kWant == Want::kVerdict ? limit : 0, cache);
     if (cache != nullptr) gjk.remember(end, *cache);
     if (end == RoughGjk::End::kBeyond) return true;
     if constexpr (!Polyhedral<B>) {  // those overlap only by SAT
