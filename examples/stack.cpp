@@ -13,6 +13,8 @@ using Vec3 = abut::Vec3<double>;
 
 constexpr double kStep = 1.0 / 960;
 constexpr double kFriction = 0.6;
+/// Carrying over all of an impulse would keep the solver's own errors swinging.
+constexpr double kCarried = 0.99;
 constexpr abut::Box<double> kCrate = {.half_extents = {0.5, 0.5, 0.5}};
 
 /// A unit cube of unit mass, whose inertia is 1/6 about every axis; or the ground, which has none.
@@ -82,7 +84,7 @@ Constraints find_contacts(std::vector<Body>& bodies, const Constraints& before) 
       const auto last = before.find({i, contact.id});
       found[{i, contact.id}] = {&bodies[i - 1], &bodies[i], contact,
                                 abut::Mat3<double>::from_z(manifold.normal),
-                                last != before.end() ? last->second.impulse : Vec3{}};
+                                last != before.end() ? last->second.impulse * kCarried : Vec3{}};
     }
   }
   return found;
@@ -99,13 +101,16 @@ int main() {
   const Vec3 resting_top = {0, 0, 9.5};
 
   Constraints constraints;
+  double speed = 0;
   for (int step = 0; step < 9600; ++step) {
     for (Body& body : bodies) body.velocity.z -= 9.81 * kStep * body.inverse_mass;
     constraints = find_contacts(bodies, constraints);
     for (auto& [key, constraint] : constraints) constraint.apply(constraint.impulse);
-    for (int pass = 0; pass < 40; ++pass) {
+    for (int pass = 0; pass < 20; ++pass) {  // up the stack, and down again
       for (auto& [key, constraint] : constraints) constraint.solve();
+      for (auto it = constraints.rbegin(); it != constraints.rend(); ++it) it->second.solve();
     }
+    if (step >= 4800) speed = std::max(speed, norm(bodies.back().velocity));
     for (Body& body : bodies) {
       body.position += body.velocity * kStep;
       body.orientation = abut::Quat<double>::from_axis_angle(body.spin, norm(body.spin) * kStep) *
@@ -114,7 +119,8 @@ int main() {
   }
 
   const double drift = norm(bodies.back().position - resting_top);
-  const double speed = norm(bodies.back().velocity);
-  std::printf("After 10 s the top box is %.4f from its place, at a speed of %.4f: the stack %s\n",
-              drift, speed, drift < 0.02 && speed < 0.01 ? "stands" : "fell");
+  std::printf(
+      "After 10 s the top box is %.4f from its place. Since 5 s its speed has been at most %.4f: "
+      "the stack %s\n",
+      drift, speed, drift < 0.02 && speed < 0.001 ? "stands" : "fell");
 }
