@@ -27,8 +27,8 @@
 #define ABUT_PLAIN_KERNELS
 #endif
 
-// Under a sanitizer, forced inlining only makes the build slow.
-#ifdef ABUT_SANITIZED
+// Under a sanitizer, or where the host stands in for a GPU, forced inlining only slows the build.
+#if defined(ABUT_SANITIZED) || (defined(ABUT_PLAIN_KERNELS) && !defined(__CUDACC__))
 #define ABUT_FORCED
 #else
 #define ABUT_FORCED __attribute__((always_inline))

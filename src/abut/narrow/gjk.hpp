@@ -191,7 +191,8 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     simplex.start(length2 > kTiny<Real> ? probe(first, sqrt(length2)) : probe_any(first));
   } else if (!has_guess) {
     Scratch<typename Simplex<Real>::Entry, 3> found;  // all at once, since none waits for another
-    for (int k = 0; k < remembered; ++k) found[k] = probe_any(cast<Real>(cache->directions[k]));
+    found[0] = probe_any(cast<Real>(cache->directions[0]));
+    for (int k = 1; k < remembered; ++k) found[k] = probe_any(cast<Real>(cache->directions[k]));
     simplex.start(found[0]);
     for (int k = 1; k < remembered; ++k) simplex.template add<Wide>(found[k], false);
   }
