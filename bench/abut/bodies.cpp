@@ -35,7 +35,7 @@ void broad(const bench::Run& run) {
     if (!work.all_move()) phase.overlapping({});
   };
   time_frames(run, work.frames, reset, [&](size_t f, abut::Executor* executor) {
-    phase.move_each(work.moving, frames[f]);
+    phase.move_each(work.moving, frames[f], {executor});
     return phase.pairs({executor}).size();
   });
 }

@@ -106,12 +106,15 @@ array([[0, 2]], dtype=int32)
            "Returns the new ids. Those of removed boxes are used again.")
       .def(
           "move",
-          [](PyBroadPhase& self, nb::handle ids, nb::handle boxes) {
+          [](PyBroadPhase& self, nb::handle ids, nb::handle boxes, Threads threads) {
             const std::vector<std::int32_t> moved = read_box_ids(ids);
             const Items<Aabb<double>> items = read_boxes(boxes);
-            self.change()->move_each(moved, items.all());
+            const auto phase = self.change();
+            without_gil(threads, [&](Executor* executor) {
+              phase->move_each(moved, items.all(), {executor});
+            });
           },
-          "ids"_a, "boxes"_a, "Gives each id a new box.")
+          "ids"_a, "boxes"_a, nb::kw_only(), "threads"_a = nb::none(), "Gives each id a new box.")
       .def(
           "remove",
           [](PyBroadPhase& self, nb::handle ids) {

@@ -147,6 +147,34 @@ TEST(BroadPhase, RefusesAMillionBoxesInOneSpotAndRecovers) {
   EXPECT_EQ(in_order(phase.pairs()), (std::vector<IndexPair>{{0, 1}, {0, 2}, {1, 2}}));
 }
 
+TEST(BroadPhase, AnExecutorThatGivesUpHidesNoMove) {
+  struct Quitter : Executor {
+    int runs_left = 1;  // for the checks
+    void run(std::size_t count, FunctionRef<void(std::size_t)> task) override {
+      for (std::size_t i = 0; i < count; ++i) task(i);
+      if (runs_left-- == 0) throw Error("stopped");
+    }
+  } quitter;
+  std::vector<Bounds> boxes(5000);
+  for (int i = 0; i < 5000; ++i) boxes[i] = {{2.0 * i, 0, 0}, {2.0 * i + 1, 1, 1}};
+  BroadPhase phase;
+  const std::vector<int> ids = phase.add_each(boxes);
+  EXPECT_TRUE(phase.pairs().empty());
+  boxes[4999] = boxes[7];
+  EXPECT_REFUSED(phase.move_each(ids, boxes, {&quitter}), "stopped");
+  EXPECT_EQ(in_order(phase.pairs()), (std::vector<IndexPair>{{7, 4999}}));
+}
+
+TEST(BroadPhase, AnIdsLastBoxCounts) {
+  BroadPhase phase;
+  const Bounds unit = {{0, 0, 0}, {1, 1, 1}};
+  phase.add_each(std::vector{unit, unit});
+  std::vector<Bounds> boxes(9000, {{5, 5, 5}, {6, 6, 6}});
+  boxes.back() = unit;
+  phase.move_each(std::vector<int>(9000, 1), boxes);
+  EXPECT_EQ(phase.pairs().size(), 1);
+}
+
 TEST(BroadPhase, BadInputChangesNothing) {
   BroadPhase phase;
   const Bounds unit = {{0, 0, 0}, {1, 1, 1}};

@@ -1,6 +1,8 @@
 #include <abut/broad/box_index.hpp>
 #include <abut/runtime/lazy.hpp>
 
+#include <functional>
+
 namespace abut::detail {
 namespace {
 
@@ -32,6 +34,32 @@ void BoxIndex::grow_to(std::size_t size) {
   changed_.grow_to(size);
   stale_.grow_to(size);
   boxes_.resize(size, Aabb<double>::empty());
+}
+
+void BoxIndex::move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes,
+                         Executor* executor) {
+  constexpr std::size_t kLookAhead = 8;
+  differs_.resize(ids.size());
+  const auto move = [=, all = boxes_.data(), differs = differs_.data()](std::size_t begin,
+                                                                        std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      if (i + kLookAhead < end) prefetch(all[ids[i + kLookAhead]]);
+      Aabb<double>& box = all[ids[i]];
+      differs[i] = box.min == boxes[i].min && box.max == boxes[i].max ? 0 : 1;
+      box = boxes[i];
+    }
+  };
+  try {
+    // Only ids in order are known to be listed once, so that threads can share them.
+    const bool in_order = std::ranges::adjacent_find(ids, std::greater_equal()) == ids.end();
+    in_order ? parallel_chunks(executor, ids.size(), kMovesPerTask, move) : move(0, ids.size());
+  } catch (...) {  // the executor gave up, and any of them may have moved
+    for (const std::int32_t id : ids) note_change(id);
+    throw;
+  }
+  for (std::size_t i = 0; i < ids.size(); ++i) {
+    if (differs_[i] != 0) note_change(ids[i]);
+  }
 }
 
 bool BoxIndex::is_churning() const { return changed_.ids().size() * kSearchCost > boxes_.size(); }

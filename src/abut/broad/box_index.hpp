@@ -48,6 +48,8 @@ class IdSet {
   std::vector<std::int32_t> ids_;
 };
 
+inline constexpr std::size_t kMovesPerTask = 2048;
+
 class BoxIndex {
  public:
   std::span<const Aabb<double>> boxes() const { return boxes_; }
@@ -59,10 +61,12 @@ class BoxIndex {
   void set(std::int32_t id, const Aabb<double>& box) {
     if (is_empty(box) != is_empty(boxes_[id])) present_.clear();
     boxes_[id] = box;
-    changed_.insert(id);
-    stale_.insert(id);
-    tree_is_current_.store(false, std::memory_order_relaxed);
+    note_change(id);
   }
+
+  /// Gives boxes that are not empty others that are not. An id's last box counts.
+  void move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes,
+                 Executor* executor);
 
   /// The boxes that were set since `settle`.
   const IdSet& changed() const { return changed_; }
@@ -82,9 +86,16 @@ class BoxIndex {
   const BoxTree& tree() const;
 
  private:
+  void note_change(std::int32_t id) {
+    changed_.insert(id);
+    stale_.insert(id);
+    tree_is_current_.store(false, std::memory_order_relaxed);
+  }
   void update_tree(Executor* executor) const;
 
   std::vector<Aabb<double>> boxes_;
+  /// For each id that `move_each` was given, whether its box differs.
+  Buffer<std::uint8_t> differs_;
   /// The ids of the boxes that are not empty; or nothing, if that is not known.
   std::vector<std::int32_t> present_;
   IdSet changed_;

@@ -27,8 +27,9 @@ bool is_acceptable(const Aabb<double>& box) {
   throw Error(what + cause + to_text(box.min) + " to " + to_text(box.max));
 }
 
-void require_boxes(std::span<const Aabb<double>> boxes) {
-  for (const Aabb<double>& box : boxes) {
+void require_boxes(std::span<const Aabb<double>> boxes, std::size_t begin = 0,
+                   std::size_t count = std::dynamic_extent) {
+  for (const Aabb<double>& box : boxes.subspan(begin, count)) {
     // This settles all but infinite boxes at once.
     const Doubles low = Doubles::of(box.min.x, box.min.y, box.min.z, 0);
     const Doubles high = Doubles::of(box.max.x, box.max.y, box.max.z, 0);
@@ -109,17 +110,15 @@ std::vector<std::int32_t> BroadPhase::add_each(std::span<const Aabb<double>> box
   return ids;
 }
 
-void BroadPhase::move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes) {
+void BroadPhase::move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes,
+                           const BroadPhaseOptions& options) {
   require_same_size(ids.size(), "ids", boxes.size(), "boxes");
-  state_->require_ids(ids);
-  require_boxes(boxes);
-  constexpr std::size_t kLookAhead = 8;
-  BoxIndex& index = state_->index;
-  for (std::size_t i = 0; i < ids.size(); ++i) {
-    const Aabb<double>& old = index.boxes()[ids[i]];
-    if (i + kLookAhead < ids.size()) prefetch(index.boxes()[ids[i + kLookAhead]]);
-    if (!(old.min == boxes[i].min && old.max == boxes[i].max)) index.set(ids[i], boxes[i]);
-  }
+  parallel_chunks(options.executor, ids.size(), kMovesPerTask,
+                  [&](std::size_t begin, std::size_t end) {
+                    state_->require_ids(ids.subspan(begin, end - begin));
+                    require_boxes(boxes, begin, end - begin);
+                  });
+  state_->index.move_each(ids, boxes, options.executor);
 }
 
 void BroadPhase::remove_each(std::span<const std::int32_t> ids) {

@@ -11,6 +11,7 @@
 
 namespace abut {
 
+/// For `pairs` and `move_each`.
 struct BroadPhaseOptions {
   Executor* executor = nullptr;
 };
@@ -42,7 +43,9 @@ class BroadPhase {
   void remove(std::int32_t id);
 
   std::vector<std::int32_t> add_each(std::span<const Aabb<double>> boxes);
-  void move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes);
+  /// If an id is listed twice, its last box counts. Ids in rising order are moved on all threads.
+  void move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes,
+                 const BroadPhaseOptions& options = {});
   void remove_each(std::span<const std::int32_t> ids);
 
   std::size_t size() const;

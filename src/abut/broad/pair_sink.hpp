@@ -70,11 +70,15 @@ class PairCollector {
       sinks_.clear();
       throw;
     }
-    out.reserve(total);
-    for (const PairSink& sink : sinks_) {
-      out.resize(out.size() + sink.pairs().size());
-      std::ranges::copy_backward(sink.pairs(), out.end());
-    }
+    std::vector<std::size_t> starts = {out.size()};
+    starts.reserve(count + 1);
+    for (const PairSink& sink : sinks_) starts.push_back(starts.back() + sink.pairs().size());
+    out.resize(total);
+    constexpr std::size_t kPairsPerTask = 1 << 14;
+    const std::size_t grain = 1 + count * kPairsPerTask / (total - starts[0] + 1);
+    parallel_each(request.executor, count, grain, [&](std::size_t index) {
+      std::ranges::copy(sinks_[index].pairs(), out.data() + starts[index]);
+    });
   }
 
  private:
