@@ -65,13 +65,20 @@ class FeatureSearch {
     const auto& first = first_.leaves[leaf_index(a.child())];
     const auto& second = second_.leaves[leaf_index(b.child())];
     const Volume<Floats> placed = shifted(second.boxes, frames_.b_to_a);
-    for (const int i :
-         LanesOf(first.used & bits(keys(first.boxes, frames_.in_a(b)) < Floats(limit)))) {
-      const Floats times = keys(placed, get_lane<Floats>(first.boxes, i));
-      unsigned open = second.used & bits(times < Floats(limit));
+    // Most boxes that meet are those of neighbours, so times are found only for what is left.
+    unsigned candidates[kWidth];
+    unsigned rows = 0;
+    for (const int i : LanesOf(first.used & may_meet(first.boxes, frames_.in_a(b)))) {
+      unsigned open = second.used & may_meet(placed, get_lane<Floats>(first.boxes, i));
       if (&a_ == &b_) open &= ~second.indices.neighbors_of(first.indices, i);
       if (&first == &second) open &= ~lanes_below(i + 1);
-      for (const int j : LanesOf(open)) offer(first.corners(i), second.corners(j), times[j]);
+      candidates[i] = open;
+      rows |= unsigned{open != 0} << i;
+    }
+    for (const int i : LanesOf(rows)) {
+      const Floats times = keys(placed, get_lane<Floats>(first.boxes, i));
+      for (const int j : LanesOf(candidates[i] & bits(times < Floats(limit))))
+        offer(first.corners(i), second.corners(j), times[j]);
     }
   }
 

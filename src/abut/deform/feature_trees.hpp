@@ -48,6 +48,17 @@ ABUT_INLINE Floats meeting_time(const MovingBox<Floats>& a, const MovingBox<Floa
   return window.first();
 }
 
+/// The lanes in which no one side parts two boxes throughout. It takes no division.
+ABUT_INLINE unsigned may_meet(const Aabb<Floats>& a, const Aabb<Floats>& b) {
+  return bits(boxes_meet(a, b));
+}
+
+ABUT_INLINE unsigned may_meet(const MovingBox<Floats>& a, const MovingBox<Floats>& b) {
+  const Vec3<Floats> ahead = min(a.start.min - b.start.max, a.end.min - b.end.max);
+  const Vec3<Floats> behind = min(b.start.min - a.start.max, b.end.min - a.end.max);
+  return bits(max_component(max(ahead, behind)) <= Floats(0));
+}
+
 template <template <class> class Volume>
 struct FeatureTree : Tree<Volume> {
   struct Leaf {
