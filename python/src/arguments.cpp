@@ -20,6 +20,22 @@ bool ends_as_a_pose(const double* matrix) {
          detail::abs(matrix[15] - 1) <= detail::kRigidTolerance;
 }
 
+/// Room for poses, which no caller ever sees. Fresh pages cost more than a quick query does, so the
+/// last few small arrays are used again once they are free.
+Array pose_storage(std::size_t count) {
+  using Row = double[sizeof(Pose<double>) / sizeof(double)];
+  constexpr std::size_t kLargestKept = (4 << 20) / sizeof(Row);
+  static auto& kept = *new std::array<Array, 4>;  // it must not be destroyed after Python is
+  static std::size_t oldest = 0;
+  const auto rows = static_cast<Py_ssize_t>(count);
+  if (count > kLargestKept) return new_array_of<Row>({rows});
+  for (const Array& array : kept) {
+    if (array.object.is_valid() && Py_REFCNT(array.object.ptr()) == 1 && dims_of(array)[0] >= rows)
+      return array;
+  }
+  return kept[oldest++ % kept.size()] = new_array_of<Row>({rows});
+}
+
 }  // namespace
 
 std::string row_name(const char* name, const Dims& batch, std::size_t index) {
@@ -120,7 +136,7 @@ Poses::Poses(nb::handle value, const char* name) {
 
 Pose<double>* Poses::allocate() {
   if (dims.empty()) return &single_;
-  storage_ = new_array_of<double[sizeof(Pose<double>) / sizeof(double)]>(dims);
+  storage_ = pose_storage(item_count(dims));
   return reinterpret_cast<Pose<double>*>(storage_.data);
 }
 

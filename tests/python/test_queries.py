@@ -158,3 +158,13 @@ def test_reported_cases(data):
         found = abut.distance(abut.shape_from_dict(case["a"]), abut.shape_from_dict(case["b"]))
         wanted = pytest.approx(case["expect"]["signed_distance"], abs=case["expect"]["tolerance"])
         assert found.distance == wanted, case["id"]
+
+
+def test_batches_that_are_alive_together_keep_their_own_poses():
+    ball = abut.Sphere(1)
+    placed = []
+    for k in range(1, 12):
+        ball.at(abut.pose(np.zeros((20, 3))))  # its memory is free again at once
+        placed.append(ball.at(abut.pose(np.full((k, 3), k))))
+    for k, batch in enumerate(placed, 1):
+        assert np.array_equal(batch.pose[:, :3, 3], np.full((k, 3), k))
