@@ -32,7 +32,8 @@ def nanoseconds(row: Row) -> float:
 
 def show_time(row: Row) -> str:
     time = nanoseconds(row)
-    scale, unit = (1e6, "ms") if time >= 2e5 else (1e3, "µs") if time >= 1e3 else (1, "ns")
+    units = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"))
+    scale, unit = next((pair for pair in units if time >= pair[0]), (1, "ns"))
     return f"{time / scale:.3g} {unit}"
 
 

@@ -31,6 +31,7 @@ def main() -> None:
     if not workload.startswith("steps_"):
         return
     ipctk.set_num_threads(1)
+    ipctk.set_logger_level(ipctk.LoggerLevel.off)  # it would write among the results
     start, end = map(np.asfortranarray, np.load(Path(root, workload, "vertices.npy")))
     faces = np.load(Path(root, workload, "faces.npy"))
     mesh = ipctk.CollisionMesh(start, ipctk.edges(faces), faces)
