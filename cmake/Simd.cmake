@@ -24,3 +24,7 @@ endif()
 set(abut_simd_definitions ABUT_SIMD_${ABUT_SIMD} HWY_DISABLE_PCLMUL_AES HWY_COMPILE_ONLY_STATIC
     HWY_IS_DEBUG_BUILD=0
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Highway would otherwise ask for the crypto extension in each function, which stops inlining.
+  list(APPEND abut_simd_definitions TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
