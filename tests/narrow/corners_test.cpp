@@ -70,6 +70,25 @@ TEST(Corners, AgreeWithTheWholeMinkowskiDifference) {
   EXPECT_GT(overlaps, 150);
 }
 
+TEST(Corners, ABallOnARepeatedCornerIsPushedAcrossTheShape) {
+  const V p = {1, 2, 3};
+  const V q = {2, 3, 5};
+  const V r = {-1, 4, 4};
+  const Sphere<double> ball = {p, 0.5};
+  for (const Shape& shape : std::vector<Shape>{
+           Triangle<double>{p, p, q}, Triangle<double>{q, p, p}, Tetrahedron<double>{q, p, p, p},
+           Tetrahedron<double>{q, r, p, p}, Tetrahedron<double>{p, p, q, r}}) {
+    const Distance<double> gap = distance(shape, ball);
+    EXPECT_NEAR(gap.distance, -0.5, 1e-14);
+    EXPECT_NEAR(gap_along(shape, ball, gap.normal), -0.5, 1e-14);
+  }
+}
+
+TEST(Corners, APointJustBeyondTheEndOfAFaceIsNearestToItsEdge) {
+  const Tetrahedron<double> corner = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+  EXPECT_CLOSE(closest_point(corner, V{0.5, -2e-8, -1}).point, (V{0.5, 0, 0}), 1e-14);
+}
+
 TEST(Corners, TouchFarFromTheOrigin) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {

@@ -154,9 +154,13 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const 
   const Vec3<Real> scaled = stable_cross(t.b - t.a, t.c - t.a);
   const Vec3<Real> face = normalized(scaled);
   const Real noise = kNoise<Real> * size;
-  if (norm(scaled) > noise * size && norm(cross(away, face)) <= 2 * noise) {
-    return {distance, dot(away, face) < -noise ? -face : face};
+  if (norm(scaled) <= noise * size) {  // only its longest edge says which way is across it
+    const auto length2 = [&](int k) { return squared_norm(t[next_corner(k)] - t[k]); };
+    const int k = largest_axis(Vec3<Real>{length2(0), length2(1), length2(2)});
+    return offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{});
   }
+  if (norm(cross(away, face)) <= 2 * noise)
+    return {distance, dot(away, face) < -noise ? -face : face};
   Offset<Real> best = {kInfinity<Real>, {}};
   for (int k = 0; k < 3; ++k) {
     const Offset<Real> edge = offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{});
@@ -172,19 +176,30 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Tetrahedron<Real>& tetrahedron,
   Offset<Real> nearest = {kInfinity<Real>, {}};
   Offset<Real> highest = {-kInfinity<Real>, {}};
   bool is_flat = false;
+  int broadest = 0;
+  Real most_breadth = 0;
   for (int corner = 0; corner < 4; ++corner) {
     const Triangle<Real> face = face_opposite(tetrahedron, corner);
     const Offset<Real> from_face = offset_from(face, point);
     if (from_face.distance < nearest.distance) nearest = from_face;
-    const Vec3<Real> normal = normalized(stable_cross(face.b - face.a, face.c - face.a), {});
+    const Vec3<Real> across = stable_cross(face.b - face.a, face.c - face.a);
+    const Real breadth = sum_norm(across) + noise * reach(face);
+    broadest = breadth > most_breadth ? corner : broadest;
+    most_breadth = max(most_breadth, breadth);
+    const Vec3<Real> normal = normalized(across, {});
     const Real thickness = dot(face.a - tetrahedron[corner], normal);
     is_flat |= abs(thickness) <= 4 * noise;
     const Vec3<Real> outward = normal * copy_sign(Real(1), thickness);
     if (dot(point - face.a, outward) > highest.distance)
       highest = {dot(point - face.a, outward), outward};
   }
-  // Inside, or over a face, the highest plane is as far as the nearest face.
-  return !is_flat && abs(abs(highest.distance) - nearest.distance) <= 8 * noise ? highest : nearest;
+  if (is_flat && nearest.distance <= 8 * noise) {  // the nearest face may be a line or a point
+    const Triangle<Real> face = face_opposite(tetrahedron, broadest);
+    return {nearest.distance, offset_from(face, face.a).normal};
+  }
+  // Inside, or just over a face, the highest plane is as far as the nearest face.
+  const bool is_near = !is_flat && highest.distance <= kNearContact<Real> * reach(tetrahedron);
+  return is_near && abs(abs(highest.distance) - nearest.distance) <= 8 * noise ? highest : nearest;
 }
 
 template <class Form>
