@@ -89,6 +89,14 @@ TEST(Corners, APointJustBeyondTheEndOfAFaceIsNearestToItsEdge) {
   EXPECT_CLOSE(closest_point(corner, V{0.5, -2e-8, -1}).point, (V{0.5, 0, 0}), 1e-14);
 }
 
+TEST(Corners, AHullHoldsBothEndsOfATinyEdge) {
+  for (const double length : {1e-12, 5e-9, 1e-8, 1e-7}) {
+    const std::vector<V> corners = {{-1, 1, 0.5}, {-1 + length, -1, -1}, {-1, -1, -1}};
+    const ConvexHull hull(corners);
+    for (const V& corner : corners) EXPECT_TRUE(contains(hull, corner)) << length << corner;
+  }
+}
+
 TEST(Corners, TouchFarFromTheOrigin) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {

@@ -88,7 +88,9 @@ auto merge_tree(const Topology& topology, Executor* executor, const LeafBox& lea
   typename TreeOf<decltype(leaf_box(0))>::Type tree;
   tree.nodes.resize(topology.nodes.size());
   parallel_each(executor, tree.nodes.size(), 128, [&](std::size_t index) {
-    auto& node = tree.nodes[index] = {{}, Ints::load(topology.nodes[index].data())};
+    auto& node = tree.nodes[index];
+    node.volumes = decltype(node.volumes)();
+    node.children = Ints::load(topology.nodes[index].data());
     for (const int lane : LanesOf(bits(node.children < Ints(0)))) {
       set_lane(node.volumes, lane, leaf_box(leaf_index(node.children[lane])));
     }

@@ -58,7 +58,8 @@ struct Simplex {
     const Vec3<Real>& q = (*this)[1].point;
     const Vec3<Real>& r = (*this)[2].point;
     const Vec3<Wide> w = in_all_lanes<Wide>(entry.vertex.point);
-    const Vec3<Wide> e = in_lanes<Wide>(p, q, r, p) - w;
+    const Vec3<Wide> old = in_lanes<Wide>(p, q, r, p);
+    const Vec3<Wide> e = old - w;
     const Vec3<Wide> f = in_lanes<Wide>(q, r, p, q) - w;
     entries[free] = entry;
 
@@ -84,8 +85,9 @@ struct Simplex {
     const Wide face_share = height * reciprocal(dot(normal, normal));
     // Projecting twice leaves it perpendicular to the edge however near the origin is.
     const Vec3<Wide> within_edge = on_line - e * (dot(on_line, e) * inverse_e2);
-    const Vec3<Wide> at_end = select(share > Wide(0), w + e, w);
-    const Vec3<Wide> on_edge = select(both(share > Wide(0), share < Wide(1)), within_edge, at_end);
+    // Each end is judged from itself, since a share just below 1 would round to it.
+    const Vec3<Wide> on_edge =
+        select(share > Wide(0), select(dot(old, e) > Wide(0), within_edge, old), w);
 
     const Wide distances2 = select(in_face, face_share * height, dot(on_edge, on_edge));
     const int lane = least_lane(distances2);
@@ -154,7 +156,7 @@ struct Gjk {
     const bool is_open =
         either(upper > cutoff, both(lower <= pair.radii + pair.noise(), upper > pair.radii));
     // The last direction suits the points best, unless the gap is so small that it is noisy.
-    const Real small = max(64 * pair.tolerance(), pair.curved() ? Real(5e-5) * pair.size : 0);
+    const Real small = max(64 * pair.tolerance(), Real(pair.curved() ? 5e-5 : 1e-9) * pair.size);
     const bool noisy = upper < small && error <= pair.tolerance();
     return {is_open ? lower : upper, noisy ? normalized(direction) : simplex.nearest * (1 / upper),
             error, true, point_on_a()};
