@@ -7,17 +7,16 @@
 #include <algorithm>
 
 namespace abut::detail {
-namespace {
 
 constexpr std::size_t kMostTriangles = 64;
 
 /// A convex polygon that has been cut by the six walls of a box.
-struct Polygon {
+struct CutPolygon {
   Scratch<Point3, 12> corners;
   int size = 0;
   Aabb<double> box;
 
-  Polygon(std::initializer_list<Point3> points, const Aabb<double>& cell)
+  CutPolygon(std::initializer_list<Point3> points, const Aabb<double>& cell)
       : box(Aabb<double>::empty()) {
     for (const Point3& point : points) corners[size++] = point;
     for (int axis = 0; axis < 3; ++axis) {
@@ -53,10 +52,10 @@ struct Polygon {
   }
 
   /// Whether all of `other` is clearly on one side of this one's plane.
-  bool passes(const Polygon& other) const {
+  bool passes(const CutPolygon& other) const {
     Point3 normal;
     for (int k = 0; k + 2 < size; ++k) normal += area_normal(fan(k));
-    const auto span_of = [&](const Polygon& polygon) {
+    const auto span_of = [&](const CutPolygon& polygon) {
       std::pair<double, double> span = {kInfinity<double>, -kInfinity<double>};
       for (const Point3& point : polygon.points())
         span = {min(span.first, dot(point - corners[0], normal)),
@@ -69,7 +68,7 @@ struct Polygon {
            kDoubleSlack * sum_norm(normal) * sum_norm(box.max - box.min);
   }
 
-  bool meets(const Polygon& other) const {
+  bool meets(const CutPolygon& other) const {
     if (!boxes_meet(box, other.box) || passes(other) || other.passes(*this)) return false;
     for (int i = 0; i < max(size - 2, 1); ++i) {
       for (int j = 0; j < max(other.size - 2, 1); ++j) {
@@ -80,12 +79,10 @@ struct Polygon {
   }
 };
 
-}  // namespace
-
 /// A patch that is moved back by a shift, and cut to its cell.
 class Patch::Shifted {
  public:
-  std::vector<Polygon> polygons;
+  std::vector<CutPolygon> polygons;
 
   Shifted(const Patch& patch, const Point3& shift, const Point3& towards_other)
       : patch_(patch), shift_(shift), bound_(patch.tangent_) {
@@ -116,16 +113,16 @@ class Patch::Shifted {
 
   /// For surfaces that do not meet, one point settles each run of polygons that share corners.
   bool enters(const Shifted& other) const {
-    std::vector<const Polygon*> order;
+    std::vector<const CutPolygon*> order;
     order.reserve(polygons.size());
-    for (const Polygon& polygon : polygons) order.push_back(&polygon);
+    for (const CutPolygon& polygon : polygons) order.push_back(&polygon);
     for (auto next = order.begin(), joined = next; next != order.end(); ++next) {
-      const Polygon& own = **next;
+      const CutPolygon& own = **next;
       if (next == joined) {
         if (other.contains(centroid(own.fan(0)))) return true;
         ++joined;
       }
-      joined = std::partition(joined, order.end(), [&](const Polygon* polygon) {
+      joined = std::partition(joined, order.end(), [&](const CutPolygon* polygon) {
         return boxes_meet(own.box, polygon->box) &&
                std::ranges::find_first_of(own.points(), polygon->points()) != own.points().end();
       });
@@ -152,7 +149,7 @@ Patch::Patch(const ShapeRef& shape, bool is_solid, const Aabb<double>& cell, dou
     const Triangle3 t = map_corners(shape.mesh()->triangle(index), [&](const Point3& corner) {
       return to_world(shape.pose, corner);
     });
-    if (Polygon({t.a, t.b, t.c}, around).size > 0) triangles_.push_back(t);
+    if (CutPolygon({t.a, t.b, t.c}, around).size > 0) triangles_.push_back(t);
     is_whole_ = triangles_.size() <= kMostTriangles;
     return is_whole_ ? 0.0 : -1.0;
   });
@@ -198,9 +195,9 @@ bool are_apart(const Patch& a, const Vec3<double>& shift_a, const Patch& b,
   const Point3 center = centroid(a.cell_);
   if (first.polygons.empty() && second.polygons.empty())
     return !first.contains(center) || !second.contains(center);
-  for (const Polygon& one : first.polygons) {
+  for (const CutPolygon& one : first.polygons) {
     if (std::ranges::any_of(second.polygons,
-                            [&](const Polygon& other) { return one.meets(other); }))
+                            [&](const CutPolygon& other) { return one.meets(other); }))
       return false;
   }
   return !first.enters(second) && !second.enters(first);

@@ -60,7 +60,7 @@ struct Outline {
     slope.z = first.z - slope.x * first.x - slope.y * first.y;
   }
 
-  ABUT_INLINE int block_count() const { return kBlocks == 1 ? 1 : (count + 3) / 4; }
+  ABUT_INLINE int block_count() const { return kBlocks == 1 ? 1 : max((count + 3) / 4, 1); }
   ABUT_INLINE unsigned lanes_of_block(int index) const {
     return lanes_below(min(count - 4 * index, 4));
   }
