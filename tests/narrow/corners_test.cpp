@@ -97,6 +97,12 @@ TEST(Corners, AHullHoldsBothEndsOfATinyEdge) {
   }
 }
 
+TEST(Corners, ABallBesideTheTipOfAConeIsPushedOffIt) {
+  const Cone<double> cone = {.radius = 0.25, .half_height = 0.75};
+  const Sphere<double> ball = {{0, 1e-16, 0.75}, 0.5};
+  EXPECT_NEAR(gap_along(cone, ball, distance(cone, ball).normal), -0.5, 1e-14);
+}
+
 TEST(Corners, TouchFarFromTheOrigin) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {

@@ -99,13 +99,14 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Cone<Real>& cone, const Vec3<Rea
   const Vec3<Real> from_rim = {dot(local, outward) - cone.radius, 0, local.z + cone.half_height};
   const Vec3<Real> slant = {-cone.radius, 0, 2 * cone.half_height};
   const Vec3<Real> wall = normalized(Vec3<Real>{slant.z, 0, -slant.x});
-  const Real up_slant = dot(from_rim, slant);
+  const Vec3<Real> from_tip = {dot(local, outward), 0, local.z - cone.half_height};
+  const bool is_past_rim = dot(from_rim, slant) <= 0;
 
   Offset<Real> flat = {dot(from_rim, wall), wall};
   if (from_rim.x <= 0 && -from_rim.z >= min(flat.distance, 0)) {
     flat = {-from_rim.z, {0, 0, -1}};
-  } else if (up_slant <= 0 || up_slant >= dot(slant, slant)) {
-    const Vec3<Real> away = up_slant <= 0 ? from_rim : from_rim - slant;
+  } else if (is_past_rim || dot(from_tip, slant) >= 0) {
+    const Vec3<Real> away = is_past_rim ? from_rim : from_tip;
     flat = {norm(away), normalized(away, wall)};
   }
   return {flat.distance, cone.axes * (outward * flat.normal.x + Vec3<Real>{0, 0, flat.normal.z})};
@@ -142,6 +143,24 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Ellipsoid<Real>& ellipsoid,
           ellipsoid.axes * cast<Real>(copy_sign(normalized(normal), local))};
 }
 
+/// Picks among the offsets of a point from the edges or faces of a shape. Their distances may tie,
+/// so it takes the one whose normal best shows its distance to be that of the whole shape.
+template <Simplicial Shape>
+struct BestOffset {
+  using Real = RealOf<Shape>;
+  const Shape& shape;
+  Vec3<Real> point;
+  Offset<Real> best = {kInfinity<Real>, {}};
+  Real doubt = kInfinity<Real>;
+
+  ABUT_INLINE void offer(const Offset<Real>& offset) {
+    const Real gap = dot(point - Rounded<Shape>::core(shape, offset.normal), offset.normal);
+    if (offset.distance - gap >= doubt) return;
+    best = offset;
+    doubt = offset.distance - gap;
+  }
+};
+
 template <class Real>
 ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const Vec3<Real>& point) {
   const Triangle<Real> t = shifted(triangle, -point);
@@ -154,52 +173,40 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const 
   const Vec3<Real> scaled = stable_cross(t.b - t.a, t.c - t.a);
   const Vec3<Real> face = normalized(scaled);
   const Real noise = kNoise<Real> * size;
-  if (norm(scaled) <= noise * size) {  // only its longest edge says which way is across it
-    const auto length2 = [&](int k) { return squared_norm(t[next_corner(k)] - t[k]); };
-    const int k = largest_axis(Vec3<Real>{length2(0), length2(1), length2(2)});
-    return offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{});
-  }
-  if (norm(cross(away, face)) <= 2 * noise)
+  if (norm(scaled) > noise * size && norm(cross(away, face)) <= 2 * noise) {
     return {distance, dot(away, face) < -noise ? -face : face};
-  Offset<Real> best = {kInfinity<Real>, {}};
-  for (int k = 0; k < 3; ++k) {
-    const Offset<Real> edge = offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{});
-    if (edge.distance < best.distance) best = edge;
   }
-  return best.distance <= distance + 4 * noise ? best : Offset<Real>{distance, normalized(away)};
+  BestOffset<Triangle<Real>> edges = {t, {}};
+  for (int k = 0; k < 3; ++k)
+    edges.offer(offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{}));
+  edges.offer({distance, normalized(away)});
+  return {distance, edges.best.normal};
 }
 
 template <class Real>
 ABUT_HOST_DEVICE Offset<Real> offset_from(const Tetrahedron<Real>& tetrahedron,
                                           const Vec3<Real>& point) {
   const Real noise = kNoise<Real> * reach(tetrahedron);
-  Offset<Real> nearest = {kInfinity<Real>, {}};
+  BestOffset<Tetrahedron<Real>> faces = {tetrahedron, point};
+  Real nearest = kInfinity<Real>;
   Offset<Real> highest = {-kInfinity<Real>, {}};
   bool is_flat = false;
-  int broadest = 0;
-  Real most_breadth = 0;
   for (int corner = 0; corner < 4; ++corner) {
     const Triangle<Real> face = face_opposite(tetrahedron, corner);
     const Offset<Real> from_face = offset_from(face, point);
-    if (from_face.distance < nearest.distance) nearest = from_face;
-    const Vec3<Real> across = stable_cross(face.b - face.a, face.c - face.a);
-    const Real breadth = sum_norm(across) + noise * reach(face);
-    broadest = breadth > most_breadth ? corner : broadest;
-    most_breadth = max(most_breadth, breadth);
-    const Vec3<Real> normal = normalized(across, {});
+    faces.offer(from_face);
+    nearest = min(nearest, from_face.distance);
+    const Vec3<Real> normal = normalized(stable_cross(face.b - face.a, face.c - face.a), {});
     const Real thickness = dot(face.a - tetrahedron[corner], normal);
     is_flat |= abs(thickness) <= 4 * noise;
     const Vec3<Real> outward = normal * copy_sign(Real(1), thickness);
     if (dot(point - face.a, outward) > highest.distance)
       highest = {dot(point - face.a, outward), outward};
   }
-  if (is_flat && nearest.distance <= 8 * noise) {  // the nearest face may be a line or a point
-    const Triangle<Real> face = face_opposite(tetrahedron, broadest);
-    return {nearest.distance, offset_from(face, face.a).normal};
-  }
   // Inside, or just over a face, the highest plane is as far as the nearest face.
   const bool is_near = !is_flat && highest.distance <= kNearContact<Real> * reach(tetrahedron);
-  return is_near && abs(abs(highest.distance) - nearest.distance) <= 8 * noise ? highest : nearest;
+  if (is_near && abs(abs(highest.distance) - nearest) <= 8 * noise) return highest;
+  return {nearest, faces.best.normal};
 }
 
 template <class Form>
