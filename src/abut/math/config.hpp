@@ -27,8 +27,9 @@
 #define ABUT_PLAIN_KERNELS
 #endif
 
-// Under a sanitizer, or where the host stands in for a GPU, forced inlining only slows the build.
-#if defined(ABUT_SANITIZED) || (defined(ABUT_PLAIN_KERNELS) && !defined(__CUDACC__))
+// Under a sanitizer, or where lanes are plain arrays on a CPU, forced inlining makes builds crawl.
+#if defined(ABUT_SANITIZED) || (defined(ABUT_PLAIN_KERNELS) && !defined(__CUDACC__)) || \
+    (defined(ABUT_SIMD_baseline) && defined(__x86_64__))
 #define ABUT_FORCED
 #else
 #define ABUT_FORCED __attribute__((always_inline))
