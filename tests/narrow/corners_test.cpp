@@ -103,6 +103,21 @@ TEST(Corners, ABallBesideTheTipOfAConeIsPushedOffIt) {
   EXPECT_NEAR(gap_along(cone, ball, distance(cone, ball).normal), -0.5, 1e-14);
 }
 
+TEST(Corners, TheNormalShowsTheGapWhereSatFoundItFirst) {
+  const V tip = {2.13623046875e-05, 2.13623046875e-05, 2.13623046875e-05};
+  const Tetrahedron<double> sliver = {{0, -1, -1},
+                                      {-1, -0.25, 0.7500000000101863},
+                                      {-0.25000000000327416, -0.75, -0.75002746582031254},
+                                      tip};
+  const Pose<double> pose = {tip,
+                             {{-0.90474640257146177, -0.19045836434794453, -0.38099810824189734},
+                              {0.19052346798475114, 0.6190507187903258, -0.76189042237860194},
+                              {0.380965556423494, -0.76190669967856739, -0.5237971227525513}}};
+  const auto point = at(Tetrahedron<double>{tip, tip, tip, tip}, pose);
+  const Distance<double> gap = distance(sliver, point);
+  EXPECT_NEAR(gap_along(sliver, point, gap.normal), gap.distance, 1e-9);
+}
+
 TEST(Corners, TouchFarFromTheOrigin) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {

@@ -203,7 +203,10 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
   for (int step = 0, stalls = 0; gjk.gap <= cutoff && simplex.distance2 > near2; ++step) {
     const Real distance = sqrt(simplex.distance2);
     const auto entry = probe(simplex.nearest, distance);
-    if (either(gjk.gap > cutoff, distance - gjk.gap <= tolerance)) break;
+    // An earlier direction may have closed the gap, but this one is to be the normal.
+    const bool is_aimed =
+        distance * (distance - 4096 * tolerance) <= dot(entry.vertex.point, simplex.nearest);
+    if (either(gjk.gap > cutoff, both(distance - gjk.gap <= tolerance, is_aimed))) break;
     if (stalls >= kMaxStalls || step == kMaxSteps) break;
     using Step = typename Simplex<Real>::Step;
     const Step outcome = simplex.template add<Wide>(entry, gjk.gap < 0);
