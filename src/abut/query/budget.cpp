@@ -204,8 +204,8 @@ BudgetedQuery::~BudgetedQuery() = default;
 
 Verdict BudgetedQuery::run(const Budget& budget) {
   require_cutoff(budget.seconds, "seconds");
-  // The last step, and winding up after it, must fit in too.
-  const double reserve = min(budget.seconds / 10, 20e-6);
+  // The last step, winding up after it and an interrupt must fit in too.
+  const double reserve = min(budget.seconds / 4, 25e-6);
   using Clock = std::chrono::steady_clock;
   const auto time = std::chrono::duration_cast<Clock::duration>(
       std::chrono::duration<double>(min(budget.seconds - reserve, 1e9)));
