@@ -28,7 +28,8 @@ struct BoxRayOptions {
 
 /// Finds which of many boxes overlap. Boxes are closed, and may be infinite in any direction.
 ///
-/// A call that throws `Error` changes nothing. Const calls may run from any number of threads.
+/// A call that is refused with an `Error` changes nothing. Const calls may run from any number of
+/// threads.
 class BroadPhase {
  public:
   BroadPhase();
@@ -44,6 +45,7 @@ class BroadPhase {
 
   std::vector<std::int32_t> add_each(std::span<const Aabb<double>> boxes);
   /// If an id is listed twice, its last box counts. Ids in rising order are moved on all threads.
+  /// If the executor throws, each box is either where it was or where it was sent.
   void move_each(std::span<const std::int32_t> ids, std::span<const Aabb<double>> boxes,
                  const BroadPhaseOptions& options = {});
   void remove_each(std::span<const std::int32_t> ids);

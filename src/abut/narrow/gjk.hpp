@@ -172,6 +172,8 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
   constexpr int kMaxSteps = 200;
   // Rounding can hide real progress for a step, or send the simplex round in a circle.
   constexpr int kMaxStalls = 4;
+  // The normal's own gap may fall short of the distance by this many tolerances.
+  constexpr int kAimSlack = 4096;
   Simplex<Real>& simplex = gjk.simplex;
   const Real tolerance = cores.tolerance();
   const Real near2 = square(max(enough, cores.noise()));
@@ -205,7 +207,7 @@ ABUT_OUTLINE void run_gjk(Gjk<Real>& gjk, const Cores& cores, const Vec3<Real>& 
     const auto entry = probe(simplex.nearest, distance);
     // An earlier direction may have closed the gap, but this one is to be the normal.
     const bool is_aimed =
-        distance * (distance - 4096 * tolerance) <= dot(entry.vertex.point, simplex.nearest);
+        distance * (distance - kAimSlack * tolerance) <= dot(entry.vertex.point, simplex.nearest);
     if (either(gjk.gap > cutoff, both(distance - gjk.gap <= tolerance, is_aimed))) break;
     if (stalls >= kMaxStalls || step == kMaxSteps) break;
     using Step = typename Simplex<Real>::Step;

@@ -11,7 +11,7 @@ namespace abut::detail {
 template <class Form>
 concept Cornered = Polyhedral<Form> || OneOf<Form, Sphere, Capsule, HullForm>;
 
-/// Numbers up to 7 will do for any form but a hull.
+/// Numbers up to 7 will do for any form but a hull. They cannot be predicted, so it has no branch.
 template <Cornered Form>
 ABUT_INLINE Vec3<RealOf<Form>> core_corner(const Form& form, int number) {
   using Real = RealOf<Form>;
@@ -157,12 +157,7 @@ class RoughPair {
   using Real = RealOf<A>;
 
   ABUT_INLINE explicit RoughPair(const ConvexPair<Lanes, A, B>& pair)
-      : pair_(pair),
-        scale_(reciprocal(pair.size)),
-        a_(pair.a, anchor(pair.a), scale_),
-        b_(pair.b, pair.between, scale_),
-        // Far from the world's origin, rounding leaves A's anchor off that of the pair.
-        between_(cast<float>((pair.between - anchor(pair.a)) * scale_)) {}
+      : RoughPair(pair, anchor(pair.a)) {}
 
   /// Any length beyond the pair's size will do for all greater ones.
   ABUT_INLINE float share(Real length) const {
@@ -184,6 +179,14 @@ class RoughPair {
   }
 
  private:
+  /// Far from the world's origin, rounding leaves A's anchor off that of the pair.
+  ABUT_INLINE RoughPair(const ConvexPair<Lanes, A, B>& pair, const Vec3<Real>& anchor_a)
+      : pair_(pair),
+        scale_(reciprocal(pair.size)),
+        a_(pair.a, anchor_a, scale_),
+        b_(pair.b, pair.between, scale_),
+        between_(cast<float>((pair.between - anchor_a) * scale_)) {}
+
   const ConvexPair<Lanes, A, B>& pair_;
   Real scale_;
   RoughCore<A> a_;

@@ -10,11 +10,6 @@ namespace abut::detail {
 
 class RoughPolytope {
  public:
-  struct Face {
-    Vec3<float> normal;  // outwards
-    float offset;
-  };
-
   ABUT_INLINE RoughPolytope(const RoughVertex& p, const RoughVertex& q, const RoughVertex& r,
                             const RoughVertex& s) {
     const bool is_turned = dot(cross(q.point - p.point, r.point - p.point), s.point - p.point) < 0;
@@ -84,7 +79,7 @@ class RoughPolytope {
 
   /// The faces that came with one vertex.
   struct Fan {
-    Vec3<Floats> normal;
+    Vec3<Floats> normal;  // outwards
     Floats offset;
     Floats error;
     std::array<Corners, 3> corners;
