@@ -118,6 +118,52 @@ TEST(Corners, TheNormalShowsTheGapWhereSatFoundItFirst) {
   EXPECT_NEAR(gap_along(sliver, point, gap.normal), gap.distance, 1e-9);
 }
 
+TEST(Corners, TheNormalShowsAGapThatIsTooSmallForGjkToClose) {
+  Random random(1);
+  const Segment<double> rod = {{-0.2500000002095476, -0.25, -0.075}, {-0.5, -0.5, -0.5}};
+  const Box<double> box = {.half_extents = {0.5, 0.4999999999796273, 0.5}};
+  const P beside = P::from_quaternion({-1, -1, -1}, {1.25, -1, -1, -1});
+  for (int i = 0; i < 2000; ++i) {
+    const P pose = random.pose(1);
+    const Shape a = at(rod, pose);
+    const Shape b = at(box, pose * beside);
+    const Distance<double> gap = distance(a, b);
+    ASSERT_NEAR(gap_along(a, b, gap.normal), gap.distance, 1e-9);
+  }
+}
+
+TEST(Corners, TheNormalShowsTheGapWhereAFaceAndItsEdgeTie) {
+  Random random(1);
+  const Triangle<double> face = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+  for (int i = 0; i < 2000; ++i) {
+    const P pose = random.pose(1);
+    const Triangle<double> turned = {pose * face.a, pose * face.b, pose * face.c};
+    const V over = {random.uniform(0.1, 0.9), random.uniform(0, 3e-11), i % 2 == 0 ? 1e-6 : 3e-5};
+    const Sphere<double> ball = {pose * over, 0.5};
+    ASSERT_NEAR(gap_along(turned, ball, distance(turned, ball).normal), over.z - 0.5, 1e-9);
+  }
+}
+
+TEST(Corners, SpecksThatRoundToPointsDoNotMeetFromAfar) {
+  const Triangle<double> point = {};
+  for (const double size : {1e-17, 1e-6}) {
+    const Triangle<double> speck = {{0, 0, 0}, {size, 0, 0}, {0, size, 0}};
+    const P away = shift(size * 1e18, size * 1e18, size * 1e18);
+    EXPECT_FALSE(intersects(point, at(speck, away))) << size;
+    EXPECT_FALSE(intersects(at(speck, away), point)) << size;
+  }
+}
+
+TEST(Corners, RodsThatCrossAtATinyAngleMeetInAPointOfBoth) {
+  const Box<double> rod = {.half_extents = {0, 0, 1}};
+  const auto other = at(Box<double>{.half_extents = {0, 0, 0.5}},
+                        P::from_quaternion({}, {1, 0, -5.3405761718749997e-06, 0}));
+  const Distance<double> gap = distance(rod, other);
+  EXPECT_EQ(gap.distance, 0);
+  EXPECT_LE(signed_distance(rod, gap.point_a), 1e-12);
+  EXPECT_LE(signed_distance(other, gap.point_b), 1e-12);
+}
+
 TEST(Corners, TouchFarFromTheOrigin) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {

@@ -157,7 +157,7 @@ struct Gjk {
         either(upper > cutoff, both(lower <= pair.radii + pair.noise(), upper > pair.radii));
     // The last direction suits the points best, unless the gap is so small that it is noisy.
     const Real small = max(64 * pair.tolerance(), Real(pair.curved() ? 5e-5 : 1e-9) * pair.size);
-    const bool noisy = upper < small && error <= pair.tolerance();
+    const bool noisy = upper < small && (!pair.curved() || error <= pair.tolerance());
     return {is_open ? lower : upper, noisy ? normalized(direction) : simplex.nearest * (1 / upper),
             error, true, point_on_a()};
   }

@@ -48,7 +48,7 @@ struct Kernels {
       const SatBand<Real> band(forms, margin);
       AxisVerdict<L<Real, 4>> verdict(band.overlap, band.apart);
       offer_axes<L<Real, 4>, false>(forms.a, forms.pose_a, forms.b, forms.pose_b, verdict);
-      const bool is_near = verdict.is_near() && (has_breadth(forms.a) || has_breadth(forms.b));
+      const bool is_near = verdict.is_near() && band.trusts_overlap(forms);
       if (either(verdict.is_far(), is_near)) return is_near;
     }
     return is_within(forms, margin, cache);
@@ -80,7 +80,9 @@ struct Kernels {
       const Features features(pair, cores.normal);
       const Clip clip(features.a, features.b, cores.normal, cores.distance + depth_slack(pair),
                       pair.noise());
-      if (abs(clip.deepest() - cores.distance) <= depth_slack(pair)) {
+      // Two edges are clipped as if they were in line when they only nearly are.
+      const bool has_face = max(features.a.count, features.b.count) > 2;
+      if (has_face && abs(clip.deepest() - cores.distance) <= depth_slack(pair)) {
         return clip.deepest_on_b() - cores.normal * cores.distance;
       }
     }

@@ -167,9 +167,12 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const 
   const Vec3<Real> away = -nearest_to_origin(t);
   const Real distance = norm(away);
   const Real size = max_norm(t.b - t.a) + max_norm(t.c - t.a);
-  if (distance > kNearContact<Real> * size) return {distance, away * (1 / distance)};
+  // No corner may be ahead of the nearest point. One is where the face and an edge tied.
+  const Real lead = max(dot(t.a, away), dot(t.b, away), dot(t.c, away)) + square(distance);
+  if (distance > kNearContact<Real> * size && lead <= kNoise<Real> * square(size + distance))
+    return {distance, away * (1 / distance)};
 
-  // So near, that direction is noisy. The face's normal is not, and neither is an edge's offset.
+  // That direction is noisy. The face's normal is not, and neither is an edge's offset.
   const Vec3<Real> scaled = stable_cross(t.b - t.a, t.c - t.a);
   const Vec3<Real> face = normalized(scaled);
   const Real noise = kNoise<Real> * size;
@@ -180,6 +183,7 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const 
   for (int k = 0; k < 3; ++k)
     edges.offer(offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{}));
   edges.offer({distance, normalized(away)});
+  edges.offer({distance, dot(away, face) < 0 ? -face : face});
   return {distance, edges.best.normal};
 }
 

@@ -277,14 +277,16 @@ ABUT_INLINE_ON_HOST Trial<Real> separating_axis(const A& a, const Pose<Real>& po
   }
 }
 
-/// Whether a shape is clearly more than a line. If neither is, every quick axis may be noise.
-template <Polyhedral Shape>
-ABUT_INLINE bool has_breadth(const Shape& s) {
+/// Whether a shape is clearly more than a line, even once its corners have moved by `noise`.
+template <Polyhedral Shape, class Real>
+ABUT_INLINE bool has_breadth(const Shape& s, Real noise) {
   if constexpr (OneOf<Shape, Box>) {
     return true;  // its axes are given, whatever its extents
   } else {
-    const RealOf<Shape> sides2 = squared_norm(s.b - s.a) * squared_norm(s.c - s.a);
-    return squared_norm(cross(s.b - s.a, s.c - s.a)) > kNearContact<RealOf<Shape>> * sides2;
+    const Real ab2 = squared_norm(s.b - s.a);
+    const Real ac2 = squared_norm(s.c - s.a);
+    return both(min(ab2, ac2) > square(noise * (1 / kNearContact<Real>)),
+                squared_norm(cross(s.b - s.a, s.c - s.a)) > kNearContact<Real> * ab2 * ac2);
   }
 }
 

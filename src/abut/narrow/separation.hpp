@@ -50,8 +50,15 @@ struct SatBand {
     // The axes of two boxes are exact, and complete even if the boxes are flat.
     overlap =
         OneOf<A, Box> && OneOf<B, Box> ? kNoise<Real> * own : -kNearContact<Real> * own - noise;
-
     apart = margin * (1 + kNoise<Real>)+noise;
+  }
+
+  /// Whether the quick axes can show an overlap. Between points and lines, they may all be noise.
+  template <class A, class B>
+  ABUT_INLINE bool trusts_overlap(const PosedForms<A, B>& forms) const {
+    const Real blur =
+        noise + kNoise<Real> * sum_norm(forms.pose_b.position - forms.pose_a.position);
+    return has_breadth(forms.a, blur) || has_breadth(forms.b, blur);
   }
 };
 
@@ -149,8 +156,8 @@ ABUT_INLINE bool with_separation(const PosedForms<A, B>& forms, Real margin, Cac
     axis = separating_axis<L<Real, 4>, false>(forms.a, forms.pose_a, forms.b, forms.pose_b,
                                               band.noise, band.apart);
     if (axis.gap > band.apart) return false;
-    is_known = axis.gap <= band.overlap && axis.gap > -kInfinity<Real> &&
-               (has_breadth(forms.a) || has_breadth(forms.b));
+    is_known =
+        axis.gap <= band.overlap && axis.gap > -kInfinity<Real> && band.trusts_overlap(forms);
   }
 
   const ConvexPair<L, A, B> pair(forms.a, forms.pose_a, forms.b, forms.pose_b);
