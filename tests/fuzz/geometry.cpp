@@ -98,7 +98,14 @@ void convex_pair(std::string_view bytes) {
   REQUIRE(signed_distance(a, gap.point_a) <= tolerance + gap.error_bound);
   REQUIRE(signed_distance(b, gap.point_b) <= tolerance + gap.error_bound);
   REQUIRE(std::abs(gap.distance) <= tolerance || intersects(a, b) == (gap.distance < 0));
-  REQUIRE(contact(a, b, {.margin = std::max(gap.distance, 0.0) + tolerance}).count > 0);
+
+  const Manifold<double> touch = contact(a, b, {.margin = std::max(gap.distance, 0.0) + tolerance});
+  REQUIRE(touch.count > 0);
+  for (const Contact<double>& point : touch) {
+    REQUIRE(signed_distance(b, point.position) <= 1e-3 * size + gap.error_bound);
+    REQUIRE(signed_distance(a, point.position - touch.normal * point.penetration) <=
+            1e-3 * size + gap.error_bound);
+  }
 }
 
 void triangle_pair(std::string_view bytes) {

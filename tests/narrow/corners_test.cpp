@@ -164,6 +164,36 @@ TEST(Corners, RodsThatCrossAtATinyAngleMeetInAPointOfBoth) {
   EXPECT_LE(signed_distance(other, gap.point_b), 1e-12);
 }
 
+void expect_contacts_on_both(const Shape& a, const Shape& b) {
+  const Manifold<double> touch = contact(a, b, {.margin = 10});
+  ASSERT_GT(touch.count, 0);
+  for (const Contact<double>& point : touch) {
+    ASSERT_LE(signed_distance(b, point.position), 1e-3);
+    ASSERT_LE(signed_distance(a, point.position - touch.normal * point.penetration), 1e-3);
+  }
+}
+
+TEST(Corners, AFaceOfTheSizeOfRoundingHoldsNoDistantContact) {
+  Random random(1);
+  const Box<double> crate = {.half_extents = {1, 1, 1}};
+  for (int i = 0; i < 3000 && !HasFailure(); ++i) {
+    const double speck = random.uniform(1e-17, 2e-16);
+    const Shape tiny = i % 2 == 0 ? Shape(Box<double>{.half_extents = {0.3, speck, speck}})
+                                  : Shape(Cylinder<double>{.radius = speck, .half_height = 0});
+    expect_contacts_on_both(crate, at(tiny, random.pose(2)));
+  }
+}
+
+TEST(Corners, AFlatConeOnItsRimHoldsNoDistantContact) {
+  Random random(1);
+  const Box<double> crate = {.half_extents = {1, 1, 1}};
+  const auto coin = at(Cone<double>{.radius = 0.5, .half_height = 0}, shift(1.4, 0.2, 0.1));
+  for (int i = 0; i < 300 && !HasFailure(); ++i) {
+    const P pose = random.pose(1);
+    expect_contacts_on_both(at(crate, pose), at(Shape(coin), pose));
+  }
+}
+
 TEST(Corners, TouchFarFromTheOrigin) {
   Random random(1);
   for (int i = 0; i < 200; ++i) {

@@ -14,13 +14,18 @@ class Clipping {
   /// Keeps the corners where B is at most `limit` beyond A. `noise` is the rounding of a length.
   ABUT_INLINE Clipping(const Feature<Real, kCapacity>& a, const Feature<Real, kCapacity>& b,
                        const Vec3<Real>& normal, Real limit, Real noise)
-      : frame_(frame_about(normal)), a_(a, frame_), b_(b, frame_), limit_(limit), noise_(noise) {
+      : frame_(frame_about(normal)),
+        a_(a, frame_, noise),
+        b_(b, frame_, noise),
+        limit_(limit),
+        noise_(noise) {
     const bool b_is_subject = b.count <= a.count;
     const Shape& subject = b_is_subject ? b_ : a_;
     const Shape& window = b_is_subject ? a_ : b_;
     sign_ = b_is_subject ? 1 : -1;
     const Real smaller = subject.count > 1 ? min(subject.longest_edge, window.longest_edge) : 0;
     tolerance_ = kFeatureTolerance * smaller + noise;
+    if (!both(a_.is_sound, b_.is_sound)) return;
     if (window.count > 2 || (subject.count == 2 && in_line(subject, window))) {
       add_edges(subject, window);
     }
@@ -55,7 +60,7 @@ class Clipping {
   ABUT_HOST_DEVICE void offer(const Vec3<Real>& on_b, Real slack) {
     const Vec3<Real> p = along(frame_, on_b);
     const Real penetration = p.z - dot(a_.slope, Vec3<Real>{p.x, p.y, 1});
-    if (a_.count > 2 && a_.sides_near(p.x, p.y, -noise_) == 0 &&
+    if (a_.count > 2 && a_.is_sound && a_.sides_near(p.x, p.y, -noise_) == 0 &&
         penetration <= min(limit_, deepest() - slack)) {
       insist_on(on_b, penetration);
     }

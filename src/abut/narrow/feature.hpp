@@ -172,9 +172,9 @@ template <class Real, class Out>
 ABUT_HOST_DEVICE void find_feature(const Cone<Real>& cone, const Vec3<Real>& toward, Out& out) {
   const Vec3<Real> local = along(cone.axes, toward);
   const Vec3<Real> side_normal = normalized(on_rim(2 * cone.half_height, cone.radius, local));
-  if (-local.z > dot(local, side_normal)) {
+  if (-local.z > max(dot(local, side_normal), Real(kEdgeOn))) {
     add_cap(cone, -cone.half_height, Real(-1), out);
-  } else if (cone.half_height <= kTouching<Real> * cone.radius) {
+  } else if (cone.half_height <= kTouching<Real> * cone.radius && local.z > Real(kEdgeOn)) {
     add_cap(cone, Real(0), Real(1), out);
   } else {
     add_edge(out, cone.center + cone.axes * on_rim(cone.radius, -cone.half_height, local), 0,

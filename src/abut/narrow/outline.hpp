@@ -24,13 +24,16 @@ struct Outline {
   /// The feature's height over a point is `slope.x * x + slope.y * y + slope.z`.
   Vec3<Real> slope;
   Real longest_edge;
+  /// False for a polygon so small or thin that rounding has left too few sides to enclose it.
+  bool is_sound;
 
-  ABUT_INLINE Outline(const Feature<Real, kCapacity>& source, const Mat3<Real>& frame)
+  ABUT_INLINE Outline(const Feature<Real, kCapacity>& source, const Mat3<Real>& frame, Real noise)
       : feature(source), count(source.count) {
     const Vec3<Real> normal = along(frame, feature.normal);
     const Mat3<Wide> axes = {in_all_lanes<Wide>(frame.x), in_all_lanes<Wide>(frame.y),
                              in_all_lanes<Wide>(frame.z)};
     Wide longest = 0;
+    unsigned clear = 0;  // the edges that are longer than noise
     for (int index = 0; index < block_count(); ++index) {
       // Spare lanes repeat the last edge.
       const auto from = [&](int k)
@@ -48,7 +51,10 @@ struct Outline {
       const Wide y = (count > 2 ? edge.x : edge.y) * scale;
       block.side = {x, y, -(x * block.from.x + y * block.from.y)};
       longest = max(longest, length);
+      clear |= (bits(length > Wide(noise)) & lanes_of_block(index)) << (4 * index);
     }
+    const unsigned after_first = clear & (clear - 1);
+    is_sound = either(count <= 2, (after_first & (after_first - 1)) != 0);
     longest_edge = greatest(longest)[0];
 
     const Vec3<Real> first = corner(0);

@@ -176,14 +176,13 @@ ABUT_HOST_DEVICE Offset<Real> offset_from(const Triangle<Real>& triangle, const 
   const Vec3<Real> scaled = stable_cross(t.b - t.a, t.c - t.a);
   const Vec3<Real> face = normalized(scaled);
   const Real noise = kNoise<Real> * size;
-  if (norm(scaled) > noise * size && norm(cross(away, face)) <= 2 * noise) {
+  if (norm(scaled) > noise * size && norm(cross(Face<Real>(t).below({}), face)) <= 2 * noise) {
     return {distance, dot(away, face) < -noise ? -face : face};
   }
   BestOffset<Triangle<Real>> edges = {t, {}};
   for (int k = 0; k < 3; ++k)
     edges.offer(offset_from(Capsule<Real>{t[k], t[next_corner(k)], 0}, Vec3<Real>{}));
   edges.offer({distance, normalized(away)});
-  edges.offer({distance, dot(away, face) < 0 ? -face : face});
   return {distance, edges.best.normal};
 }
 
