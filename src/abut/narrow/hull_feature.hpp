@@ -5,6 +5,34 @@
 
 namespace abut::detail {
 
+/// Replaces a sliver by its longest chord. The sides of a sliver meet at so sharp an angle that
+/// rounding carries the region between them far beyond its tip.
+template <class Real, int kCapacity>
+ABUT_HOST_DEVICE void collapse_sliver(Feature<Real, kCapacity>& face) {
+  if (face.count < 3) return;
+  const auto farthest_from = [&](int start) {
+    int end = start;
+    Real longest2 = 0;
+    for (int k = 0; k < face.count; ++k) {
+      const Real length2 = squared_norm(face.points[k] - face.points[start]);
+      end = length2 > longest2 ? k : end;
+      longest2 = max(longest2, length2);
+    }
+    return end;
+  };
+  const int end = farthest_from(0);
+  const Vec3<Real> chord = face.points[end] - face.points[0];
+  const Real least_area = kNearContact<Real> * squared_norm(chord);
+  for (int k = 1; k < face.count; ++k) {
+    if (sum_norm(cross(chord, face.points[k] - face.points[0])) > least_area) return;
+  }
+  const int start = farthest_from(end);
+  const Vec3<Real> ends[] = {face.points[start], face.points[end]};
+  face.count = 0;
+  add_edge(face, ends[0], static_cast<int>(face.ids[start]), ends[1],
+           static_cast<int>(face.ids[end]));
+}
+
 /// Of the faces at the flattest edge of the farthest vertex, the one that best faces `toward`.
 template <template <class, int> class L, class Real, class Out>
 ABUT_HOST_DEVICE void find_hull_feature(const HullForm<Real>& form, const Vec3<Real>& toward,
@@ -44,6 +72,7 @@ ABUT_HOST_DEVICE void find_hull_feature(const HullForm<Real>& form, const Vec3<R
   }
   out.normal = form.pose.rotation * cast<Real>(face.normal);
   out.face_id = best_face;
+  collapse_sliver(out);
 }
 
 /// Looks in eight directions around `toward`. The points that stay put when the tilt is halved are
@@ -89,6 +118,7 @@ ABUT_HOST_DEVICE void find_feature(const CustomForm<Real>& form, const Vec3<Real
     out.face_id ^= out.ids[k];
   }
   out.normal = form.pose.rotation * normal;
+  collapse_sliver(out);
 }
 
 /// The feature of any form, for a unit direction.
