@@ -15,6 +15,7 @@ _DEFAULTS = {
     "center": np.zeros(3),
     "axes": np.eye(3),
     "solid": None,
+    "one_sided": False,
     "tetrahedra": None,
     "edges": None,
     "particles": None,

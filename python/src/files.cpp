@@ -91,13 +91,15 @@ nb::list py_split_parts(const nb::iterable& named_shapes, Threads threads) {
 void bind_files(nb::module_& module) {
   module.def(
       "load_mesh",
-      [](const Path& path, std::optional<bool> solid, const std::string& volume, Threads threads) {
+      [](const Path& path, std::optional<bool> solid, bool one_sided, const std::string& volume,
+         Threads threads) {
         require_file(path);
         return PyTyped<Mesh>(without_gil(threads, [&](Executor* e) {
-          return load_mesh(path, {solid, e, read_volume_kind(volume)});
+          return load_mesh(path, {solid, e, read_volume_kind(volume), one_sided});
         }));
       },
-      "path"_a, "solid"_a = nb::none(), nb::kw_only(), "volume"_a = "box", "threads"_a = nb::none(),
+      "path"_a, "solid"_a = nb::none(), nb::kw_only(), "one_sided"_a = false, "volume"_a = "box",
+      "threads"_a = nb::none(),
       R"(All the triangles of a file as one Mesh, in the file's order.
 
 It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.

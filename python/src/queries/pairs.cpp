@@ -65,17 +65,17 @@ nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache
   });
 }
 
-nb::object py_distance(nb::handle a, nb::handle b, double max_distance, Cache* cache,
+nb::object py_distance(nb::handle a, nb::handle b, double max_distance, bool depth, Cache* cache,
                        PyFront* front, QueryStats* stats, Threads threads,
                        std::string_view device) {
   if (is_lazy(a) || is_lazy(b))
-    return defer("distance", a, b, "max_distance"_a = max_distance, "threads"_a = threads,
-                 "device"_a = device);
+    return defer("distance", a, b, "max_distance"_a = max_distance, "depth"_a = depth,
+                 "threads"_a = threads, "device"_a = device);
   detail::require_cutoff(max_distance, "max_distance");
-  if (wants_gpu(device)) return gpu_distance({a, "a"}, {b, "b"}, max_distance);
+  if (wants_gpu(device)) return gpu_distance({a, "a"}, {b, "b"}, max_distance, depth);
   Aids aids(cache, front, stats);
   return OperandPair(a, b).map(threads, aids, [&](const ShapeRef& x, const ShapeRef& y) {
-    return pair_distance(x, y, {max_distance, aids.cache(), aids.front()});
+    return pair_distance(x, y, {max_distance, aids.cache(), aids.front(), detail::depth_if(depth)});
   });
 }
 
@@ -93,16 +93,16 @@ nb::object py_contact(nb::handle a, nb::handle b, double margin, int max_contact
   });
 }
 
-nb::object py_contacts(nb::handle a, nb::handle b, double margin, int max_contacts,
+nb::object py_contacts(nb::handle a, nb::handle b, double margin, int max_contacts, bool reduce,
                        Threads threads) {
   if (is_lazy(a) || is_lazy(b)) {
     return defer("contacts", a, b, "margin"_a = margin, "max_contacts"_a = max_contacts,
-                 "threads"_a = threads);
+                 "reduce"_a = reduce, "threads"_a = threads);
   }
   detail::require_contact_options(margin, max_contacts);
   const OperandPair pair(a, b);
   const auto query = [&](const ShapeRef& x, const ShapeRef& y) {
-    return any_contacts(x, y, {margin, max_contacts});
+    return any_contacts(x, y, {.margin = margin, .max_contacts = max_contacts, .reduce = reduce});
   };
   return to_columns(join_items(threads, query, pair.a, pair.b));
 }
@@ -160,9 +160,12 @@ void bind_pairs(nb::module_& module) {
 array([ True, False])
 )");
   module.def("distance", py_distance, "a"_a, "b"_a, "max_distance"_a = detail::kInfinity<double>,
-             nb::kw_only(), "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
-             "threads"_a = nb::none(), "device"_a = "cpu",
+             nb::kw_only(), "depth"_a = true, "cache"_a = nb::none(), "front"_a = nb::none(),
+             "stats"_a = nb::none(), "threads"_a = nb::none(), "device"_a = "cpu",
              R"(The signed distance, with its points and normal. Infinity beyond `max_distance`.
+
+In overlap, moving `b` by `-distance * normal` parts the shapes. With `depth=False` the distance
+stops at 0, which is quicker.
 
 >>> gap = abut.distance(abut.Box((1, 1, 1)), abut.Sphere(1, center=(0, 0, 5)))
 >>> gap.distance, gap.point_b
@@ -179,8 +182,10 @@ array([ True, False])
 array([-0.5, -0.5, -0.5, -0.5])
 )");
   module.def("contacts", py_contacts, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
-             "max_contacts"_a = kMaxContacts, "threads"_a = nb::none(),
+             "max_contacts"_a = kMaxContacts, "reduce"_a = false, "threads"_a = nb::none(),
              R"(The manifolds of any pair, one in each row, naming their triangles and children.
+
+`reduce` merges those of nearly one normal that touch or adjoin.
 
 >>> pair = abut.Compound([abut.Sphere(1), abut.Sphere(1, center=(5, 0, 0))])
 >>> abut.contacts(pair, abut.HalfSpace()).child_a

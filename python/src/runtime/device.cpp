@@ -76,9 +76,9 @@ nb::object gpu_intersects(const Operand& a, const Operand& b, double margin) {
   });
 }
 
-nb::object gpu_distance(const Operand& a, const Operand& b, double max_distance) {
+nb::object gpu_distance(const Operand& a, const Operand& b, double max_distance, bool depth) {
   return map_on_gpu<Distance<double>>(a, b, [&](auto& narrow_phase, auto... arrays) {
-    narrow_phase.distance(arrays..., {.max_distance = max_distance});
+    narrow_phase.distance(arrays..., {.max_distance = max_distance, .depth = depth});
   });
 }
 

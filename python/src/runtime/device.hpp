@@ -10,7 +10,7 @@ namespace abut::python {
 bool wants_gpu(std::string_view device);
 
 nb::object gpu_intersects(const Operand& a, const Operand& b, double margin);
-nb::object gpu_distance(const Operand& a, const Operand& b, double max_distance);
+nb::object gpu_distance(const Operand& a, const Operand& b, double max_distance, bool depth);
 nb::object gpu_contact(const Operand& a, const Operand& b, double margin, int max_contacts);
 
 }  // namespace abut::python

@@ -54,7 +54,7 @@ PyCompound make_compound(const nb::iterable& children) {
   return {{Compound(std::move(shapes))}, nb::tuple(objects)};
 }
 
-Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> solid,
+Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> solid, bool one_sided,
                VolumeKind volume, Threads threads) {
   if (triangles.is_none()) {
     if (!is_foreign_mesh(vertices)) {
@@ -63,12 +63,12 @@ Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> so
     }
     const nb::object faces = vertices.attr("faces");
     if (faces.is_none()) throw Error("faces is None");
-    return make_mesh(nb::getattr(vertices, "vertices"), faces, solid, volume, threads);
+    return make_mesh(nb::getattr(vertices, "vertices"), faces, solid, one_sided, volume, threads);
   }
   std::vector<Vec> points = read_points(vertices, "vertices", 1).copy();
   std::vector<Corners> corners = read_indices<3>(triangles, "triangles");
   return without_gil(threads, [&](Executor* executor) {
-    return Mesh(std::move(points), std::move(corners), {solid, executor, volume});
+    return Mesh(std::move(points), std::move(corners), {solid, executor, volume, one_sided});
   });
 }
 
@@ -102,7 +102,8 @@ void bind_mesh(nb::module_& module) {
 
 It takes (n, 3) vertices and (m, 3) indices, or one object with `vertices` and `faces`, such as a
 trimesh.Trimesh. A closed mesh is a solid. `solid=False` makes it a surface, and `solid=True` gives
-even one with holes an inside.
+even one with holes an inside. With `one_sided`, the contacts of a surface only ever push towards its
+front, from which its triangles are anticlockwise.
 
 >>> abut.Mesh([[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 1, 2]]).is_solid
 False
@@ -110,12 +111,13 @@ False
   type.def(
           "__init__",
           [](PyMesh* self, nb::handle vertices, nb::handle triangles, std::optional<bool> solid,
-             const std::string& volume, Threads threads) {
-            new (self)
-                PyMesh(make_mesh(vertices, triangles, solid, read_volume_kind(volume), threads));
+             bool one_sided, const std::string& volume, Threads threads) {
+            new (self) PyMesh(make_mesh(vertices, triangles, solid, one_sided,
+                                        read_volume_kind(volume), threads));
           },
           "vertices"_a, "triangles"_a = nb::none(), "solid"_a = nb::none(), nb::kw_only(),
-          "volume"_a = "box", "threads"_a = nb::none())
+          "one_sided"_a = false, "volume"_a = "box", "threads"_a = nb::none())
+      .def_prop_ro("one_sided", [](const PyMesh& self) { return self.value().is_one_sided(); })
       .def_prop_ro("vertices", rows(&Mesh::vertices))
       .def_prop_ro("triangles", rows(&Mesh::triangles))
       .def_prop_ro("volume",
@@ -130,7 +132,7 @@ False
           "is_solid", [](const PyMesh& self) { return self.value().is_solid(); },
           "Whether it has an inside.")
       .def_prop_ro("memory", [](const PyMesh& self) { return self.value().memory(); }, "In bytes.");
-  describe(type, {"vertices", "triangles", "solid", "volume"});
+  describe(type, {"vertices", "triangles", "solid", "one_sided", "volume"});
 }
 
 void bind_hull(nb::module_& module) {

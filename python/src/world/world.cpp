@@ -243,10 +243,10 @@ array([-0.5])
   };
   type.def(
           "__init__",
-          [](PyWorld* self, double margin, int max_contacts) {
-            new (self) PyWorld(World({margin, max_contacts}));
+          [](PyWorld* self, double margin, int max_contacts, bool reduce) {
+            new (self) PyWorld(World({margin, max_contacts, reduce}));
           },
-          "margin"_a = 0.0, nb::kw_only(), "max_contacts"_a = kMaxContacts)
+          "margin"_a = 0.0, nb::kw_only(), "max_contacts"_a = kMaxContacts, "reduce"_a = false)
       .def("__len__", [](const PyWorld& self) { return self.read()->size(); })
       .def("__repr__",
            [](const PyWorld& self) {
@@ -258,6 +258,7 @@ array([-0.5])
              return nb::try_cast(id, number) && self.read()->contains({number});
            })
       .def_prop_ro("margin", [](const PyWorld& self) { return self.read()->options().margin; })
+      .def_prop_ro("reduce", [](const PyWorld& self) { return self.read()->options().reduce; })
       .def_prop_ro("max_contacts",
                    [](const PyWorld& self) { return self.read()->options().max_contacts; })
       .def(

@@ -42,6 +42,7 @@ nb::tuple store_world(const PyWorld& self) {
   nb::dict fields;
   fields["margin"] = snapshot.options.margin;
   fields["max_contacts"] = snapshot.options.max_contacts;
+  fields["reduce"] = snapshot.options.reduce;
   fields["is_current"] = snapshot.is_current;
   for_each_list(snapshot,
                 [&](const char* name, const auto& list) { fields[name] = to_rows(list); });
@@ -85,7 +86,8 @@ std::vector<Body> read_bodies(nb::handle fields) {
 void load_world(PyWorld* self, const nb::tuple& state) {
   const nb::object fields = stored_fields<PyWorld>(state);
   WorldSnapshot snapshot;
-  snapshot.options = {nb::cast<double>(fields["margin"]), nb::cast<int>(fields["max_contacts"])};
+  snapshot.options = {nb::cast<double>(fields["margin"]), nb::cast<int>(fields["max_contacts"]),
+                      nb::cast<bool>(fields.attr("get")("reduce", false))};
   snapshot.is_current = nb::cast<bool>(fields["is_current"]);
   for_each_list(snapshot, [&]<class T>(const char* name, std::vector<T>& list) {
     list = Items<T>(fields[name], name).copy();

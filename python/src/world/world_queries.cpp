@@ -84,9 +84,9 @@ nb::object py_any_collision(const PyWorld& self, nb::handle ids, nb::handle pose
 }
 
 nb::object py_closest_pair(const PyWorld& self, nb::handle ids, nb::handle poses,
-                           double max_distance, std::uint64_t mask, Threads threads) {
+                           double max_distance, bool depth, std::uint64_t mask, Threads threads) {
   return among_bodies(
-      self, ids, poses, WorldDistanceOptions{max_distance, mask}, threads,
+      self, ids, poses, WorldDistanceOptions{max_distance, mask, nullptr, depth}, threads,
       [](const World& world, const auto&... rest) { return world.closest_pair(rest...); });
 }
 
@@ -100,14 +100,14 @@ nb::object bodies_overlapping(const PyWorld& self, nb::handle shape, double marg
   return join_ids<std::uint64_t>(threads, query, operand);
 }
 
-nb::object py_closest_body(const PyWorld& self, nb::handle shape, double max_distance,
+nb::object py_closest_body(const PyWorld& self, nb::handle shape, double max_distance, bool depth,
                            std::uint64_t mask, Threads threads) {
   const Operand operand(shape, "shape");
   const auto world = self.read();
   return map_items(
       {threads},
       [&](const detail::ShapeRef& ref) {
-        return world_closest_body(world->data(), ref, {max_distance, mask});
+        return world_closest_body(world->data(), ref, {max_distance, mask, nullptr, depth});
       },
       operand);
 }
@@ -150,14 +150,15 @@ been moved there.
 array([False,  True])
 )")
       .def("closest_pair", py_closest_pair, "ids"_a = none, "poses"_a = none, nb::kw_only(),
-           "max_distance"_a = kAnyDistance, "mask"_a = kAllLayers, "threads"_a = none,
+           "max_distance"_a = kAnyDistance, "depth"_a = true, "mask"_a = kAllLayers,
+           "threads"_a = none,
            "The pair of least signed distance. It takes configurations as any_collision does.")
       .def(
           "overlapping", bodies_overlapping, "shape"_a, "margin"_a = 0.0, nb::kw_only(),
           "mask"_a = kAllLayers, "threads"_a = none,
           "The ids within `margin` of a shape. For a batch, rows of the flattened index and an id.")
       .def("closest_body", py_closest_body, "shape"_a, "max_distance"_a = kAnyDistance,
-           nb::kw_only(), "mask"_a = kAllLayers, "threads"_a = none,
+           nb::kw_only(), "depth"_a = true, "mask"_a = kAllLayers, "threads"_a = none,
            "The body of least signed distance from a shape.")
       .def("cast", py_cast, "shape"_a, "margin"_a = 0.0, nb::kw_only(), "mask"_a = kAllLayers,
            "threads"_a = none,

@@ -30,8 +30,9 @@ double default_touch(std::span<const Aabb<double>> boxes) {
 
 std::optional<Finding> judge(const ShapeRef& a, const ShapeRef& b, IndexPair pair,
                              const CheckReport& report) {
-  const Distance<double> gap =
-      any_distance(a, b, {.max_distance = max(report.clearance, report.touch)});
+  require_poses(a, b);
+  const Distance<double> gap = pair_distance(
+      a, b, {.max_distance = max(report.clearance, report.touch), .depth = Depth::kPieces});
   if (gap.distance == kInfinity<double>) return {};
   Finding finding = {pair.a,
                      pair.b,

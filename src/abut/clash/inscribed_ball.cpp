@@ -51,7 +51,7 @@ class BallSearch {
   Overlap run() {
     region_ = intersection(loose_bounds(a_.shape), loose_bounds(b_.shape));
     if (!is_bounded(region_)) {  // two unbounded shapes are measured near where they meet
-      const Point3 meeting = pair_distance(a_.shape, b_.shape).point_a;
+      const Point3 meeting = pair_distance(a_.shape, b_.shape, {.depth = Depth::kPieces}).point_a;
       region_ = intersection(region_, grown(Aabb<double>{meeting, meeting}, 1e5 * floor_ + 1));
     }
     floor_ = max(floor_, kNoThickness * max_norm(region_.max - region_.min) +
@@ -176,7 +176,8 @@ class BallSearch {
 
 /// The longest move, to within 5%, after which two surfaces still meet in each of 28 directions.
 Overlap untangling_move(const ShapeRef& a, const ShapeRef& b, double touch) {
-  const Distance<double> meeting = pair_distance(a, b, {0});
+  const Distance<double> meeting =
+      pair_distance(a, b, {.max_distance = 0, .depth = Depth::kPieces});
   if (meeting.distance > 0) return {};
   std::vector<Point3> directions = {meeting.normal};
   for (int k = 0; k < Kdop<26>::kDirections; ++k)

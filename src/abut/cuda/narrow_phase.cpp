@@ -34,7 +34,7 @@ void NarrowPhase::distance(const Bodies& bodies, DeviceSpan<const IndexPair> pai
                            DeviceSpan<Distance<double>> out, const DistanceOptions& options) {
   detail::require_cutoff(options.max_distance, "max_distance");
   for (const gpu::PairGroup& group : state_->groups(bodies, pairs, out.size))
-    find_distances(group, options.max_distance, out.data, state_->stream);
+    find_distances(group, options.max_distance, options.depth, out.data, state_->stream);
 }
 
 void NarrowPhase::contact(const Bodies& bodies, DeviceSpan<const IndexPair> pairs,

@@ -19,8 +19,8 @@ struct Bodies {
 /// The verbs on batches of convex pairs, which may be of any mix of types.
 ///
 /// Each pair names two bodies, and `out` needs one item for each. It is filled once the stream gets
-/// there. Of the options, `margin`, `max_distance` and `max_contacts` apply. Bad input throws
-/// `Error`, which names its row.
+/// there. Of the options, `margin`, `max_distance`, `depth` and `max_contacts` apply. Bad input
+/// throws `Error`, which names its row.
 class NarrowPhase {
  public:
   /// Copies the shapes, which are primitives or hulls, to the device.

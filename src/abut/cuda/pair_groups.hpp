@@ -37,7 +37,7 @@ class PairSorter {
 
 // Each writes the rows of its group. Those that have no manifold get an empty one.
 void find_intersections(const PairGroup& group, double margin, std::uint8_t* out, Stream stream);
-void find_distances(const PairGroup& group, double max_distance, Distance<double>* out,
+void find_distances(const PairGroup& group, double max_distance, bool depth, Distance<double>* out,
                     Stream stream);
 void find_contacts(const PairGroup& group, const ContactRequest<double>& request,
                    Manifold<double>* out, Stream stream);

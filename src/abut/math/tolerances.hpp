@@ -274,17 +274,6 @@ inline constexpr double kBspParallel = 1e-6;
 /// The box that stands in for an unbounded shape is this many times as large as it must be.
 inline constexpr double kProxyBoxGrowth = 1.01;
 
-/// Faces that meet at less than about 45° are one smooth surface.
-inline constexpr double kSmoothCosine = 0.7;
-
-/// A contact normal this near to a face's is the face's own.
-inline constexpr double kSameNormal = 1e-12;
-
-/// How well a contact with a triangle is known, as an angle and as a share of the triangle: for a
-/// polytope, sphere or capsule, and for a curved shape.
-inline constexpr double kTriangleContactError = 1e-7;
-inline constexpr double kCurvedTriangleContactError = 1e-3;
-
 /// A point with a barycentric coordinate below this lies on the rim of an edge or a face.
 inline constexpr double kRimWeight = 1e-6;
 

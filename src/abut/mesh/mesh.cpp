@@ -19,6 +19,8 @@ bool Mesh::is_closed() const { return data_->shells().closed; }
 
 bool Mesh::is_solid() const { return data_->is_solid(); }
 
+bool Mesh::is_one_sided() const { return data_->one_sided; }
+
 VolumeKind Mesh::volume_kind() const { return data_->volume; }
 
 std::size_t Mesh::memory() const { return data_->memory(); }

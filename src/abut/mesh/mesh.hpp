@@ -21,6 +21,9 @@ struct MeshOptions {
   Executor* executor = nullptr;
   /// The volumes of its tree. They change no answer.
   VolumeKind volume = VolumeKind::kBox;
+  /// For a surface: its contacts only ever push towards the front, from which its triangles are
+  /// anticlockwise. A solid ignores it.
+  bool one_sided = false;
 };
 
 /// A rigid triangle mesh and its tree. It never changes, and copies share their data.
@@ -48,6 +51,8 @@ class Mesh {
   /// vertex.
   bool is_closed() const;
   bool is_solid() const;
+  /// As it was given.
+  bool is_one_sided() const;
   VolumeKind volume_kind() const;
 
   /// The memory that the mesh holds, in bytes.

@@ -122,8 +122,9 @@ template <class A, class B>
 std::vector<Distance<double>> distance(const A& a, const B& b,
                                        const DistanceOptions& options = {}) {
   return detail::collect<Distance<double>>(options.executor, detail::batch_size(a, b), [&](auto i) {
-    return distance(detail::item(a, i), detail::item(b, i),
-                    {.max_distance = options.max_distance, .stats = options.stats});
+    return distance(
+        detail::item(a, i), detail::item(b, i),
+        {.max_distance = options.max_distance, .stats = options.stats, .depth = options.depth});
   });
 }
 

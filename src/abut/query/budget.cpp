@@ -63,7 +63,10 @@ class BudgetedQuery::State {
 
   void run(TraversalQueue::Allowance allowance) {
     if (is_done) return;
-    if (!has_trees()) return settle(any_distance(shapes_[0].ref(), shapes_[1].ref(), {}));
+    if (!has_trees()) {
+      require_poses(shapes_[0].ref(), shapes_[1].ref());
+      return settle(pair_distance(shapes_[0].ref(), shapes_[1].ref(), {.depth = Depth::kPieces}));
+    }
     if (!is_started_ && options_.question != Question::kIntersectingTriangles) {
       if (const auto point = enclosed_by_either(pair_.first, pair_.second))
         return settle({0, *point, *point, {0, 0, 1}});

@@ -27,6 +27,9 @@ struct DistanceOptions {
   Executor* executor = nullptr;
   Front* front = nullptr;
   QueryStats* stats = nullptr;
+  /// Without it, the distance stops at 0, which is quicker. The points and the normal of an overlap
+  /// then say nothing.
+  bool depth = true;
 };
 
 /// For `contact` and `contacts`.
@@ -37,6 +40,8 @@ struct ContactOptions {
   int max_contacts = kMaxContacts;
   Cache* cache = nullptr;
   Executor* executor = nullptr;
+  /// Merges the manifolds of nearly one normal that touch or adjoin.
+  bool reduce = false;
 };
 
 /// For `time_of_impact`.

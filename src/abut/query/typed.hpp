@@ -140,9 +140,10 @@ ABUT_INLINE Distance<detail::RealFor<A, B>> distance(const A& a, const B& b,
                                                      const DistanceOptions& options = {}) {
   using namespace detail;
   using Real = RealFor<A, B>;
-  return convex_distance(
+  const Distance<Real> gap = convex_distance(
       posed(proxy_of<Real>(a), pose_of<Real>(a), proxy_of<Real>(b), pose_of<Real>(b)),
-      static_cast<Real>(options.max_distance), options.cache);
+      static_cast<Real>(options.max_distance), options.cache, options.depth);
+  return options.depth ? gap : without_depth(gap);
 }
 
 /// The manifold of two bounded convex shapes, or of one with a plane or a half-space.

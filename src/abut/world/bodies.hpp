@@ -43,7 +43,7 @@ struct BodyContact {
   BodyId a;
   BodyId b;
   /// One for a convex pair. There are none for a pair that has no manifold, such as a line and a
-  /// box, or for a body that lies wholly inside a solid mesh.
+  /// box. There may be none behind a one-sided mesh, or at a seam with `reduce`.
   std::span<const Manifold<double>> manifolds;
 };
 
@@ -99,6 +99,9 @@ struct WorldOptions {
   double margin = 0;
   /// In each manifold, from 1 to 8.
   int max_contacts = kMaxContacts;
+  /// Merges the manifolds of a pair that have nearly one normal, and drops the ghost contacts at
+  /// the seams between static bodies.
+  bool reduce = false;
 };
 
 /// For `update`, `move_each` and `deform`.
@@ -120,6 +123,8 @@ struct WorldDistanceOptions {
   double max_distance = detail::kInfinity<double>;
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
+  /// Without it, distances stop at 0, which is quicker.
+  bool depth = true;
 };
 
 struct WorldRayOptions {

@@ -1,3 +1,4 @@
+#include <abut/query/contacts/composite_contacts.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/world/contact_table.hpp>
 
@@ -42,6 +43,7 @@ void ContactTable::update(BodyStore& store, const WorldOptions& options, Executo
         test(records_[due_[i]], store, options);
       }
     });
+    if (options.reduce) join_static_bodies(store, options, executor);
   }
   report();
   store.boxes.settle();
@@ -114,6 +116,7 @@ void ContactTable::test(Record& record, const BodyStore& store, const WorldOptio
   const ShapeRef b = store.placed(j).ref();
   const BodyTraits& first = store.traits(i);
   const BodyTraits& second = store.traits(j);
+  record.joined = 1;
   if (first.has_line || second.has_line || (first.is_unbounded && second.is_unbounded)) {
     record.manifolds.clear();
     record.is_touching = pair_intersects(a, b, {options.margin});
@@ -132,8 +135,58 @@ void ContactTable::test(Record& record, const BodyStore& store, const WorldOptio
       record.manifolds.assign(1, spare);
     }
   } else {
-    record.manifolds = sorted_contacts(a, b, {options.margin, options.max_contacts});
+    record.manifolds =
+        sorted_contacts(a, b, {{options.margin, options.max_contacts}, options.reduce});
     record.is_touching = !record.manifolds.empty() || pair_intersects(a, b, {options.margin});
+  }
+}
+
+void ContactTable::join_static_bodies(const BodyStore& store, const WorldOptions& options,
+                                      Executor* executor) {
+  std::vector<IndexPair> resting;
+  for (std::int32_t index = 0; index < std::ssize(records_); ++index) {
+    if (!records_[index].is_touching) continue;
+    auto [ground, body] = records_[index].indices();
+    if (!store.traits(ground).is_static) std::swap(ground, body);
+    if (store.traits(ground).is_static && !store.traits(ground).has_line &&
+        !store.traits(body).is_unbounded)
+      resting.push_back({body, index});
+  }
+  std::sort(resting.begin(), resting.end());
+
+  // A record that was just tested, or whose group has changed in size, is out of date.
+  std::vector<std::span<const IndexPair>> groups;
+  for (auto first = resting.begin(); first != resting.end();) {
+    const std::span<const IndexPair> group(
+        first, std::ranges::upper_bound(first, resting.end(), first->a, {}, &IndexPair::a));
+    const auto is_stale = [&](IndexPair entry) { return records_[entry.b].joined != group.size(); };
+    if (std::ranges::any_of(group, is_stale)) groups.push_back(group);
+    first += std::ssize(group);
+  }
+  parallel_each(executor, groups.size(), 8,
+                [&](std::size_t k) { test_jointly(groups[k], store, options); });
+}
+
+void ContactTable::test_jointly(std::span<const IndexPair> group, const BodyStore& store,
+                                const WorldOptions& options) {
+  if (group.size() == 1) return test(records_[group[0].b], store, options);
+  const std::int32_t body = group[0].a;
+  std::vector<ShapeRef> grounds;
+  grounds.reserve(group.size());
+  for (const IndexPair entry : group) {
+    const auto [i, j] = records_[entry.b].indices();
+    grounds.push_back(store.placed(i == body ? j : i).ref());
+  }
+  std::vector<Manifolds> found = joint_contacts(grounds, store.placed(body).ref(),
+                                                {{options.margin, options.max_contacts}, true});
+  for (std::size_t k = 0; k < group.size(); ++k) {
+    Record& record = records_[group[k].b];
+    if (record.indices().a == body) {
+      for (Manifold<double>& manifold : found[k]) mirror(manifold);
+    }
+    sort_by_pieces(found[k]);
+    record.manifolds = std::move(found[k]);
+    record.joined = static_cast<std::uint32_t>(group.size());
   }
 }
 

@@ -24,6 +24,8 @@ class ContactTable {
     BodyPair bodies;
     bool was_touching = false;
     bool is_touching = false;
+    /// How many static bodies its manifolds were found with, as one shape.
+    std::uint32_t joined = 1;
     std::vector<Manifold<double>> manifolds = {};
     std::unique_ptr<Cache> cache = {};
 
@@ -36,6 +38,12 @@ class ContactTable {
   void merge_candidates(const BodyStore& store);
   static void fetch(const Record& record, const BodyStore& store);
   static void test(Record& record, const BodyStore& store, const WorldOptions& options);
+  /// Finds afresh the manifolds of each body that touches several static ones, so that the seams
+  /// between those give none.
+  void join_static_bodies(const BodyStore& store, const WorldOptions& options, Executor* executor);
+  /// Each of `group` is a body and one of its records.
+  void test_jointly(std::span<const IndexPair> group, const BodyStore& store,
+                    const WorldOptions& options);
   void report();
 
   /// In order of their indices.

@@ -17,10 +17,13 @@ struct AnyCollision : AnyCollector<BodyPair> {
 };
 
 struct ClosestPair : ClosestCollector<BodyPairDistance> {
-  using ClosestCollector::ClosestCollector;
+  Depth depth;
+
+  explicit ClosestPair(const WorldDistanceOptions& options)
+      : ClosestCollector(options.max_distance), depth(depth_if(options.depth)) {}
 
   void ask(BodyPair pair, const ShapeRef& a, const ShapeRef& b) {
-    const Distance<double> gap = pair_distance(a, b, {bound()});
+    const Distance<double> gap = pair_distance(a, b, {.max_distance = bound(), .depth = depth});
     add({gap, pair.a, pair.b}, gap.distance, pair_rank(index_of(pair.a), index_of(pair.b)),
         gap.error_bound);
   }
@@ -131,7 +134,7 @@ std::optional<BodyPair> World::any_collision(const WorldMarginOptions& options) 
 BodyPairDistance World::closest_pair(const WorldDistanceOptions& options) const {
   detail::require_cutoff(options.max_distance, "max_distance");
   return detail::PairWalk(data_->store, {}, options.mask)
-      .among_resting(detail::ClosestPair(options.max_distance))
+      .among_resting(detail::ClosestPair(options))
       .hit;
 }
 
@@ -144,7 +147,7 @@ std::vector<std::optional<BodyPair>> World::any_collision(const Configurations& 
 std::vector<BodyPairDistance> World::closest_pair(const Configurations& configurations,
                                                   const WorldDistanceOptions& options) const {
   detail::require_cutoff(options.max_distance, "max_distance");
-  return ask_each(data_->store, configurations, detail::ClosestPair(options.max_distance), options);
+  return ask_each(data_->store, configurations, detail::ClosestPair(options), options);
 }
 
 }  // namespace abut

@@ -44,11 +44,12 @@ BodyDistance world_closest_body(const WorldData& world, const ShapeRef& shape,
                                 const WorldDistanceOptions& options) {
   require_cutoff(options.max_distance, "max_distance");
   ClosestCollector<BodyDistance> nearest(options.max_distance);
-  search_bodies_near(world.store, shape, options.mask, nearest,
-                     [&](BodyId id, const ShapeRef& body) {
-                       const Distance<double> gap = pair_distance(shape, body, {nearest.bound()});
-                       nearest.add({gap, id}, gap.distance, id.value, gap.error_bound);
-                     });
+  search_bodies_near(
+      world.store, shape, options.mask, nearest, [&](BodyId id, const ShapeRef& body) {
+        const Distance<double> gap = pair_distance(
+            shape, body, {.max_distance = nearest.bound(), .depth = depth_if(options.depth)});
+        nearest.add({gap, id}, gap.distance, id.value, gap.error_bound);
+      });
   return nearest.hit;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <abut/mesh/rigid/triangle_bvh.hpp>
+#include <abut/mesh/solid/adjacency.hpp>
+#include <abut/mesh/solid/convexity.hpp>
 #include <abut/mesh/solid/shells.hpp>
 #include <abut/mesh/solid/solid.hpp>
 #include <abut/runtime/lazy.hpp>
@@ -13,7 +15,10 @@ class MeshData : public TriangleBvh {
   MeshData(std::vector<Vec3<double>> points, std::vector<Corners> corners,
            const MeshOptions& options)
       : TriangleBvh(std::move(points), std::move(corners), options.volume, options.executor),
+        one_sided(options.one_sided),
         solid_(options.solid) {}
+
+  bool one_sided;
 
   const Shells& shells() const {
     return shells_.get([&] { return find_shells(vertices, triangles); });
@@ -23,18 +28,31 @@ class MeshData : public TriangleBvh {
     return inside_.get([&] { return Solid(*this, shells()); });
   }
 
+  const Adjacency& adjacency() const {
+    return adjacency_.get([&] { return Adjacency(*this, is_solid() ? &solid() : nullptr); });
+  }
+
+  /// The hull that it fills, if it is a convex solid.
+  const std::optional<ConvexHull>& convex_equal() const {
+    return hull_.get(
+        [&] { return is_solid() && shells().closed ? filled_hull(*this) : std::nullopt; });
+  }
+
   std::optional<bool> requested_solid() const { return solid_; }
   bool may_be_solid() const { return solid_.value_or(true); }
   bool is_solid() const { return solid_ ? *solid_ : shells().closed; }
 
   std::size_t memory() const {
-    return TriangleBvh::memory() + (shells_.peek() != nullptr ? shells_.peek()->memory() : 0);
+    return TriangleBvh::memory() + (shells_.peek() != nullptr ? shells_.peek()->memory() : 0) +
+           (adjacency_.peek() != nullptr ? adjacency_.peek()->memory() : 0);
   }
 
  private:
   std::optional<bool> solid_;
   Lazy<Shells> shells_;
   Lazy<Solid> inside_;
+  Lazy<Adjacency> adjacency_;
+  Lazy<std::optional<ConvexHull>> hull_;
 };
 
 }  // namespace abut::detail

@@ -75,7 +75,7 @@ ABUT_INLINE bool bounded_intersects(const PosedProxies<A, B>& proxies, Real marg
 
 template <class A, class B, class Real>
 ABUT_INLINE Distance<Real> bounded_distance(const PosedProxies<A, B>& proxies, Real max_distance,
-                                            Cache* cache) {
+                                            Cache* cache, bool depth = true) {
   if constexpr (SphereInClosedForm<A, B>) {
     const SphereGap<Real> gap(proxies);
     if (gap.distance > max_distance * (1 + kNoise<Real>)+gap.noise) return {};
@@ -85,7 +85,7 @@ ABUT_INLINE Distance<Real> bounded_distance(const PosedProxies<A, B>& proxies, R
             gap.normal, 16 * (gap.noise + kNoise<Real> * abs(across))};
   } else {
     return with_backend(proxies, [&](auto backend, const auto& pair) ABUT_LAMBDA {
-      return backend.distance(pair, max_distance, cache);
+      return backend.distance(pair, max_distance, cache, depth);
     });
   }
 }

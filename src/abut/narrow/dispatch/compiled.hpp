@@ -27,8 +27,8 @@ struct Compiled {
   using Real = RealOf<A>;
 
   static bool intersects(const PosedProxies<A, B>& proxies, Real margin, Cache* cache);
-  static Distance<Real> distance(const PosedProxies<A, B>& proxies, Real max_distance,
-                                 Cache* cache);
+  static Distance<Real> distance(const PosedProxies<A, B>& proxies, Real max_distance, Cache* cache,
+                                 bool depth = true);
   static void contact(const PosedProxies<A, B>& proxies, const ContactRequest<Real>& request,
                       Manifold<Real>& out);
 };
@@ -36,10 +36,6 @@ struct Compiled {
 template <class Real>
 void compiled_flat_contact(const HalfSpace<Real>& flat, const AnyProxy<Real>& proxy,
                            const ContactRequest<Real>& request, Manifold<Real>& out);
-
-void compiled_contact_along(const PosedProxies<AnyProxy<double>, AnyProxy<double>>& proxies,
-                            const ContactRequest<double>& request, const Vec3<double>& normal,
-                            Manifold<double>& out);
 
 template <class Real>
 Vec3<Real> compiled_farthest(const AnyProxy<Real>& proxy, const Vec3<Real>& direction);

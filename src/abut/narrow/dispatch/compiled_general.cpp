@@ -10,12 +10,6 @@ void compiled_flat_contact(const HalfSpace<Real>& flat, const AnyProxy<Real>& pr
   flat_contact<Lanes>(flat, proxy, request, out);
 }
 
-void compiled_contact_along(const PosedProxies<AnyProxy<double>, AnyProxy<double>>& proxies,
-                            const ContactRequest<double>& request, const Vec3<double>& normal,
-                            Manifold<double>& out) {
-  Kernels<Lanes, AnyProxy<double>, AnyProxy<double>>::contact_along(proxies, request, normal, out);
-}
-
 template <class Real>
 Vec3<Real> compiled_farthest(const AnyProxy<Real>& proxy, const Vec3<Real>& direction) {
   return core_support<Lanes>(proxy, direction);

@@ -47,11 +47,22 @@ ABUT_INLINE void mirror(Manifold<Real>& manifold) {
   exchange(manifold.child_a, manifold.child_b);
 }
 
+/// `gap`, stopped at 0.
+template <class Real>
+ABUT_INLINE Distance<Real> without_depth(Distance<Real> gap) {
+  if (gap.distance < 0) {
+    gap.distance = 0;
+    gap.point_a = gap.point_b = (gap.point_a + gap.point_b) / Real(2);
+  }
+  return gap;
+}
+
+/// Without `depth`, a negative distance need not be the true one.
 template <class A, class B, class Real>
 ABUT_INLINE Distance<Real> convex_distance(const PosedProxies<A, B>& proxies, Real max_distance,
-                                           Cache* cache) {
+                                           Cache* cache, bool depth = true) {
   if constexpr (kRank<A> > kRank<B>) {
-    return mirrored(convex_distance(reversed(proxies), max_distance, cache));
+    return mirrored(convex_distance(reversed(proxies), max_distance, cache, depth));
   } else if constexpr (Unbounded<A>) {
     const Vec3<Real> origin = proxies.pose_b * anchor(proxies.b);
     const A a = transformed(proxies.a,
@@ -74,7 +85,7 @@ ABUT_INLINE Distance<Real> convex_distance(const PosedProxies<A, B>& proxies, Re
     found.point_b += origin;
     return found;
   } else {
-    return bounded_distance(proxies, max_distance, cache);
+    return bounded_distance(proxies, max_distance, cache, depth);
   }
 }
 

@@ -13,8 +13,8 @@ bool Compiled<A, B>::intersects(const PosedProxies<A, B>& proxies, Real margin, 
 
 template <class A, class B>
 Distance<RealOf<A>> Compiled<A, B>::distance(const PosedProxies<A, B>& proxies, Real max_distance,
-                                             Cache* cache) {
-  return Kernels<Lanes, A, B>::distance(proxies, max_distance, cache);
+                                             Cache* cache, bool depth) {
+  return Kernels<Lanes, A, B>::distance(proxies, max_distance, cache, depth);
 }
 
 template <class A, class B>

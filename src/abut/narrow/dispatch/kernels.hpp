@@ -66,16 +66,24 @@ struct Kernels {
   }
 
   static ABUT_HOST_DEVICE Distance<Real> distance(const PosedProxies<A, B>& proxies,
-                                                  Real max_distance, Cache* cache) {
+                                                  Real max_distance, Cache* cache,
+                                                  bool depth = true) {
     Distance<Real> result;
     with_separation<Want::kAll, L>(
-        proxies, max_distance, cache, [&](const Pair& pair, Separation<Real>& cores) ABUT_LAMBDA {
+        proxies, max_distance, cache,
+        [&](const Pair& pair, Separation<Real>& cores) ABUT_LAMBDA {
           const Real gap = surface_distance(pair, cores);
+          if (!depth && gap < 0) {
+            const Vec3<Real> middle = pair.origin + pair.between / Real(2);
+            result = {0, middle, middle, normalized(pair.between), 2 * pair.noise()};
+            return;
+          }
           const Vec3<Real> on_a = pair.origin + (cores.has_witness ? point_on_a(pair, cores)
                                                                    : deepest_point(pair, cores));
           result = {gap, on_a, on_a + cores.normal * gap, cores.normal,
                     cores.error + 2 * pair.noise()};
-        });
+        },
+        depth);
     return result;
   }
 
@@ -111,19 +119,6 @@ struct Kernels {
           }
           clip.write(out, pair.origin, gap, request.most, depth_slack(pair));
         });
-  }
-
-  /// The contacts along a unit `normal` that is given, and need not be the best.
-  static ABUT_HOST_DEVICE void contact_along(const PosedProxies<A, B>& proxies,
-                                             const ContactRequest<Real>& request,
-                                             const Vec3<Real>& normal, Manifold<Real>& out) {
-    const Pair pair(proxies.a, proxies.pose_a, proxies.b, proxies.pose_b);
-    const Faces faces(pair, normal);
-    Clip clip(faces.a, faces.b, normal, request.margin + 4 * pair.noise(), 4 * pair.noise(),
-              collinear_tolerance(pair));
-    clip.add_if_deepest(core_support<L>(pair.b, -normal) - normal * convex_radius(pair.b),
-                        depth_slack(pair));
-    clip.write(out, pair.origin, -kInfinity<Real>, request.most, depth_slack(pair));
   }
 };
 

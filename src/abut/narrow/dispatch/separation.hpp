@@ -93,14 +93,15 @@ ABUT_OUTLINE Separation<Real> confirm_axis(const Pair& pair, const A& a, const B
           pair.touching()};
 }
 
-/// The general method: GJK for a gap, then EPA for a depth.
+/// The general method: GJK for a gap, then EPA if a `depth` is wanted.
 template <Want kWant, class Pair, class Real>
-ABUT_INLINE Separation<Real> separation_by_support(const Pair& pair, Real cutoff, Cache* cache) {
+ABUT_INLINE Separation<Real> separation_by_support(const Pair& pair, Real cutoff, Cache* cache,
+                                                   bool depth) {
   Gjk<Real> gjk;
   if constexpr (kHasFloatPrepass<Pair>) {
     Separation<Real> answer;
     if (FloatPrepass<Pair>::template settle<kWant>(pair, pair.between, cutoff, cache, gjk.simplex,
-                                                   answer))
+                                                   answer, depth))
       return answer;
   }
   const Real enough = kWant == Want::kVerdict ? cutoff : 0;
@@ -111,7 +112,7 @@ ABUT_INLINE Separation<Real> separation_by_support(const Pair& pair, Real cutoff
   if constexpr (kWant == Want::kVerdict) {
     return within<Real>();
   } else {
-    return penetration(pair, gjk);
+    return depth ? penetration(pair, gjk) : within<Real>();
   }
 }
 
@@ -152,10 +153,11 @@ ABUT_INLINE Real core_cutoff(const Pair& pair, Real margin) {
   return margin + pair.radii + pair.noise() + kTiny<Real>;
 }
 
-/// If the surfaces are within `margin`, calls `use(pair, separation)` and returns true.
+/// If the surfaces are within `margin`, calls `use(pair, separation)` and returns true. Without
+/// `depth`, cores that overlap may be given as `within()`.
 template <Want kWant, template <class, int> class L, class A, class B, class Real, class Use>
 ABUT_INLINE bool with_separation(const PosedProxies<A, B>& proxies, Real margin, Cache* cache,
-                                 const Use& use) {
+                                 const Use& use, bool depth = true) {
   constexpr bool kBySat = Polyhedral<A> && Polyhedral<B>;
   AxisGap<Real> axis = {};
   bool is_known = false;
@@ -178,7 +180,7 @@ ABUT_INLINE bool with_separation(const PosedProxies<A, B>& proxies, Real margin,
   } else if constexpr (OneOf<A, Capsule> && OneOf<B, Capsule, Box>) {
     found = separation_of_segment<kWant>(pair, cutoff);
   } else {
-    found = separation_by_support<kWant>(pair, cutoff, cache);
+    found = separation_by_support<kWant>(pair, cutoff, cache, depth);
   }
   if (!(found.distance <= cutoff)) return false;
   use(pair, found);

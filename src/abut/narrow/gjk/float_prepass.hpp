@@ -18,7 +18,8 @@ struct FloatPrepass<ConvexPair<Lanes, A, B>> {
   /// Either gives the `answer` and returns true, or leaves a `guess` for `run_gjk`.
   template <Want kWant>
   static ABUT_INLINE bool settle(const Pair& pair, const Vec3<Real>& first, Real cutoff,
-                                 Cache* cache, Simplex<Real>& guess, Separation<Real>& answer) {
+                                 Cache* cache, Simplex<Real>& guess, Separation<Real>& answer,
+                                 bool depth = true) {
     const MinkowskiF32<A, B> in_float(pair);
     const float limit = in_float.scaled(cutoff);
     const Vec3<float> direction = Polyhedral<B> ? cast<float>(first) : in_float.between();
@@ -30,10 +31,10 @@ struct FloatPrepass<ConvexPair<Lanes, A, B>> {
     if constexpr (!Polyhedral<B>) {  // SAT has already dealt with overlaps of the others
       if (end == GjkF32::End::kEnclosed) {
         EpaF32 polytope(gjk.vertex(0), gjk.vertex(1), gjk.vertex(2), gjk.vertex(3));
-        if constexpr (kWant == Want::kVerdict) {
+        if (kWant == Want::kVerdict || !depth) {
           answer = within<Real>();
           if (cutoff >= 0 && polytope.surely_encloses()) return true;
-        } else {
+        } else if constexpr (kWant == Want::kAll) {
           if (find_depth(pair, in_float, polytope, answer)) return true;
         }
       }

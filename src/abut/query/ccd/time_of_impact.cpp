@@ -29,7 +29,7 @@ Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef&
   const ShapeRef start_a = {a.shape.shape, a.start * a.shape.pose};
   const ShapeRef start_b = {b.shape.shape, b.start * b.shape.pose};
   if (pair_intersects(start_a, start_b, {margin})) {
-    return to_impact<double>({0, pair_distance(start_a, start_b)}, {});
+    return to_impact<double>({0, pair_distance(start_a, start_b, {.depth = Depth::kPieces})}, {});
   }
   const bool has_tree = !a.shape.is_convex() || !b.shape.is_convex();
   const int count =

@@ -7,8 +7,9 @@
 #include <abut/shapes/triangle.hpp>
 
 namespace abut {
+class ConvexHull;
 class Mesh;
-}
+}  // namespace abut
 
 namespace abut::detail {
 
@@ -52,7 +53,7 @@ class Composite {
 
   virtual std::int32_t piece_count() const = 0;
   /// Calls `use` with a piece, as it lies when the composite is at `pose`. A piece is convex, or is
-  /// a composite itself.
+  /// a composite itself. Whatever it borrows, such as a hull, must last as long as the composite.
   virtual void with_piece(std::int32_t index, const Pose<double>& pose, PieceUse use) const = 0;
   /// A box around all pieces, in its own frame. It need not be tight, and must be quick.
   virtual Aabb<double> local_bounds() const = 0;
@@ -72,6 +73,8 @@ class Composite {
   virtual const Inside* inside() const { return nullptr; }
   /// The mesh that it is, for what only meshes offer.
   virtual const Mesh* mesh() const { return nullptr; }
+  /// The hull that it is the same solid as, if it is known to be convex.
+  virtual const ConvexHull* convex_equal() const { return nullptr; }
   /// The data of a body that moves by its vertices and not by a pose.
   virtual const DeformableData* deformable() const { return nullptr; }
   /// Whether a piece is or holds a line or a ray, which have no manifolds.
@@ -125,9 +128,18 @@ class Surface : public Composite {
   /// Whether it has no rim.
   virtual bool is_closed() const = 0;
 
-  /// A unit vector in its own frame, or zero for a triangle with no area. By default, triangles are
-  /// anticlockwise from outside.
+  /// A unit vector in its own frame, or zero for a triangle that has no area or is buried. By
+  /// default, triangles are anticlockwise from outside. On a sheet, either side may be the outside.
   virtual Vec3<double> outward_normal(std::int32_t index) const;
+  /// Whether it is a sheet whose contacts only push along `outward_normal`.
+  virtual bool is_one_sided() const { return false; }
+  /// Whether a solid may have faces inside itself.
+  virtual bool may_bury_faces() const { return false; }
+  /// The third vertex of the triangle past the edge from a corner to the next, if that is known. It
+  /// spares contacts a search.
+  virtual const Vec3<double>* far_vertex(std::int32_t /*index*/, int /*corner*/) const {
+    return nullptr;
+  }
   /// Appends the triangles at `pose`, to be drawn. By default they share no vertices.
   virtual void append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
                                 std::vector<Corners>& triangles) const;

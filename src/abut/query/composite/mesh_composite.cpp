@@ -27,12 +27,23 @@ void MeshComposite::search_sweep(const SweptBox& region, const Collector& collec
   detail::search_sweep(mesh_.data(), region, collector, test);
 }
 
-/// A mesh may be wound either way, so a point just off the triangle tells which side is inside.
 Vec3<double> MeshComposite::outward_normal(std::int32_t index) const {
-  const Triangle<double> t = triangle(index);
-  const Vec3<double> normal = Surface::outward_normal(index);
-  const double step = kOffFace * bounding_radius(t) + 64 * kDoubleSlack * sum_norm(t.a);
-  return exists() && mesh_.data().solid().contains(centroid(t) + normal * step) ? -normal : normal;
+  const double winding = is_one_sided() ? 1 : mesh_.data().adjacency().winding(index);
+  return Vec3<double>{} + Surface::outward_normal(index) * winding;
+}
+
+bool MeshComposite::may_bury_faces() const {
+  return exists() && mesh_.data().adjacency().sheet_count() > 1;
+}
+
+const Vec3<double>* MeshComposite::far_vertex(std::int32_t index, int corner) const {
+  const std::int32_t vertex = mesh_.data().adjacency().far_vertices(index)[corner];
+  return vertex != kNoIndex ? &mesh_.data().vertices[vertex] : nullptr;
+}
+
+const ConvexHull* MeshComposite::convex_equal() const {
+  const std::optional<ConvexHull>& hull = mesh_.data().convex_equal();
+  return hull ? &*hull : nullptr;
 }
 
 void MeshComposite::append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,

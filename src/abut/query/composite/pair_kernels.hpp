@@ -9,8 +9,6 @@ namespace abut::detail {
 bool pieces_intersect(const ShapeRef& a, const ShapeRef& b, const IntersectRequest& request);
 Distance<double> pieces_distance(const ShapeRef& a, const ShapeRef& b,
                                  const DistanceRequest& request);
-Manifolds pieces_contacts(const ShapeRef& a, const ShapeRef& b,
-                          const ContactRequest<double>& request);
 
 // A `Surface` and a convex shape, triangle by triangle.
 bool surface_intersects(const ShapeRef& surface, const ShapeRef& convex,

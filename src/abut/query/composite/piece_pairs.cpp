@@ -2,8 +2,6 @@
 // that lies inside the other shape, so only the reverse needs a test of its own.
 #include <abut/query/composite/pair_kernels.hpp>
 #include <abut/query/composite/pieces.hpp>
-#include <abut/query/dispatch/convex_table.hpp>
-#include <abut/query/dispatch/pair_table.hpp>
 
 namespace abut::detail {
 
@@ -20,25 +18,14 @@ Distance<double> pieces_distance(const ShapeRef& a, const ShapeRef& b,
                                  const DistanceRequest& request) {
   ClosestCollector<Distance<double>> nearest(request.max_distance);
   for_pieces_near(a, b, nearest, [&](std::int32_t index, const ShapeRef& piece) {
-    Distance<double> gap = pair_distance(piece, b, {nearest.bound()});
+    Distance<double> gap =
+        pair_distance(piece, b, {.max_distance = nearest.bound(), .depth = request.depth});
     a.composite().name_piece(index, gap.child_a, gap.triangle_a);
     nearest.add(gap, gap.distance, index);
+    if (gap.distance <= 0 && request.depth == Depth::kNone) nearest.stop();
   });
   const auto enclosed = nearest.hit.distance > 0 ? enclosed_seed(b, a) : std::nullopt;
   return enclosed ? enclosed_distance(a, b, *enclosed) : nearest.hit;
-}
-
-Manifolds pieces_contacts(const ShapeRef& a, const ShapeRef& b,
-                          const ContactRequest<double>& request) {
-  require_manifolds(b);
-  AllCollector<Manifold<double>> all(request.margin);
-  for_pieces_near(a, b, all, [&](std::int32_t index, const ShapeRef& piece) {
-    for (Manifold<double>& manifold : pair_contacts(piece, b, without_cache(request))) {
-      a.composite().name_piece(index, manifold.child_a, manifold.triangle_a);
-      all.add(manifold);
-    }
-  });
-  return std::move(all.hits);
 }
 
 }  // namespace abut::detail

@@ -74,7 +74,8 @@ Distance<double> surface_distance(const ShapeRef& surface, const ShapeRef& conve
                 Distance<double> gap = tests.distance(own.triangle(index), nearest.bound());
                 gap.triangle_a = index;
                 nearest.add(gap, gap.distance);
-                if (gap.distance <= 0 && !traits.has_depth) nearest.stop();
+                if (gap.distance <= 0 && (!traits.has_depth || request.depth == Depth::kNone))
+                  nearest.stop();
               });
   Distance<double> best = nearest.hit;
   if (const auto enclosed = best.distance > 0 ? enclosed_seed(convex, surface) : std::nullopt)

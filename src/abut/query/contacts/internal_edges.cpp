@@ -1,242 +1,190 @@
-// A triangle on its own offers its edges as obstacles even where the surface goes on smoothly past
-// them, which gives ghost contacts. So a normal that is not the face's must also clear the
-// triangles around the contact; if it does not, the face's normal is used in its place.
-#include <abut/query/composite/facets.hpp>
-#include <abut/query/composite/pieces.hpp>
+// The pieces are apart, so their witness points give a normal that needs no guess at a side. But a
+// piece on its own offers its edges as obstacles even where the surface goes on past them. So each
+// shape is asked how steeply it rises from its witness point, along that normal:
+//
+// - If neither rises, the shapes are nearest here, and the normal stands.
+// - If one rises by about as much as the normal leans from its face, the surface goes on flat, and
+//   the face's own normal is taken.
+// - If one rises steeply, there is a nearer contact, and this one is dropped.
 #include <abut/query/contacts/internal_edges.hpp>
+#include <abut/query/contacts/piece_manifold.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
-#include <abut/query/dispatch/shape_properties.hpp>
-#include <abut/runtime/validate.hpp>
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace abut::detail {
 namespace {
 
-/// What the neighbouring triangles make of a contact.
-enum class InternalEdge : std::uint8_t {
-  kNone,  ///< the contact is on a face, or on an edge or vertex that stands out
+using V = Vec3<double>;
 
-  kGhost,  ///< the surface goes on there, so only this face's own normal makes sense
-  kHidden  ///< it is behind a sharp outer edge, whose other face has the contact
-};
-
-Triangle<double> placed_triangle(const ShapeRef& surface, std::int32_t index) {
-  return transformed(surface.surface().triangle(index), surface.pose);
+bool has_seams(std::span<const ShapeRef> side) {
+  return side.size() > 1 ||
+         side[0].visit([](const HeldConvex auto& /*convex*/) { return false; },
+                       [](const Surface& surface) { return surface.may_bury_faces(); },
+                       [](const Composite& /*composite*/) { return true; });
 }
 
-Vec3<double> outward_normal(const ShapeRef& surface, std::int32_t index) {
-  return surface.pose.rotation * surface.surface().outward_normal(index);
+/// The point of a piece's core that is nearest to `point`, which is itself if it is inside.
+V project(const Piece& piece, const V& point) {
+  if (piece.is_triangle()) return point + nearest_to_origin(shifted(piece.triangle(), -point));
+  const AnyShape probe = AnyProxy<double>(Sphere<double>{point, 0});
+  const Distance<double> gap =
+      table_distance({probe, {}}, {piece.shape, {}}, kInfinity<double>, nullptr, false);
+  return gap.distance > 0 ? gap.point_b : point;
 }
 
-/// Judges a contact at `point` of `triangle`, whose normal is `face`, with `normal` away from it.
-/// `tolerance` is how well the contact is known: as an angle, and as a share of the triangle.
-InternalEdge classify_contact(const ShapeRef& surface, const Triangle<double>& triangle,
-                              const Vec3<double>& face, const Vec3<double>& point,
-                              const Vec3<double>& normal, double tolerance) {
-  const double tilt = norm(normal - face);
-  if (tilt <= kSameNormal) return InternalEdge::kNone;
-  if (tilt <= tolerance) return InternalEdge::kGhost;
-  const double noise =
-      kTriangleContactError * norm(half_extents(surface.surface().local_bounds())) +
-      kDoubleSlack * sum_norm(point);
-  const double near = noise + tolerance * bounding_radius(triangle);
-  InternalEdge verdict = InternalEdge::kNone;
-  Collector neighbors(near);
-  search_near(surface.surface(), surface.pose, {{point}}, neighbors, [&](std::int32_t index) {
-    const Triangle<double> t = shifted(placed_triangle(surface, index), -point);
-    const Vec3<double> foot = nearest_to_origin(t);
-    const auto rises = [&](const Vec3<double>& corner) {
-      return dot(corner - foot, normal) > tolerance * norm(corner - foot) / 2 + noise;
-    };
-    if (norm(foot) > near || !(rises(t.a) || rises(t.b) || rises(t.c))) return;
-    const bool falls_away =
-        dot(centroid(t), face) < 0 && abs(dot(normalized(area_normal(t)), face)) < kSmoothCosine;
-    verdict = falls_away ? InternalEdge::kHidden : InternalEdge::kGhost;
-    if (!falls_away) neighbors.stop();
-  });
-  return verdict;
+/// A point of the core of `piece` slides this share of a step along `normal` to stay nearest to it.
+double rise_from(const Piece& piece, const V& point, const V& normal) {
+  const double step = kSlopeStep * bounding_radius(piece.core());
+  return norm(project(piece, point + normal * step) - point) * reciprocal(step);
 }
-
-const Contact<double>& deepest_contact(const Manifold<double>& manifold) {
-  return *std::min_element(manifold.begin(), manifold.end(), [](const auto& x, const auto& y) {
-    return x.penetration < y.penetration;
-  });
-}
-
-double deepest(const Manifold<double>& manifold) { return deepest_contact(manifold).penetration; }
-
-/// The point of `triangle`, which is either shape of the manifold, under the deepest contact.
-Vec3<double> deepest_point(const Manifold<double>& manifold, const Triangle<double>& triangle,
-                           bool is_first) {
-  const Contact<double>& contact = deepest_contact(manifold);
-  const Vec3<double> point =
-      contact.position - manifold.normal * (is_first ? contact.penetration : 0);
-  return point + nearest_to_origin(shifted(triangle, -point));
-}
-
-Manifold<double> contact_along(const ShapeRef& a, const ShapeRef& b,
-                               const ContactRequest<double>& request, const Vec3<double>& normal) {
-  Manifold<double> manifold;
-  compiled_contact_along({a.proxy(), a.pose, b.proxy(), b.pose}, request, normal, manifold);
-  return manifold;
-}
-
-/// Keeps the manifolds that stand. If none does, it keeps the shallowest as it was found, so that
-/// touching shapes never come out with no contact.
-class KeptManifolds {
- public:
-  void add(const Manifold<double>& found, Manifold<double> corrected, IndexPair triangles) {
-    const bool stands = corrected.count > 0;
-    if (!stands) corrected = found;
-    corrected.triangle_a = triangles.a;
-    corrected.triangle_b = triangles.b;
-    if (stands) {
-      require_pair_count(16 * kept_.size());
-      kept_.push_back(corrected);
-    } else if (spare_.count == 0 || deepest(corrected) > deepest(spare_)) {
-      spare_ = corrected;
-    }
-  }
-
-  Manifolds finish() && {
-    if (kept_.empty() && spare_.count > 0) kept_.push_back(spare_);
-    return std::move(kept_);
-  }
-
- private:
-  Manifolds kept_;
-  Manifold<double> spare_;
-};
-
-/// One contact that pushes `point`, or the convex shape around it, out through the nearest face.
-Manifold<double> exit_contact(const ShapeRef& surface, const Vec3<double>& point,
-                              const ShapeRef* convex) {
-  const SurfacePoint<double> exit = surface.surface().closest_point(surface.pose, point);
-  Manifold<double> manifold;
-  manifold.normal = -exit.normal;
-  manifold.count = 1;
-  manifold.triangle_a = exit.triangle;
-  const Vec3<double> last =
-      convex != nullptr ? extreme_point(transformed(convex->proxy(), convex->pose), exit.normal)
-                        : point;
-  manifold.contacts[0] = {last, dot(last - exit.point, manifold.normal), 0};
-  return manifold;
-}
-
-/// The side of each triangle that faces another mesh: the outside of a solid, or else the side
-/// that the other's centre is on.
-class FacingNormals {
- public:
-  FacingNormals(const ShapeRef& surface, const ShapeRef& other)
-      : surface_(surface), target_(middle_of(other)) {}
-
-  const Vec3<double>& operator[](std::int32_t index) {
-    const auto [entry, is_new] = normals_.try_emplace(index);
-    if (is_new) {
-      entry->second = outward_normal(surface_, index);
-      const bool away = dot(entry->second, target_ - placed_triangle(surface_, index).a) < 0;
-      if (away && !surface_.surface().is_solid()) entry->second = -entry->second;
-    }
-    return entry->second;
-  }
-
- private:
-  const ShapeRef& surface_;
-  Vec3<double> target_;
-  std::unordered_map<std::int32_t, Vec3<double>> normals_;
-};
 
 }  // namespace
 
-Manifolds surface_contacts(const ShapeRef& surface, const ShapeRef& convex,
-                           const ContactRequest<double>& request) {
-  require_manifolds(convex);
-  const Surface& own = surface.surface();
-  // A plane or a half-space has no edge or corner to catch on an internal edge.
-  const auto* const bounded = std::get_if<AnyProxy<double>>(&convex.shape);
-  const Vec3<double> middle = middle_of(convex);
-  const bool is_enclosed = bounded != nullptr && encloses(own, surface.pose, middle);
-  const double tolerance = bounded != nullptr && is_curved(*bounded) ? kCurvedTriangleContactError
-                                                                     : kTriangleContactError;
-  const ContactRequest<double> each = without_cache(request);
-  const TriangleTests tests(surface.pose, convex);
+/// One side of a contact.
+struct ContactMaker::Witness {
+  Side side;
+  const Piece& piece;
+  /// On the piece's core, before any move.
+  V point;
+  /// Away from the piece.
+  V normal;
+  /// How well that is known.
+  double error;
+  /// The piece's face there, or zero; and the sine of the angle to it.
+  V face = {};
+  double lean = 1;
+  /// The steepest slope of the shape from the point, along the normal, as a sine.
+  double rise = 0;
+  /// Whether nothing is left that could be steeper.
+  bool is_known = false;
 
-  KeptManifolds kept;
-  search_near(own, surface.pose, region_of(convex, own, surface.pose), Collector(request.margin),
-              [&](std::int32_t index) {
-                const Triangle<double> triangle = own.triangle(index);
-                const Manifold<double> found = tests.contact(triangle, each);
-                if (found.count == 0) return;
-                Manifold<double> corrected = found;
-                if (bounded != nullptr) {
-                  const Triangle<double> t = transformed(triangle, surface.pose);
-                  Vec3<double> face = normalized(area_normal(t), found.normal);
-                  face = is_enclosed ? normalized(outward_normal(surface, index), face)
-                                     : face * copy_sign(1.0, dot(face, middle - t.a));
-                  const InternalEdge verdict =
-                      is_enclosed && dot(found.normal, face) < 0
-                          ? InternalEdge::kGhost
-                          : classify_contact(surface, t, face, deepest_point(found, t, true),
-                                             found.normal, tolerance);
-                  if (verdict == InternalEdge::kGhost)
-                    corrected = contact_along({AnyProxy<double>(triangle), surface.pose}, convex,
-                                              each, face);
-                  if (verdict == InternalEdge::kHidden) corrected.count = 0;
-                }
-                kept.add(found, corrected, {index, kNoIndex});
-              });
-  Manifolds manifolds = std::move(kept).finish();
-  if (manifolds.empty() && is_enclosed) manifolds.push_back(exit_contact(surface, middle, &convex));
-  return manifolds;
+  bool is_on_face() const { return lean <= error; }
+  bool is_flat() const { return is_on_face() || (face != V{} && rise > max(lean / 2, error)); }
+};
+
+ContactMaker::ContactMaker(const LocalPair& pair, const ContactRequest<double>& request,
+                           double skin)
+    : pair_(pair),
+      request_(request),
+      skin_(skin),
+      has_seams_{has_seams(pair.shapes(Side::kFirst)), has_seams(pair.shapes(Side::kSecond))} {}
+
+/// The quick way, for a surface that knows its neighbours.
+void ContactMaker::find_rise_past_edges(Witness& witness) const {
+  const Piece& piece = witness.piece;
+  const Triangle<double>& triangle = piece.triangle();
+  int edges = 0;
+  bool is_on_rim = false;
+  for (int corner = 0; corner < 3; ++corner) {
+    const Edge<double> edge(triangle[corner], triangle[next_corner(corner)]);
+    const V offset = witness.point - edge.start;
+    if (squared_norm(edge.across(offset)) > square(skin_)) continue;
+    ++edges;
+    const V* const far = piece.surface->far_vertex(piece.name.triangle, corner);
+    is_on_rim = is_on_rim || far == nullptr;
+    if (far == nullptr) continue;
+    const V past = piece.pose * *far - witness.point;
+    const double share = edge.share(offset);
+    const bool is_within = min(share, 1 - share) > kRimWeight;
+    const V way = normalized(is_within ? edge.across(past) : past, {});
+    is_on_rim = is_on_rim || way == V{};
+    witness.rise = max(witness.rise, dot(way, witness.normal));
+  }
+  witness.is_known = edges == 1 && !is_on_rim && !has_seams_[static_cast<int>(witness.side)];
 }
 
-Manifolds mesh_pair_contacts(const ShapeRef& a, const ShapeRef& b,
-                             const ContactRequest<double>& request) {
-  constexpr double kTolerance = kTriangleContactError;
-  const ContactRequest<double> each = without_cache(request);
-  FacingNormals normals_a(a, b);
-  FacingNormals normals_b(b, a);
-  KeptManifolds kept;
-  search_triangle_pairs(mesh_view(a), mesh_view(b), request.margin, [&](IndexPair pair) {
-    const AnyShape s = AnyProxy<double>(a.surface().triangle(pair.a));
-    const AnyShape t = AnyProxy<double>(b.surface().triangle(pair.b));
-    const Manifold<double> found = table_contact({s, a.pose}, {t, b.pose}, each);
-    if (found.count == 0) return;
-    const Triangle<double> first = placed_triangle(a, pair.a);
-    const Triangle<double> second = placed_triangle(b, pair.b);
-    const Vec3<double> face_a = normalized(normals_a[pair.a], found.normal);
-    const Vec3<double> face_b = normalized(normals_b[pair.b], -found.normal);
-    if (min(dot(found.normal, face_a), -dot(found.normal, face_b)) >= -kTolerance &&
-        classify_contact(a, first, face_a, deepest_point(found, first, true), found.normal,
-                         kTolerance) == InternalEdge::kNone &&
-        classify_contact(b, second, face_b, deepest_point(found, second, false), -found.normal,
-                         kTolerance) == InternalEdge::kNone) {
-      kept.add(found, found, pair);
+/// The sure way, which also crosses the seams between shells, children and bodies.
+void ContactMaker::find_rise_all_round(Witness& witness) const {
+  const Piece& own = witness.piece;
+  pair_.for_pieces_at(witness.side, witness.point, skin_, [&](const Piece& piece) {
+    if (piece.name.path == own.name.path) return;
+    if (piece.is_triangle() &&
+        piece.extent_along(witness.normal) - piece.thickness <= dot(witness.point, witness.normal))
       return;
-    }
-    // Of the two faces, the one that the other triangle is less deep behind.
-    const double gap_a = dot(support(second, -face_a) - first.a, face_a);
-    const double gap_b = dot(support(first, -face_b) - second.a, face_b);
-    const Vec3<double> normal = gap_a >= gap_b ? face_a : -face_b;
-    // Faces that look the same way do not push on each other, and ones that only graze have no
-    // depth.
-    const double noise = kTolerance * (bounding_radius(first) + bounding_radius(second));
-    const bool grazes = deepest(found) >= -noise && max(gap_a, gap_b) < -noise;
-    const bool pushes = dot(face_a, face_b) < kSmoothCosine && !grazes;
-    kept.add(found,
-             pushes ? contact_along({s, a.pose}, {t, b.pose}, each, normal) : Manifold<double>{},
-             pair);
+    const V foot = project(piece, witness.point);
+    if (squared_norm(foot - witness.point) <= square(skin_))
+      witness.rise = max(witness.rise, rise_from(piece, foot, witness.normal));
   });
-  Manifolds manifolds = std::move(kept).finish();
-  if (!manifolds.empty()) return manifolds;
-  if (const auto in_a = enclosed_seed(b, a)) {
-    manifolds.push_back(exit_contact(a, *in_a, nullptr));
-  } else if (const auto in_b = enclosed_seed(a, b)) {
-    mirror(manifolds.emplace_back(exit_contact(b, *in_b, nullptr)));
+}
+
+bool ContactMaker::is_buried(Side side, const V& point) const {
+  return has_seams_[static_cast<int>(side)] &&
+         std::ranges::any_of(pair_.shapes(side),
+                             [&](const ShapeRef& shape) { return shape_contains(shape, point); });
+}
+
+std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) const {
+  const PieceGap& gap = near.gap_at(move);
+  const auto& [a, b] = near.pieces;
+  const double tolerance = pair_.rounding + gap.error;
+  if (gap.distance - dot(gap.normal, move) >
+      request_.margin + kMostRiseAtFace * norm(move) + tolerance)
+    return {};
+
+  const double error = (near.pieces.is_curved() ? kCurvedPieceNormalError : kPieceNormalError) +
+                       pair_.rounding / max(gap.distance, skin_ / 2);
+  const V on_b = gap.point_a + gap.normal * (gap.distance + b->thickness) - move;
+  Witness first = {Side::kFirst, *a, gap.point_a - gap.normal * a->thickness, gap.normal, error};
+  Witness second = {Side::kSecond, *b, on_b, -gap.normal, error};
+  const bool first_is_larger = pair_.larger == Side::kFirst;
+  const std::array<Witness*, 2> witnesses = {first_is_larger ? &first : &second,
+                                             first_is_larger ? &second : &first};
+
+  for (Witness* const witness : witnesses) {
+    const Piece& piece = witness->piece;
+    if (piece.surface != nullptr) find_rise_past_edges(*witness);
+    if (witness->rise > kMostRiseAtFace) return {};
   }
-  return manifolds;
+  for (Witness* const witness : witnesses) {
+    const Piece& piece = witness->piece;
+    if (piece.has_front() && dot(piece.outward_normal(), witness->normal) <= error) return {};
+    witness->face = face_normal(piece, witness->normal, pair_.rounding);
+    if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
+  }
+  for (Witness* const witness : witnesses) {
+    const bool is_alone =
+        witness->piece.owner == nullptr && !has_seams_[static_cast<int>(witness->side)];
+    if (!is_alone && !witness->is_known && !witness->is_flat()) find_rise_all_round(*witness);
+    if (witness->rise > kMostRiseAtFace) return {};
+  }
+
+  const bool is_nearest = max(first.rise, second.rise) <= error;
+  const auto flat = std::ranges::find_if(witnesses, &Witness::is_flat);
+  const Witness* const on_face = flat != witnesses.end() ? *flat : nullptr;
+  if (on_face == nullptr && max(first.rise, second.rise) > kMostRiseAtEdge) return {};
+
+  // Clip from the side that has the face.
+  const Witness& reference = on_face != nullptr ? *on_face : first;
+  const bool is_reversed = reference.side == Side::kSecond;
+  const V normal = on_face != nullptr ? on_face->face : gap.normal;
+  const V relative = is_reversed ? -move : move;
+  const PieceGap seen = {gap.distance, normal, reference.point + normal * reference.piece.thickness,
+                         gap.error};
+  const bool has_witness = on_face == nullptr || on_face->is_on_face();
+  PieceContact contact = {
+      clip_pieces(reference.piece, is_reversed ? *a : *b,
+                  {normal, relative, request_.margin + dot(normal, relative), request_.most,
+                   has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
+      near.pieces, is_nearest};
+  Manifold<double>& manifold = contact.manifold;
+  if (manifold.count == 0) return {};
+
+  const Contact<double>& some = manifold.contacts[0];
+  const double off = min(skin_, some.penetration) / 4;
+  if (is_buried(reference.side, some.position - normal * (some.penetration - off)) ||
+      is_buried(is_reversed ? Side::kFirst : Side::kSecond,
+                some.position - relative - normal * off))
+    return {};
+
+  // Move the shape back. The points stay on the incident piece, and slide over the reference face.
+  for (Contact<double>& point : std::span(manifold.contacts, manifold.count)) {
+    point.position -= relative;
+    point.penetration -= dot(normal, relative);
+    if (abs(point.penetration) <= 2 * pair_.rounding) point.penetration = 0;
+  }
+  if (is_reversed) mirror(manifold);
+  return contact;
 }
 
 }  // namespace abut::detail

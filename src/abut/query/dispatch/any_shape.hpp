@@ -70,10 +70,24 @@ struct IntersectRequest {
   bool hollow = false;
 };
 
+/// What a distance is in overlap.
+enum class Depth : std::uint8_t {
+  kNone,    ///< 0, with points and a normal that say nothing
+  kPieces,  ///< at most 0, with the points and the normal of some two pieces that overlap
+  kWhole,   ///< minus the move that parts the shapes
+};
+
+constexpr Depth depth_if(bool wanted) { return wanted ? Depth::kWhole : Depth::kNone; }
+
 struct DistanceRequest {
   double max_distance = kInfinity<double>;
   Cache* cache = nullptr;
   Front* front = nullptr;
+  Depth depth = Depth::kWhole;
+};
+
+struct ContactsRequest : ContactRequest<double> {
+  bool reduce = false;
 };
 
 using Manifolds = std::vector<Manifold<double>>;
@@ -82,8 +96,10 @@ bool pair_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectReques
 Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b,
                                const DistanceRequest& request = {});
 /// In order of the pieces that they name.
-Manifolds sorted_contacts(const ShapeRef& a, const ShapeRef& b,
-                          const ContactRequest<double>& request);
+Manifolds sorted_contacts(const ShapeRef& a, const ShapeRef& b, const ContactsRequest& request);
+
+/// Throws `Error` unless both poses are rigid.
+void require_poses(const ShapeRef& a, const ShapeRef& b);
 
 bool any_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectOptions& options);
 Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b, const DistanceOptions& options);

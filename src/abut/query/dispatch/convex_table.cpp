@@ -21,11 +21,12 @@ struct Cell {
   }
 
   static ABUT_OUTLINE Distance<double> distance(const PosedProxies<A, B>& proxies,
-                                                double max_distance, Cache* cache) {
+                                                double max_distance, Cache* cache,
+                                                bool depth = true) {
     if constexpr (kRank<A> > kRank<B>) {
-      return mirrored(Cell<B, A>::distance(reversed(proxies), max_distance, cache));
+      return mirrored(Cell<B, A>::distance(reversed(proxies), max_distance, cache, depth));
     } else {
-      return convex_distance(proxies, max_distance, cache);
+      return convex_distance(proxies, max_distance, cache, depth);
     }
   }
 
@@ -68,9 +69,9 @@ bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache
 }
 
 Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
-                                Cache* cache) {
+                                Cache* cache, bool depth) {
   return with_cell(a, b, [&](auto cell, const auto& proxies) {
-    return cell.distance(proxies, max_distance, cache);
+    return cell.distance(proxies, max_distance, cache, depth);
   });
 }
 
@@ -89,12 +90,6 @@ TriangleTests::TriangleTests(const Pose<double>& pose, const ShapeRef& convex)
         },
         [](const TriangleTests& tests, const Triangle<double>& triangle, double max_distance) {
           return Pair::distance(tests.pair_with<Proxy>(triangle), max_distance, nullptr);
-        },
-        [](const TriangleTests& tests, const Triangle<double>& triangle,
-           const ContactRequest<double>& request) {
-          Manifold<double> manifold;
-          Pair::contact(tests.pair_with<Proxy>(triangle), request, manifold);
-          return manifold;
         }};
     proxy_ = &proxy;
     cell_ = &kCell;

@@ -26,7 +26,7 @@ auto visit_proxy(const ShapeRef& convex, const Visit& visit) {
 
 bool table_intersects(const ShapeRef& a, const ShapeRef& b, double margin, Cache* cache);
 Distance<double> table_distance(const ShapeRef& a, const ShapeRef& b, double max_distance,
-                                Cache* cache);
+                                Cache* cache, bool depth = true);
 /// `out` must be empty. Throws `Error` for a pair that has no manifold.
 void table_contact(const ShapeRef& a, const ShapeRef& b, const ContactRequest<double>& request,
                    Manifold<double>& out);
@@ -43,12 +43,6 @@ void require_convex_pair(const ShapeRef& a, const ShapeRef& b);
 /// Throws `Error` for a line or a ray, even if no piece of the other shape is near it.
 void require_manifolds(const ShapeRef& shape);
 
-/// A cache serves one pair, and so none of a composite's pieces.
-inline ContactRequest<double> without_cache(ContactRequest<double> request) {
-  request.cache = nullptr;
-  return request;
-}
-
 /// Tests many triangles at one pose against one convex shape, whose cell of the table is looked up
 /// only once. It borrows its arguments.
 class TriangleTests {
@@ -61,17 +55,11 @@ class TriangleTests {
   Distance<double> distance(const Triangle<double>& triangle, double max_distance) const {
     return cell_->distance(*this, triangle, max_distance);
   }
-  Manifold<double> contact(const Triangle<double>& triangle,
-                           const ContactRequest<double>& request) const {
-    return cell_->contact(*this, triangle, request);
-  }
 
  private:
   struct Kernels {
     bool (*intersects)(const TriangleTests&, const Triangle<double>&, double);
     Distance<double> (*distance)(const TriangleTests&, const Triangle<double>&, double);
-    Manifold<double> (*contact)(const TriangleTests&, const Triangle<double>&,
-                                const ContactRequest<double>&);
   };
 
   template <class Proxy>

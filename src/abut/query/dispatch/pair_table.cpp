@@ -1,9 +1,10 @@
 #include <abut/query/ccd/first_contact.hpp>
 #include <abut/query/composite/pair_kernels.hpp>
 #include <abut/query/composite/tree_pairs.hpp>
-#include <abut/query/contacts/internal_edges.hpp>
+#include <abut/query/contacts/composite_contacts.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/pair_table.hpp>
+#include <abut/query/overlap/depth.hpp>
 
 namespace abut::detail {
 namespace {
@@ -14,11 +15,11 @@ bool convex_pair_intersects(const ShapeRef& a, const ShapeRef& b, const Intersec
 
 Distance<double> convex_pair_distance(const ShapeRef& a, const ShapeRef& b,
                                       const DistanceRequest& request) {
-  return table_distance(a, b, request.max_distance, request.cache);
+  return table_distance(a, b, request.max_distance, request.cache, request.depth != Depth::kNone);
 }
 
 Manifolds convex_pair_contacts(const ShapeRef& a, const ShapeRef& b,
-                               const ContactRequest<double>& request) {
+                               const ContactsRequest& request) {
   const Manifold<double> manifold = table_contact(a, b, request);
   return manifold ? Manifolds{manifold} : Manifolds{};
 }
@@ -29,11 +30,10 @@ bool reversed_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectRe
 
 Distance<double> reversed_distance(const ShapeRef& a, const ShapeRef& b,
                                    const DistanceRequest& request) {
-  return mirrored(pair_distance(b, a, request));
+  return mirrored(kernels_for(b, a).distance(b, a, request));
 }
 
-Manifolds reversed_contacts(const ShapeRef& a, const ShapeRef& b,
-                            const ContactRequest<double>& request) {
+Manifolds reversed_contacts(const ShapeRef& a, const ShapeRef& b, const ContactsRequest& request) {
   Manifolds manifolds = pair_contacts(b, a, request);
   for (Manifold<double>& manifold : manifolds) mirror(manifold);
   return manifolds;
@@ -55,17 +55,17 @@ constexpr PairKernels kUnbounded = {convex_pair_intersects, convex_pair_distance
                                     convex_pair_contacts, unbounded_first_contact};
 
 /// These serve any composite.
-constexpr PairKernels kPieces = {pieces_intersect, pieces_distance, pieces_contacts,
+constexpr PairKernels kPieces = {pieces_intersect, pieces_distance, composite_contacts,
                                  pieces_first_contact};
-constexpr PairKernels kSurface = {surface_intersects, surface_distance, surface_contacts,
+constexpr PairKernels kSurface = {surface_intersects, surface_distance, composite_contacts,
                                   pieces_first_contact};
 
 /// These are tuned for one pair of types.
-constexpr PairKernels kMeshes = {trees_intersect, mesh_pair_distance, mesh_pair_contacts,
+constexpr PairKernels kMeshes = {trees_intersect, mesh_pair_distance, composite_contacts,
                                  mesh_pair_first_contact, &kMeshTrees};
-constexpr PairKernels kDeformables = {trees_intersect, element_pair_distance, pieces_contacts,
+constexpr PairKernels kDeformables = {trees_intersect, element_pair_distance, composite_contacts,
                                       pieces_first_contact, &kDeformableTrees};
-constexpr PairKernels kSoftMesh = {trees_intersect, element_pair_distance, pieces_contacts,
+constexpr PairKernels kSoftMesh = {trees_intersect, element_pair_distance, composite_contacts,
                                    pieces_first_contact, &kDeformableMeshTrees};
 
 /// A cell whose second shape is unbounded, and is cast against as a box.
@@ -98,7 +98,13 @@ bool pair_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectReques
 
 Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b,
                                const DistanceRequest& request) {
-  return kernels_for(a, b).distance(a, b, request);
+  const bool needs_search = request.depth == Depth::kWhole && needs_depth_search(a, b);
+  DistanceRequest first = request;
+  if (request.depth == Depth::kWhole) first.depth = needs_search ? Depth::kNone : Depth::kPieces;
+  const Distance<double> gap = kernels_for(a, b).distance(a, b, first);
+  if (gap.distance > 0) return gap;
+  if (needs_search) return penetration_depth(a, b).value_or(without_depth(gap));
+  return request.depth == Depth::kNone ? without_depth(gap) : gap;
 }
 
 }  // namespace abut::detail

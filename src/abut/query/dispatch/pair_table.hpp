@@ -11,9 +11,10 @@ struct TreePairKernels;
 /// out fails to compile.
 struct PairKernels {
   bool (&intersects)(const ShapeRef&, const ShapeRef&, const IntersectRequest&);
+  /// Its depth is that of `Depth::kPieces` at most. `pair_distance` goes on from there.
   Distance<double> (&distance)(const ShapeRef&, const ShapeRef&, const DistanceRequest&);
   /// In any order.
-  Manifolds (&contacts)(const ShapeRef&, const ShapeRef&, const ContactRequest<double>&);
+  Manifolds (&contacts)(const ShapeRef&, const ShapeRef&, const ContactsRequest&);
   /// For shapes that are apart at the start of their motion.
   FirstContact<double> (&first_contact)(const SweptShape&, const SweptShape&, const TimeInterval&);
   /// Null unless both shapes are trees of triangles, in the order that has kernels.
@@ -23,7 +24,7 @@ struct PairKernels {
 const PairKernels& kernels_for(const ShapeRef& a, const ShapeRef& b);
 
 inline Manifolds pair_contacts(const ShapeRef& a, const ShapeRef& b,
-                               const ContactRequest<double>& request) {
+                               const ContactsRequest& request) {
   return kernels_for(a, b).contacts(a, b, request);
 }
 

@@ -1,41 +1,37 @@
 // The verbs on any two shapes, which check their arguments and then look up their kernels.
 #include <abut/query/composite/tree_pairs.hpp>
+#include <abut/query/contacts/composite_contacts.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/pair_table.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
-#include <tuple>
 
 namespace abut::detail {
 namespace {
+
+ContactsRequest checked_request(const ShapeRef& a, const ShapeRef& b,
+                                const ContactOptions& options) {
+  require_poses(a, b);
+  require_contact_options(options.margin, options.max_contacts);
+  return {{options.margin, options.max_contacts, options.cache}, options.reduce};
+}
+
+}  // namespace
 
 void require_poses(const ShapeRef& a, const ShapeRef& b) {
   require_rigid(a.pose, "the first pose");
   require_rigid(b.pose, "the second pose");
 }
 
-ContactRequest<double> checked_request(const ShapeRef& a, const ShapeRef& b,
-                                       const ContactOptions& options) {
-  require_poses(a, b);
-  require_contact_options(options.margin, options.max_contacts);
-  return {options.margin, options.max_contacts, options.cache};
-}
-
-}  // namespace
-
 void require_convex_pair(const ShapeRef& a, const ShapeRef& b) {
   if (!a.is_convex() || !b.is_convex())
     throw Error("contact takes two convex shapes: for a mesh or a compound, use contacts");
 }
 
-Manifolds sorted_contacts(const ShapeRef& a, const ShapeRef& b,
-                          const ContactRequest<double>& request) {
+Manifolds sorted_contacts(const ShapeRef& a, const ShapeRef& b, const ContactsRequest& request) {
   Manifolds manifolds = pair_contacts(a, b, request);
-  std::stable_sort(manifolds.begin(), manifolds.end(), [](const auto& x, const auto& y) {
-    return std::tie(x.child_a, x.child_b, x.triangle_a, x.triangle_b) <
-           std::tie(y.child_a, y.child_b, y.triangle_a, y.triangle_b);
-  });
+  sort_by_pieces(manifolds);
   return manifolds;
 }
 
@@ -51,7 +47,8 @@ Distance<double> any_distance(const ShapeRef& a, const ShapeRef& b,
   require_poses(a, b);
   require_cutoff(options.max_distance, "max_distance");
   const StatsScope counting(options.stats);
-  return pair_distance(a, b, {options.max_distance, options.cache, options.front});
+  return pair_distance(
+      a, b, {options.max_distance, options.cache, options.front, depth_if(options.depth)});
 }
 
 Manifold<double> any_contact(const ShapeRef& a, const ShapeRef& b, const ContactOptions& options) {

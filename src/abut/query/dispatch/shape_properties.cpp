@@ -162,6 +162,19 @@ std::optional<Vec3<double>> find_seed(const ShapeRef& shape, PointTest test) {
       [&](const Composite& composite) { return composite.find_seed(shape.pose, test); });
 }
 
+bool is_unbounded(const ShapeRef& shape) {
+  return shape.visit([]<HeldConvex Held>(const Held& /*convex*/) { return Unbounded<Held>; },
+                     [](const Composite& composite) {
+                       const Aabb<double> own = composite.local_bounds();
+                       return !is_empty(own) && !is_bounded(own);
+                     });
+}
+
+bool has_no_points(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) { return false; },
+                     [](const Composite& composite) { return is_empty(composite.local_bounds()); });
+}
+
 bool holds_line(const ShapeRef& shape) {
   return shape.visit([]<HeldConvex Held>(const Held& /*convex*/) { return Linear<Held>; },
                      [](const Composite& composite) { return composite.holds_line(); });

@@ -20,6 +20,12 @@ Vec3<double> middle_of(const ShapeRef& shape);
 /// As `Composite::find_seed`. A convex shape has one seed, in its middle.
 std::optional<Vec3<double>> find_seed(const ShapeRef& shape, PointTest test);
 
+/// Whether the shape is or holds a half-space, a plane, a line or a ray.
+bool is_unbounded(const ShapeRef& shape);
+
+/// Whether the shape is a composite with nothing in it.
+bool has_no_points(const ShapeRef& shape);
+
 /// Whether the shape is or holds a line or a ray, which have no manifolds.
 bool holds_line(const ShapeRef& shape);
 

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <abut/query/overlap/local_pair.hpp>
+#include <abut/query/overlap/parting.hpp>
+
+namespace abut::detail {
+
+/// A pair of pieces, as it was last measured.
+struct NearPair {
+  PiecePair pieces;
+  Vec3<double> move;
+  PieceGap gap;
+
+  /// Measures it again, unless that was done at this move.
+  const PieceGap& gap_at(const Vec3<double>& to) {
+    if (to != move) gap = gap_after(pieces, move = to);
+    return gap;
+  }
+};
+
+/// A box around where two pieces can meet, if the second moves by at most `reach`.
+inline Aabb<double> zone_of(PiecePair pair, double reach) {
+  return intersection(grown(pair.a->bounds(), reach), grown(pair.b->bounds(), reach));
+}
+
+/// All pairs of pieces that are within `reach` after the move `center`. No other pair can meet
+/// while the second shape stays within `reach` of there.
+class Neighborhood {
+ public:
+  Neighborhood(const LocalPair& pair, const Vec3<double>& center, double reach);
+  Neighborhood(Neighborhood&&) = default;
+  Neighborhood& operator=(Neighborhood&&) = default;
+  ~Neighborhood() = default;
+
+  double reach;
+  /// The deepest come first. Their pieces last as long as the neighbourhood.
+  std::vector<NearPair> pairs;
+  /// The least gap at the centre.
+  double nearest = kInfinity<double>;
+
+ private:
+  std::vector<Piece> pieces_;
+};
+
+/// The obstacle that some pairs of a neighbourhood make by themselves.
+class PatchObstacle final : public Obstacle {
+ public:
+  PatchObstacle(std::span<NearPair> pairs, double skin) : pairs_(pairs), skin_(skin) {}
+
+  std::optional<PiecePair> blocker(const Vec3<double>& move) override;
+  bool allows(const Parting& parting) override {
+    return meet_outside(parting.touch, parting.move, skin_);
+  }
+
+ private:
+  std::span<NearPair> pairs_;
+  double skin_;
+};
+
+/// For each box, the first of those that it is joined to by a chain of boxes that meet.
+std::vector<std::int32_t> connected_boxes(std::span<const Aabb<double>> boxes);
+
+}  // namespace abut::detail

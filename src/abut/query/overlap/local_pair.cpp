@@ -1,0 +1,222 @@
+#include <abut/query/composite/facets.hpp>
+#include <abut/query/composite/pieces.hpp>
+#include <abut/query/composite/tree_pairs.hpp>
+#include <abut/query/dispatch/convex_table.hpp>
+#include <abut/query/dispatch/shape_properties.hpp>
+#include <abut/query/overlap/local_pair.hpp>
+
+namespace abut::detail {
+namespace {
+
+using V = Vec3<double>;
+using PieceUser = FunctionRef<void(const Piece&)>;
+
+ShapeRef shifted(const ShapeRef& shape, const V& offset) {
+  return {shape.shape, {shape.pose.position + offset, shape.pose.rotation}};
+}
+
+/// A shape on the way down from a side to its pieces.
+struct Member {
+  ShapeRef shape;
+  PieceName name;
+
+  /// Whether its pieces may be composites themselves.
+  bool is_nested() const { return shape.kind() == ShapeKind::kComposite; }
+
+  /// The outermost composite that names a field keeps it.
+  PieceName name_of(const Composite& composite, std::int32_t index) const {
+    PieceName inner = {name.body, kNoIndex, kNoIndex, mixed_hash(name.path, index)};
+    composite.name_piece(index, inner.child, inner.triangle);
+    if (name.child != kNoIndex) inner.child = name.child;
+    return inner;
+  }
+
+  /// A triangle of a surface, or an element of a deformable.
+  Piece element(std::int32_t index) const {
+    const Composite& owner = shape.composite();
+    if (const DeformableData* const body = owner.deformable()) {
+      const auto [triangle, thickness] = facet_of(*body, shape.pose, index);
+      const AnyProxy<double> core = element_proxy(body->topology->elements[index], triangle);
+      return {core, thickness, name_of(owner, index), &owner, nullptr, shape.pose};
+    }
+    const Surface& surface = shape.surface();
+    const AnyProxy<double> core(transformed(surface.triangle(index), shape.pose));
+    return {core, 0, name_of(owner, index), &owner, &surface, shape.pose};
+  }
+
+  /// A convex shape as one piece. `size` is that of the bounded shape at the origin.
+  Piece whole(double size) const {
+    const double radius = shape.kind() == ShapeKind::kConvex
+                              ? 0
+                              : 4 * size + 2 * abs(shape_signed_distance(shape, {}));
+    return {bounded_proxy_near(shape, {}, radius), 0, name};
+  }
+
+  /// Calls `visit` with each member below it that may be within the collector's bound of `region`.
+  template <class Visit>
+  void open(const RoundedBox& region, const Collector& collector, const Visit& visit) const {
+    const Composite& composite = shape.composite();
+    for_pieces_near(composite, shape.pose, region, collector,
+                    [&](std::int32_t index, const ShapeRef& piece) {
+                      visit(Member{piece, name_of(composite, index)});
+                    });
+  }
+
+  void for_pieces(const RoundedBox& region, const Collector& collector, double size,
+                  PieceUser visit) const {
+    if (shape.is_convex()) return visit(whole(size));
+    if (is_nested()) {
+      return open(region, collector,
+                  [&](const Member& inner) { inner.for_pieces(region, collector, size, visit); });
+    }
+    search_near(shape.composite(), shape.pose, region, collector,
+                [&](std::int32_t index) { visit(element(index)); });
+  }
+
+  /// The region in which to look for its pieces near `other`.
+  RoundedBox region_near(const ShapeRef& other) const {
+    return shape.is_convex() ? RoundedBox{} : region_of(other, shape.composite(), shape.pose);
+  }
+};
+
+Member member_of(std::span<const ShapeRef> side, std::int32_t body) {
+  return {side[body], {.body = body, .path = static_cast<std::uint64_t>(body) << 32}};
+}
+
+/// A search for the pairs that are within a collector's bound after a move.
+struct PairSearch {
+  const LocalPair& pair;
+  V move;
+  const Collector& collector;
+
+  /// Calls `visit(a, b)` with the members that are not nested.
+  void for_members(FunctionRef<void(const Member&, const Member&)> visit) const {
+    const std::span<const ShapeRef> bodies = pair.shapes(Side::kFirst);
+    for (std::int32_t body = 0; body < std::ssize(bodies) && !collector.is_done(); ++body)
+      descend(member_of(bodies, body), member_of(pair.shapes(Side::kSecond), 0), visit);
+  }
+
+  void descend(const Member& a, const Member& b,
+               FunctionRef<void(const Member&, const Member&)> visit) const {
+    if (a.is_nested()) {
+      a.open(a.region_near(shifted(b.shape, move)), collector,
+             [&](const Member& inner) { descend(inner, b, visit); });
+    } else if (b.is_nested()) {
+      b.open(b.region_near(shifted(a.shape, -move)), collector,
+             [&](const Member& inner) { descend(a, inner, visit); });
+    } else {
+      visit(a, b);
+    }
+  }
+
+  /// Takes each piece of `outer`, which is at `offset` as `inner` sees it, to those of `inner`.
+  void piece_by_piece(const Member& outer, const Member& inner, const V& offset,
+                      PiecePairVisit visit) const {
+    const auto take = [&](const Piece& piece) {
+      RoundedBox region = box_around({piece.shape, {offset}});
+      region.radius += piece.thickness + pair.rounding;
+      inner.for_pieces(region, collector, pair.size,
+                       [&](const Piece& other) { visit(piece, other); });
+    };
+    outer.for_pieces(outer.region_near(shifted(inner.shape, -offset)), collector, pair.size, take);
+  }
+
+  void for_pieces(const Member& a, const Member& b, PiecePairVisit visit) const {
+    if (mesh_of(a.shape) != nullptr && mesh_of(b.shape) != nullptr) {
+      const ShapeRef moved = shifted(b.shape, move);
+      search_triangle_pairs(
+          mesh_view(a.shape), mesh_view(moved), collector.bound(),
+          [&](IndexPair found) { visit(a.element(found.a), b.element(found.b)); });
+    } else if (b.shape.is_convex()) {
+      piece_by_piece(b, a, move, [&](const Piece& y, const Piece& x) { visit(x, y); });
+    } else {
+      piece_by_piece(a, b, -move, visit);
+    }
+  }
+};
+
+/// The size of a shape's own box, which is infinite if it is unbounded.
+double size_of(const ShapeRef& shape) {
+  const RoundedBox around = box_around(shape, {}, kInfinity<double>);
+  return norm(around.box.half_extents) + around.radius;
+}
+
+}  // namespace
+
+LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
+  const ShapeRef* smallest = &b;
+  const double size_b = size_of(b);
+  size = size_b;
+  double size_a = 0;
+  for (const ShapeRef& body : a) size_a = max(size_a, size_of(body));
+  if (size_a < size_b) {
+    smallest = a.data();
+    size = size_a;
+    larger = Side::kSecond;
+  }
+  origin = middle_of(*smallest);
+
+  shapes_.reserve(a.size() + 1);
+  for (const ShapeRef& body : a) shapes_.push_back(shifted(body, -origin));
+  shapes_.push_back(shifted(b, -origin));
+  for (const ShapeRef& shape : shapes_) {
+    const double own = size_of(shape);
+    const double far = is_finite(own) ? norm(middle_of(shape)) + own : 0;
+    span += 2 * far;
+    rounding = max(rounding, kDoubleSlack * (sum_norm(shape.pose.position) + far));
+  }
+  // A point takes its scale from whatever else there is.
+  if (size == 0) size = span > 0 ? span : 1;
+  if (!is_finite(size_a + size_b)) span = kInfinity<double>;
+}
+
+ShapeRef LocalPair::moved(const V& move) const { return shifted(shapes_.back(), move); }
+
+void LocalPair::for_pieces_at(Side side, const V& point, double reach, PieceUser visit) const {
+  for (std::int32_t body = 0; body < std::ssize(shapes(side)); ++body)
+    member_of(shapes(side), body).for_pieces({{point}}, Collector(reach), size, visit);
+}
+
+void LocalPair::for_pairs_near(const V& move, const Collector& collector,
+                               PiecePairVisit visit) const {
+  const PairSearch search = {*this, move, collector};
+  search.for_members([&](const Member& a, const Member& b) { search.for_pieces(a, b, visit); });
+}
+
+bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit visit) const {
+  Collector looking(margin);
+  const auto finish = [&](const Piece& a, const Piece& b) {
+    visit(a, b);
+    looking.stop();
+  };
+  const PairSearch search = {*this, move, looking};
+  search.for_members([&](const Member& a, const Member& b) {
+    const TreePair trees(a.shape, shifted(b.shape, move));
+    if (trees.kernels != nullptr) {
+      const Distance<double> touch = trees.touching({});
+      if (touch.distance <= 0) finish(a.element(touch.triangle_a), b.element(touch.triangle_b));
+      return;
+    }
+    search.for_pieces(a, b, [&](const Piece& x, const Piece& y) {
+      const double reach = margin + x.thickness + y.thickness;
+      if (table_intersects({x.shape, {}}, {y.shape, {move}}, reach, nullptr)) finish(x, y);
+    });
+  });
+  return looking.is_done();
+}
+
+std::optional<LocalPair::Enclosure> LocalPair::find_enclosure(const V& move) const {
+  AnyCollector<Enclosure> found(0);
+  const auto test = [&](const ShapeRef& inner, const ShapeRef& outer, double sense) {
+    if (found.is_done() || outer.is_convex()) return;
+    if (const auto seed = enclosed_seed(inner, outer))
+      found.add({outer.shape, outer.pose, *seed, sense});
+  };
+  PairSearch{*this, move, found}.for_members([&](const Member& a, const Member& b) {
+    test(shifted(b.shape, move), a.shape, 1);
+    test(a.shape, shifted(b.shape, move), -1);
+  });
+  return found.hit;
+}
+
+}  // namespace abut::detail
