@@ -1,8 +1,8 @@
 #pragma once
 
 #include <abut/mesh/rigid/triangle_bvh.hpp>
-#include <abut/mesh/solid/adjacency.hpp>
 #include <abut/mesh/solid/convexity.hpp>
+#include <abut/mesh/solid/creases.hpp>
 #include <abut/mesh/solid/shells.hpp>
 #include <abut/mesh/solid/solid.hpp>
 #include <abut/runtime/lazy.hpp>
@@ -32,6 +32,10 @@ class MeshData : public TriangleBvh {
     return adjacency_.get([&] { return Adjacency(*this, is_solid() ? &solid() : nullptr); });
   }
 
+  const Creases& creases() const {
+    return creases_.get([&] { return Creases(*this, adjacency(), is_solid()); });
+  }
+
   /// The hull that it fills, if it is a convex solid.
   const std::optional<ConvexHull>& convex_equal() const {
     return hull_.get(
@@ -43,8 +47,10 @@ class MeshData : public TriangleBvh {
   bool is_solid() const { return solid_ ? *solid_ : shells().closed; }
 
   std::size_t memory() const {
-    return TriangleBvh::memory() + (shells_.peek() != nullptr ? shells_.peek()->memory() : 0) +
-           (adjacency_.peek() != nullptr ? adjacency_.peek()->memory() : 0);
+    const auto of = [](const auto& lazy) {
+      return lazy.peek() != nullptr ? lazy.peek()->memory() : 0;
+    };
+    return TriangleBvh::memory() + of(shells_) + of(adjacency_) + of(creases_);
   }
 
  private:
@@ -52,6 +58,7 @@ class MeshData : public TriangleBvh {
   Lazy<Shells> shells_;
   Lazy<Solid> inside_;
   Lazy<Adjacency> adjacency_;
+  Lazy<Creases> creases_;
   Lazy<std::optional<ConvexHull>> hull_;
 };
 

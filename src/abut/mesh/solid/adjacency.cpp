@@ -11,12 +11,6 @@ struct Neighbor {
   bool is_wound_alike = true;
 };
 
-/// The corner that is not on the edge between two vertices.
-int corner_off(const Corners& corners, std::int32_t from, std::int32_t to) {
-  const auto is_off = [&](std::int32_t vertex) { return vertex != from && vertex != to; };
-  return static_cast<int>(std::ranges::find_if(corners, is_off) - corners.begin());
-}
-
 /// 1 if the solid lies behind the triangle alone, -1 if it lies before it alone, and otherwise 0.
 int side_of_solid(const Solid& solid, const Triangle<double>& t) {
   const double step = kOffFace * norm(half_extents(bounds(t))) + 64 * kDoubleSlack * sum_norm(t.a);

@@ -13,6 +13,12 @@ inline bool repeats_a_corner(const Corners& c) {
   return c[0] == c[1] || c[1] == c[2] || c[2] == c[0];
 }
 
+/// The first corner that is neither of two vertices, or 3.
+inline int corner_off(const Corners& corners, std::int32_t from, std::int32_t to) {
+  const auto is_off = [&](std::int32_t vertex) { return vertex != from && vertex != to; };
+  return static_cast<int>(std::ranges::find_if(corners, is_off) - corners.begin());
+}
+
 /// One triangle's use of an edge, filed under the edge's lower vertex.
 struct EdgeUse {
   std::int32_t upper;

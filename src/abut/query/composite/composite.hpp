@@ -135,11 +135,7 @@ class Surface : public Composite {
   virtual bool is_one_sided() const { return false; }
   /// Whether a solid may have faces inside itself.
   virtual bool may_bury_faces() const { return false; }
-  /// The third vertex of the triangle past the edge from a corner to the next, if that is known. It
-  /// spares contacts a search.
-  virtual const Vec3<double>* far_vertex(std::int32_t /*index*/, int /*corner*/) const {
-    return nullptr;
-  }
+
   /// Appends the triangles at `pose`, to be drawn. By default they share no vertices.
   virtual void append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
                                 std::vector<Corners>& triangles) const;

@@ -36,11 +36,6 @@ bool MeshComposite::may_bury_faces() const {
   return exists() && mesh_.data().adjacency().sheet_count() > 1;
 }
 
-const Vec3<double>* MeshComposite::far_vertex(std::int32_t index, int corner) const {
-  const std::int32_t vertex = mesh_.data().adjacency().far_vertices(index)[corner];
-  return vertex != kNoIndex ? &mesh_.data().vertices[vertex] : nullptr;
-}
-
 const ConvexHull* MeshComposite::convex_equal() const {
   const std::optional<ConvexHull>& hull = mesh_.data().convex_equal();
   return hull ? &*hull : nullptr;

@@ -3,6 +3,8 @@
 #include <abut/query/composite/pair_kernels.hpp>
 #include <abut/query/composite/pieces.hpp>
 
+#include <algorithm>
+
 namespace abut::detail {
 
 bool pieces_intersect(const ShapeRef& a, const ShapeRef& b, const IntersectRequest& request) {
@@ -18,8 +20,9 @@ Distance<double> pieces_distance(const ShapeRef& a, const ShapeRef& b,
                                  const DistanceRequest& request) {
   ClosestCollector<Distance<double>> nearest(request.max_distance);
   for_pieces_near(a, b, nearest, [&](std::int32_t index, const ShapeRef& piece) {
-    Distance<double> gap =
-        pair_distance(piece, b, {.max_distance = nearest.bound(), .depth = request.depth});
+    Distance<double> gap = pair_distance(
+        piece, b,
+        {.max_distance = nearest.bound(), .depth = std::min(request.depth, Depth::kPieces)});
     a.composite().name_piece(index, gap.child_a, gap.triangle_a);
     nearest.add(gap, gap.distance, index);
     if (gap.distance <= 0 && request.depth == Depth::kNone) nearest.stop();

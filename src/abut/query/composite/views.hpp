@@ -31,7 +31,6 @@ class MeshComposite final : public Surface, private Inside {
   Vec3<double> outward_normal(std::int32_t index) const override;
   bool is_one_sided() const override { return mesh_.is_one_sided() && !exists(); }
   bool may_bury_faces() const override;
-  const Vec3<double>* far_vertex(std::int32_t index, int corner) const override;
   const ConvexHull* convex_equal() const override;
   void append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
                         std::vector<Corners>& triangles) const override;

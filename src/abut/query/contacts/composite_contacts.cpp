@@ -6,7 +6,7 @@
 // each pair of pieces.
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/contacts/composite_contacts.hpp>
-#include <abut/query/contacts/reduce.hpp>
+#include <abut/query/contacts/crease_contacts.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/pair_table.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
@@ -22,22 +22,19 @@ namespace {
 
 using V = Vec3<double>;
 
-/// The moves that are tried for one patch, and for the whole shapes.
-constexpr int kPatchTrials = 48;
-constexpr int kWholeTrials = 200;
+/// The directions that are tried for a shorter move.
+constexpr int kSamples = 12;
 
 class ContactSearch {
  public:
-  std::vector<PieceContact> contacts;
-
-  ContactSearch(const LocalPair& pair, const ContactRequest<double>& request)
+  ContactSearch(const LocalPair& pair, const ContactsRequest& request)
       : pair_(pair),
+        request_(request),
         skin_(kContactSkin * pair.size + 64 * pair.rounding),
         margin_(request.margin + skin_),
-        maker_(pair, request, skin_) {}
-
-  /// The widest gap that a pair with a contact may have.
-  double reach() const { return near_->reach; }
+        // Merging chooses among all points.
+        maker_(pair, {request.margin, request.reduce ? kMaxContacts : request.most}, skin_),
+        uses_creases_(request.reduce && are_plain_meshes(pair)) {}
 
   void run() {
     if (const std::optional<Distance<double>> gap = convex_solids_distance(pair_, margin_)) {
@@ -45,9 +42,23 @@ class ContactSearch {
         add_after(gap->normal * max(skin_ - gap->distance, 0), kInfinity<double>);
       return;
     }
-    near_.emplace(pair_, V{}, margin_);
-    const bool is_done = near_->nearest >= skin_ / 2 ? add_if_outside({}) : add_nearby();
-    if (!is_done) add_whole();
+    near_.emplace(pair_, V{}, uses_creases_ ? skin_ : margin_);
+    const double depth = max(-near_->nearest, 0) + 2 * skin_;
+    if (near_->nearest >= skin_ / 2) {
+      if (pair_.find_enclosure({})) return add_whole(part_whole());
+      return uses_creases_ ? add_after({}, 0) : add(near_->pairs, {});
+    }
+    if (add_shallow(depth)) return;
+
+    // Pieces that are small beside the overlap understate its depth, and have many neighbours.
+    const double limit = max(kJamRatio * depth, margin_);
+    std::optional<WholeMove> whole;
+    if (limit > near_->pairs[0].pieces.size() / 2 || uses_creases_) {
+      whole = part_whole();
+      if (whole->move && norm(*whole->move) <= kJamRatio * max(depth, whole->lower_bound))
+        return add_whole(*whole);
+    }
+    if (!add_patches(limit)) add_whole(whole ? *whole : part_whole());
   }
 
   /// Adds the contacts of pairs that only touch, if they hold the shapes from opposite sides.
@@ -56,49 +67,82 @@ class ContactSearch {
     return near_->nearest > -64 * pair_.rounding && add_jammed(near_->pairs, 4 * skin_);
   }
 
+  /// Calls `use` with each manifold, in the pair's frame.
+  void finish(ManifoldUse use) {
+    if (!request_.reduce) {
+      for (const PieceContact& contact : contacts_) use(contact.manifold, names_of(contact.pieces));
+      return;
+    }
+    if (!contacts_.empty()) add_loose_points(contacts_, reach_, pair_.larger, points_);
+    merge_points(points_, request_.most, reach_, use);
+  }
+
  private:
+  /// Adds the contacts of pairs that `move` parts.
   void add(std::span<NearPair> pairs, const V& move) {
+    reach_ = max(reach_, margin_ + norm(move));
+    measure(pairs, move, kInfinity<double>);
     for (NearPair& near : pairs) {
       if (std::optional<PieceContact> contact = maker_.make(near, move))
-        contacts.push_back(*contact);
+        contacts_.push_back(*contact);
     }
   }
 
-  bool add_if_outside(const V& move) {
-    if (pair_.find_enclosure(move)) return false;
-    add(near_->pairs, move);
-    return true;
-  }
-
-  /// Adds the contacts that are found after a move that parts the shapes. Those that are more than
-  /// `band` shallower than the move may be left out.
+  /// Adds the contacts that are found after a move that parts the whole shapes. Those that are more
+  /// than `band` shallower than the move may be left out.
   void add_after(const V& move, double band) {
-    near_.emplace(pair_, move, margin_ + min(norm(move), band));
+    reach_ = margin_ + min(norm(move), band);
+    if (uses_creases_) {
+      auto found = crease_contacts(pair_, {move, reach_, request_.margin});
+      if (found && (!found->empty() || move == V{})) {
+        points_ = std::move(*found);
+        return;
+      }
+    }
+    near_.emplace(pair_, move, reach_);
     add(near_->pairs, move);
   }
 
-  std::optional<V> part(std::span<NearPair> pairs, double limit, bool is_thorough) const {
+  std::optional<V> part(std::span<NearPair> pairs, double limit, int samples) const {
     PatchObstacle obstacle(pairs, skin_);
-    if (!obstacle.blocker({})) return V{};
-    const PartingResult found =
-        find_parting(obstacle, {skin_, limit, kContactOptimality, kPatchTrials, is_thorough});
-    return found.best ? std::optional(found.best->move) : std::nullopt;
+    const PartingResult found = find_parting(obstacle, {skin_, limit, kContactOptimality, samples});
+    if (found.best) return found.best->move;
+    return obstacle.blocker({}) ? std::nullopt : std::optional(V{});
   }
 
-  /// For shapes whose pieces meet. Fails unless each patch is parted by a short move, or is jammed.
-  bool add_nearby() {
-    const double depth = max(-near_->nearest, 0) + 2 * skin_;
-    if (const std::optional<V> move = part(near_->pairs, (1 + kContactOptimality) * depth, false)) {
-      if (norm(*move) > near_->reach) near_.emplace(pair_, *move, margin_ + norm(*move));
-      if (!PatchObstacle(near_->pairs, skin_).blocker(*move)) return add_if_outside(*move);
-      near_->reach = 0;
+  /// Whether a part of one shape is still inside the other after a move that parts their pieces.
+  /// Shapes of one part each are outside each other if they touch from outside.
+  bool stays_enclosed(const V& move) const {
+    return maker_.has_any_seams() && pair_.find_enclosure(move);
+  }
+
+  /// The usual case: the pairs that overlap point to a move that is about as long as they are deep.
+  bool add_shallow(double depth) {
+    const std::optional<V> move = part(near_->pairs, (1 + kContactOptimality) * depth, 0);
+    if (!move || stays_enclosed(*move)) return false;
+    if (uses_creases_) {
+      if (pair_.find_meeting_pair(*move, 0, [](const Piece&, const Piece&) {})) return false;
+      add_after(*move, kInfinity<double>);
+      return true;
     }
-    const double limit = max(kJamRatio * depth, margin_);
-    if (near_->reach < limit) near_.emplace(pair_, V{}, limit);
+    // A move beyond the neighbourhood may only have left it. Then the shapes are not nearest where
+    // the move ends.
+    add(near_->pairs, *move);
+    const auto ends_move = [&](const PieceContact& contact) {
+      return contact.is_nearest && contact.gap <= 2 * skin_ + kTouchAfterMove * norm(*move);
+    };
+    if (std::ranges::any_of(contacts_, ends_move)) return true;
+    contacts_.clear();
+    return false;
+  }
+
+  /// Fails unless each patch is parted by a move up to `limit`, or is jammed.
+  bool add_patches(double limit) {
+    near_.emplace(pair_, V{}, limit);
     const std::vector<std::span<NearPair>> patches = split_into_patches(limit);
     for (const std::span<NearPair> patch : patches) {
-      if (const std::optional<V> move = part(patch, limit, true)) {
-        if (patches.size() == 1) return add_if_outside(*move);
+      if (const std::optional<V> move = part(patch, limit, kSamples)) {
+        if (patches.size() == 1 && stays_enclosed(*move)) return false;
         add(patch, *move);
       } else if (!add_jammed(patch, limit)) {
         return false;
@@ -108,7 +152,7 @@ class ContactSearch {
   }
 
   /// Sorts the pairs so that no curve in which the shapes cross, after any move up to `limit`, has
-  /// pairs in two patches. The deepest pair of a patch stays its first.
+  /// pairs in two patches.
   std::vector<std::span<NearPair>> split_into_patches(double limit) {
     std::vector<NearPair>& pairs = near_->pairs;
     // Only pairs that meet by then matter, but the others have contacts and need a patch too.
@@ -171,49 +215,60 @@ class ContactSearch {
     const auto is_pierced = [](const std::array<bool, 2>& sides) { return sides[0] && sides[1]; };
     if ((move && norm(*move) <= limit) || std::ranges::any_of(sides_touched, is_pierced))
       return false;
-    contacts.insert(contacts.end(), found.begin(), found.end());
+    reach_ = max(reach_, limit);
+    contacts_.insert(contacts_.end(), found.begin(), found.end());
     return true;
   }
 
-  /// For deep overlaps, and shapes that are wholly inside.
-  void add_whole() {
-    contacts.clear();
+  /// A move that parts the whole shapes, however deep they overlap. There may be none that leaves a
+  /// one-sided sheet at its front.
+  struct WholeMove {
+    std::optional<V> move;
+    double lower_bound = 0;
+    /// Of the pieces that touch after it.
+    double piece_size = 0;
+  };
+
+  WholeMove part_whole() const {
     WholeObstacle obstacle(pair_, skin_, true);
-    const PartingResult found =
-        obstacle.part({.optimality = kDepthOptimality, .trials = kWholeTrials});
-    if (!found.best) return;
-    // Between two fine meshes, the number of pairs grows with the fourth power of the reach.
-    const auto& [a, b] = found.best->touch.pair;
-    add_after(found.best->move, max(bounding_radius(a->core()), bounding_radius(b->core())));
+    const auto [best, lower_bound] =
+        obstacle.part({.optimality = kWholeContactOptimality, .samples = kSamples});
+    return best ? WholeMove{best->move, lower_bound, best->touch.pair.size()} : WholeMove{};
+  }
+
+  void add_whole(const WholeMove& whole) {
+    contacts_.clear();
+    // Between two fine meshes, the number of pairs grows with the third power of the reach.
+    if (whole.move) add_after(*whole.move, whole.piece_size / 4);
   }
 
   const LocalPair& pair_;
+  const ContactsRequest& request_;
   double skin_;
   /// With the skin.
   double margin_;
   ContactMaker maker_;
+  bool uses_creases_;
   std::optional<Neighborhood> near_;
+  /// The widest gap that a contact had when it was found.
+  double reach_ = 0;
+  std::vector<PieceContact> contacts_;
+  std::vector<LoosePoint> points_;
 };
 
 /// Calls `use(body, manifold)` with each manifold, in the world's frame.
 template <class Use>
 void for_each_manifold(const LocalPair& pair, const ContactsRequest& request, const Use& use) {
-  // Merging chooses among all points.
-  const ContactRequest<double> each = {request.margin,
-                                       request.reduce ? kMaxContacts : request.most};
-  ContactSearch search(pair, each);
+  ContactSearch search(pair, request);
   search.run();
-  std::vector<PieceContact>& contacts = search.contacts;
-  if (request.reduce && !contacts.empty())
-    contacts = reduce_contacts(std::move(contacts), request.most, search.reach(), pair.larger);
-  for (auto& [manifold, pieces, is_nearest] : contacts) {
+  search.finish([&](Manifold<double> manifold, const ContactNames& names) {
     for (int k = 0; k < manifold.count; ++k) manifold.contacts[k].position += pair.origin;
-    manifold.triangle_a = pieces.a->name.triangle;
-    manifold.triangle_b = pieces.b->name.triangle;
-    manifold.child_a = pieces.a->name.child;
-    manifold.child_b = pieces.b->name.child;
-    use(pieces.a->name.body, manifold);
-  }
+    manifold.triangle_a = names.triangles.a;
+    manifold.triangle_b = names.triangles.b;
+    manifold.child_a = names.children.a;
+    manifold.child_b = names.children.b;
+    use(names.body, manifold);
+  });
 }
 
 /// Two shapes that cannot be moved apart are taken apart, until they can or are refused.
@@ -259,15 +314,23 @@ void sort_by_pieces(Manifolds& manifolds) {
 }
 
 std::optional<Distance<double>> exact_fit(const LocalPair& pair) {
-  const ContactRequest<double> request;
+  const ContactsRequest request;
   ContactSearch search(pair, request);
-  if (!search.add_exact_fit()) return {};
-  const auto& [manifold, pieces, is_nearest] = search.contacts[0];
-  const V& point = manifold.contacts[0].position;
-  const PieceName& a = pieces.a->name;
-  const PieceName& b = pieces.b->name;
-  return Distance<double>{0,          point,      point,   manifold.normal, 64 * pair.rounding,
-                          a.triangle, b.triangle, a.child, b.child};
+  std::optional<Distance<double>> fit;
+  if (!search.add_exact_fit()) return fit;
+  search.finish([&](const Manifold<double>& manifold, const ContactNames& names) {
+    const V& point = manifold.contacts[0].position;
+    fit = Distance<double>{0,
+                           point,
+                           point,
+                           manifold.normal,
+                           64 * pair.rounding,
+                           names.triangles.a,
+                           names.triangles.b,
+                           names.children.a,
+                           names.children.b};
+  });
+  return fit;
 }
 
 }  // namespace abut::detail

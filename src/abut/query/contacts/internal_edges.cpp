@@ -6,6 +6,7 @@
 // - If one rises by about as much as the normal leans from its face, the surface goes on flat, and
 //   the face's own normal is taken.
 // - If one rises steeply, there is a nearer contact, and this one is dropped.
+#include <abut/mesh/rigid/mesh_data.hpp>
 #include <abut/query/contacts/internal_edges.hpp>
 #include <abut/query/contacts/piece_manifold.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
@@ -70,40 +71,51 @@ ContactMaker::ContactMaker(const LocalPair& pair, const ContactRequest<double>& 
       skin_(skin),
       has_seams_{has_seams(pair.shapes(Side::kFirst)), has_seams(pair.shapes(Side::kSecond))} {}
 
-/// The quick way, for a surface that knows its neighbours.
-void ContactMaker::find_rise_past_edges(Witness& witness) const {
+/// The quick way, for a mesh, which knows its neighbours.
+void ContactMaker::find_rise_past_edges(Witness& witness, const MeshData& mesh) const {
   const Piece& piece = witness.piece;
   const Triangle<double>& triangle = piece.triangle();
-  int edges = 0;
-  bool is_on_rim = false;
+  const std::int32_t index = piece.name.triangle;
+  const double near2 = square(witness.error * skin_ + 4 * pair_.rounding);
+  const V normal = along(piece.pose.rotation, witness.normal);
+  const bool has_seam = has_seams_[static_cast<int>(witness.side)];
+
+  for (int corner = 0; corner < 3; ++corner) {
+    if (squared_norm(witness.point - triangle[corner]) > near2) continue;
+    const Creases& creases = mesh.creases();
+    const std::int32_t vertex = creases.welded(mesh.triangles[index][corner]);
+    double rise2 = 0;
+    for (const std::int32_t next : creases.ring(vertex)) {
+      const V edge = mesh.vertices[next] - mesh.vertices[vertex];
+      rise2 = max(rise2, square(max(dot(edge, normal), 0)) / squared_norm(edge));
+    }
+    witness.rise = sqrt(rise2);
+    // A face between two edges may be steeper than both, but only if one of them rises.
+    witness.is_known =
+        witness.rise <= witness.error && !creases.owned(index).is_at_rim && !has_seam;
+    return;
+  }
   for (int corner = 0; corner < 3; ++corner) {
     const Edge<double> edge(triangle[corner], triangle[next_corner(corner)]);
-    const V offset = witness.point - edge.start;
-    if (squared_norm(edge.across(offset)) > square(skin_)) continue;
-    ++edges;
-    const V* const far = piece.surface->far_vertex(piece.name.triangle, corner);
-    is_on_rim = is_on_rim || far == nullptr;
-    if (far == nullptr) continue;
-    const V past = piece.pose * *far - witness.point;
-    const double share = edge.share(offset);
-    const bool is_within = min(share, 1 - share) > kRimWeight;
-    const V way = normalized(is_within ? edge.across(past) : past, {});
-    is_on_rim = is_on_rim || way == V{};
-    witness.rise = max(witness.rise, dot(way, witness.normal));
+    const std::int32_t far = mesh.adjacency().far_vertices(index)[corner];
+    if (far == kNoIndex || squared_norm(edge.across(witness.point - edge.start)) > near2) continue;
+    const V wing = normalized(edge.across(piece.pose * mesh.vertices[far] - edge.start), {});
+    witness.rise = max(dot(wing, witness.normal), 0);
+    witness.is_known = !mesh.creases().owned(index).is_at_rim && !has_seam;
+    return;
   }
-  witness.is_known = edges == 1 && !is_on_rim && !has_seams_[static_cast<int>(witness.side)];
 }
 
 /// The sure way, which also crosses the seams between shells, children and bodies.
 void ContactMaker::find_rise_all_round(Witness& witness) const {
   const Piece& own = witness.piece;
-  pair_.for_pieces_at(witness.side, witness.point, skin_, [&](const Piece& piece) {
+  pair_.for_pieces_at(witness.side, witness.point, skin_ / 4, [&](const Piece& piece) {
     if (piece.name.path == own.name.path) return;
     if (piece.is_triangle() &&
         piece.extent_along(witness.normal) - piece.thickness <= dot(witness.point, witness.normal))
       return;
     const V foot = project(piece, witness.point);
-    if (squared_norm(foot - witness.point) <= square(skin_))
+    if (squared_norm(foot - witness.point) <= square(skin_ / 4))
       witness.rise = max(witness.rise, rise_from(piece, foot, witness.normal));
   });
 }
@@ -133,14 +145,15 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
 
   for (Witness* const witness : witnesses) {
     const Piece& piece = witness->piece;
-    if (piece.surface != nullptr) find_rise_past_edges(*witness);
+    witness->face = face_normal(piece, witness->normal, pair_.rounding);
+    if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
+    const Mesh* const mesh = piece.surface != nullptr ? piece.surface->mesh() : nullptr;
+    if (mesh != nullptr && !witness->is_on_face()) find_rise_past_edges(*witness, mesh->data());
     if (witness->rise > kMostRiseAtFace) return {};
   }
   for (Witness* const witness : witnesses) {
     const Piece& piece = witness->piece;
     if (piece.has_front() && dot(piece.outward_normal(), witness->normal) <= error) return {};
-    witness->face = face_normal(piece, witness->normal, pair_.rounding);
-    if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
   }
   for (Witness* const witness : witnesses) {
     const bool is_alone =
@@ -166,7 +179,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
       clip_pieces(reference.piece, is_reversed ? *a : *b,
                   {normal, relative, request_.margin + dot(normal, relative), request_.most,
                    has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
-      near.pieces, is_nearest};
+      near.pieces, is_nearest, gap.distance - gap.error};
   Manifold<double>& manifold = contact.manifold;
   if (manifold.count == 0) return {};
 

@@ -5,12 +5,31 @@
 
 namespace abut::detail {
 
+class MeshData;
+
+/// What a manifold is between.
+struct ContactNames {
+  std::int32_t body = 0;
+  IndexPair children;
+  IndexPair triangles;
+};
+
+inline ContactNames names_of(PiecePair pair) {
+  const PieceName& a = pair.a->name;
+  const PieceName& b = pair.b->name;
+  return {a.body, {a.child, b.child}, {a.triangle, b.triangle}};
+}
+
+using ManifoldUse = FunctionRef<void(const Manifold<double>&, const ContactNames&)>;
+
 /// In the pair's frame, and with the second shape where it was before any move.
 struct PieceContact {
   Manifold<double> manifold;
   PiecePair pieces;
   /// Whether the shapes come nearest here, and not only somewhere close by.
   bool is_nearest = false;
+  /// Of the pieces, after the move.
+  double gap = 0;
 };
 
 class ContactMaker {
@@ -20,15 +39,17 @@ class ContactMaker {
   /// The contact of a pair that `move` leaves at least half a skin apart, if it has one.
   std::optional<PieceContact> make(NearPair& near, const Vec3<double>& move) const;
 
+  bool has_any_seams() const { return has_seams_[0] || has_seams_[1]; }
+
  private:
   struct Witness;
 
-  void find_rise_past_edges(Witness& witness) const;
+  void find_rise_past_edges(Witness& witness, const MeshData& mesh) const;
   void find_rise_all_round(Witness& witness) const;
   bool is_buried(Side side, const Vec3<double>& point) const;
 
   const LocalPair& pair_;
-  const ContactRequest<double>& request_;
+  ContactRequest<double> request_;
   double skin_;
   /// For each side: whether it has parts that adjoin or bury each other without sharing an edge.
   std::array<bool, 2> has_seams_;

@@ -1,9 +1,15 @@
 #include <abut/mesh/solid/disjoint_sets.hpp>
+#include <abut/narrow/triangle/distance.hpp>
 #include <abut/query/contacts/neighborhood.hpp>
+#include <abut/runtime/lanes.hpp>
 #include <abut/runtime/validate.hpp>
+#include <abut/shapes/fields.hpp>
 
 namespace abut::detail {
 namespace {
+
+/// The deepest of so many pairs that block a move is the one that is reported.
+constexpr int kBlockersCompared = 8;
 
 /// Stores pieces, and mostly only once: it remembers the last one for each of a few hashes.
 class PieceStore {
@@ -21,43 +27,110 @@ class PieceStore {
 
  private:
   std::vector<Piece>& pieces_;
-  std::array<std::int32_t, 128> recent_;
+  std::array<std::int32_t, 64> recent_;
+};
+
+/// Measures up to four pairs of bare triangles at once.
+class TriangleBatch {
+ public:
+  TriangleBatch(const Vec3<double>& move, double cutoff) : move_(move), cutoff_(cutoff) {}
+
+  void add(NearPair& near) {
+    waiting_[count_++] = &near;
+    if (count_ == Doubles::kSize) flush();
+  }
+
+  void flush() {
+    if (count_ == 0) return;
+    Triangle<Doubles> s;
+    Triangle<Doubles> t;
+    for (int k = 0; k < Doubles::kSize; ++k) {
+      const auto& [a, b] = waiting_[min(k, count_ - 1)]->pieces;
+      set_lane(s, k, a->triangle());
+      set_lane(t, k, b->triangle());
+    }
+    t = shifted(t, splat<Doubles>(move_));
+    const Bridge<Doubles> bridge = shortest_bridge(s, t);
+    const Doubles length2 = squared_norm(bridge.step);
+    // The bridge of triangles that cross means nothing, and does not part them.
+    const unsigned apart = bits(gap_along(s, t, bridge.step) > length2 * 0.5);
+    const Doubles length = sqrt(length2);
+    const Vec3<Doubles> normal = bridge.step * reciprocal(length);
+    for (int k = 0; k < count_; ++k) {
+      PieceGap& gap = waiting_[k]->gap;
+      if ((apart >> k & 1) != 0) {
+        gap = {length[k], get_lane<double>(normal, k), get_lane<double>(bridge.start, k)};
+      } else {
+        gap = gap_after(waiting_[k]->pieces, move_, cutoff_);
+      }
+    }
+    count_ = 0;
+  }
+
+ private:
+  const Vec3<double>& move_;
+  double cutoff_;
+  std::array<NearPair*, Doubles::kSize> waiting_ = {};
+  int count_ = 0;
 };
 
 }  // namespace
 
+void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff) {
+  TriangleBatch batch(move, cutoff);
+  for (NearPair& near : pairs) {
+    if (near.move == move && near.gap.distance < kInfinity<double>) continue;
+    near.move = move;
+    if (near.pieces.are_bare_triangles()) {
+      batch.add(near);
+    } else {
+      near.gap = gap_after(near.pieces, move, cutoff);
+    }
+  }
+  batch.flush();
+}
+
 Neighborhood::Neighborhood(const LocalPair& pair, const Vec3<double>& center, double within)
     : reach(within) {
+  constexpr std::size_t kUsualCount = 16;
+  pieces_.reserve(kUsualCount);
   PieceStore first(pieces_);
   PieceStore second(pieces_);
   std::vector<IndexPair> places;
+  places.reserve(kUsualCount);
   pair.for_pairs_near(center, Collector(reach), [&](const Piece& a, const Piece& b) {
-    const PieceGap gap = gap_after({&a, &b}, center, reach);
-    if (gap.distance == kInfinity<double>) return;
-    require_pair_count(16 * pairs.size());
-    nearest = min(nearest, gap.distance);
+    require_pair_count(16 * places.size());
     places.push_back({first.add(a), second.add(b)});
-    pairs.push_back({{}, center, gap});
   });
-  for (std::size_t k = 0; k < pairs.size(); ++k)
-    pairs[k].pieces = {&pieces_[places[k].a], &pieces_[places[k].b]};
-  if (nearest >= 0) return;
-  const auto apart =
-      std::ranges::partition(pairs, [](const NearPair& near) { return near.gap.distance < 0; });
-  std::ranges::sort(pairs.begin(), apart.begin(), {},
-                    [](const NearPair& near) { return near.gap.distance; });
+  pairs.reserve(places.size());
+  for (const auto [a, b] : places) pairs.push_back({{&pieces_[a], &pieces_[b]}, center, {}});
+  measure(pairs, center, reach);
+  std::erase_if(pairs,
+                [&](const NearPair& near) { return near.gap.distance > reach + near.gap.error; });
+  if (pairs.empty()) return;
+  std::swap(pairs[0], *std::ranges::min_element(
+                          pairs, {}, [](const NearPair& near) { return near.gap.distance; }));
+  nearest = pairs[0].gap.distance;
 }
 
 std::optional<PiecePair> PatchObstacle::blocker(const Vec3<double>& move) {
+  const NearPair* deepest = nullptr;
+  int count = 0;
+  const Vec3<double> heading = normalized(move);
   for (NearPair& near : pairs_) {
     // The gap is convex in the move, so it is above its tangent plane at the last one.
     if (near.gap.distance + dot(near.gap.normal, move - near.move) >= skin_ / 2) continue;
-    if (near.gap_at(move).distance < skin_ / 2) return near.pieces;
+    if (near.move != move && clearing_along(near.pieces, heading, skin_ / 2).slack(move) >= 0)
+      continue;
+    if (near.gap_at(move).distance >= skin_ / 2) continue;
+    if (deepest == nullptr || near.gap.distance < deepest->gap.distance) deepest = &near;
+    if (++count == kBlockersCompared) break;
   }
-  return {};
+  return deepest != nullptr ? std::optional(deepest->pieces) : std::nullopt;
 }
 
-/// Sweep and prune, along the axis in which the boxes spread most.
+/// Sweep and prune, along the axis in which the boxes spread most. A box that stays open absorbs
+/// those that it meets, up to twice its size, so that crowded boxes cost little.
 std::vector<std::int32_t> connected_boxes(std::span<const Aabb<double>> boxes) {
   auto all = Aabb<double>::empty();
   for (const Aabb<double>& box : boxes) all = merge(all, box);
@@ -67,14 +140,26 @@ std::vector<std::int32_t> connected_boxes(std::span<const Aabb<double>> boxes) {
   std::ranges::sort(order, {}, [&](std::int32_t k) { return boxes[k].min[axis]; });
 
   DisjointSets sets(boxes.size());
-  std::vector<std::int32_t> open;
+  struct Open {
+    Aabb<double> box;
+    /// How large it may grow.
+    Vec3<double> most;
+    std::int32_t index;
+  };
+  std::vector<Open> open;
   for (const std::int32_t next : order) {
     const Aabb<double>& box = boxes[next];
-    std::erase_if(open, [&](std::int32_t k) { return boxes[k].max[axis] < box.min[axis]; });
-    for (const std::int32_t k : open) {
-      if (boxes_meet(boxes[k], box)) sets.join(k, next);
+    std::erase_if(open, [&](const Open& other) { return other.box.max[axis] < box.min[axis]; });
+    bool is_absorbed = false;
+    for (Open& other : open) {
+      if (!boxes_meet(other.box, box)) continue;
+      sets.join(other.index, next);
+      const Aabb<double> both = merge(other.box, box);
+      if (is_absorbed || max_component(both.max - both.min - other.most) > 0) continue;
+      other.box = both;
+      is_absorbed = true;
     }
-    open.push_back(next);
+    if (!is_absorbed) open.push_back({box, (box.max - box.min) * 2.0, next});
   }
   for (std::int32_t k = 0; k < std::ssize(order); ++k) order[k] = sets.find(k);
   return order;

@@ -23,6 +23,9 @@ inline Aabb<double> zone_of(PiecePair pair, double reach) {
   return intersection(grown(pair.a->bounds(), reach), grown(pair.b->bounds(), reach));
 }
 
+/// Measures pairs at `move`. Those beyond `cutoff` may get an infinite gap.
+void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff);
+
 /// All pairs of pieces that are within `reach` after the move `center`. No other pair can meet
 /// while the second shape stays within `reach` of there.
 class Neighborhood {
@@ -33,7 +36,7 @@ class Neighborhood {
   ~Neighborhood() = default;
 
   double reach;
-  /// The deepest come first. Their pieces last as long as the neighbourhood.
+  /// The deepest comes first. Their pieces last as long as the neighbourhood.
   std::vector<NearPair> pairs;
   /// The least gap at the centre.
   double nearest = kInfinity<double>;
@@ -57,7 +60,8 @@ class PatchObstacle final : public Obstacle {
   double skin_;
 };
 
-/// For each box, the first of those that it is joined to by a chain of boxes that meet.
+/// For each box, the first of those that it is joined to by a chain of boxes that meet. Boxes
+/// that are apart by less than their size may be joined too.
 std::vector<std::int32_t> connected_boxes(std::span<const Aabb<double>> boxes);
 
 }  // namespace abut::detail

@@ -1,52 +1,41 @@
 #include <abut/query/contacts/reduce.hpp>
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
 
 namespace abut::detail {
 namespace {
 
 using V = Vec3<double>;
-using Group = std::vector<const PieceContact*>;
-
-double deepest(const Manifold<double>& manifold) {
-  return std::ranges::min(manifold, {}, &Contact<double>::penetration).penetration;
-}
 
 struct Candidate {
-  Contact<double> contact;
-  const PieceContact* source;
-  /// 0 on a vertex of the smaller shape, 1 on one of the larger, and otherwise 2.
-  int rank;
+  const LoosePoint* point;
+  /// A stable order, with vertices first.
+  std::uint64_t order;
   /// In the plane of the manifold.
   V place = {};
   /// From 1 for the deepest to a half for the shallowest that there could be.
   double weight = 1;
 
-  auto order() const {
-    return std::tuple(rank, source->pieces.a->name.path, source->pieces.b->name.path, contact.id);
-  }
+  double penetration() const { return point->contact.penetration; }
 };
 
 /// A vertex keeps its id whichever piece of the other shape it is over.
-Candidate candidate_of(const PieceContact& source, Contact<double> contact, Side larger) {
+LoosePoint loose_point(const PieceContact& source, Contact<double> contact, std::int32_t patch,
+                       Side larger) {
   const auto is_vertex = [](std::uint64_t feature) { return feature >> 30 == 0; };
   const std::uint64_t feature_a = contact.id >> 32;
   const std::uint64_t feature_b = contact.id & 0xffffffff;
   std::uint64_t id_a = mixed_hash(source.pieces.a->name.path, feature_a) << 32;
   std::uint64_t id_b = mixed_hash(source.pieces.b->name.path, feature_b) & 0xffffffff;
   const bool a_is_larger = larger == Side::kFirst;
-  int rank = 2;
-  if (is_vertex(a_is_larger ? feature_b : feature_a)) {
-    rank = 0;
+  const bool is_on_smaller = is_vertex(a_is_larger ? feature_b : feature_a);
+  if (is_on_smaller) {
     (a_is_larger ? id_a : id_b) = 0;
   } else if (is_vertex(a_is_larger ? feature_a : feature_b)) {
-    rank = 1;
     (a_is_larger ? id_b : id_a) = 0;
   }
   contact.id = id_a | id_b;
-  return {contact, &source, rank};
+  return {contact, source.manifold.normal, patch, is_on_smaller, names_of(source.pieces)};
 }
 
 /// The candidate of the highest score above `least`. Near ties go to the first, so that the choice
@@ -95,79 +84,79 @@ std::vector<const Candidate*> spanning(std::span<const Candidate> candidates, in
   return kept;
 }
 
-/// The first of `group` is the deepest, and gives the normal.
-PieceContact merged(const Group& group, int most, double reach, Side larger) {
-  std::vector<Candidate> candidates;
+void merge(std::span<Candidate> candidates, const LoosePoint& deepest, int most, double reach,
+           ManifoldUse use) {
+  std::ranges::sort(candidates, {}, [](const Candidate& c) { return std::pair(c.order, c.point); });
   V center;
-  for (const PieceContact* const source : group) {
-    for (const Contact<double>& contact : source->manifold) {
-      candidates.push_back(candidate_of(*source, contact, larger));
-      center += contact.position;
-    }
-  }
-  std::ranges::sort(candidates, {}, &Candidate::order);
-  const V normal = group[0]->manifold.normal;
-  const Mat3<double> frame = Mat3<double>::from_z(normal);
-  const double least = deepest(group[0]->manifold);
-  double width = 0;
+  for (const Candidate& c : candidates) center += c.point->contact.position;
+  center = center / static_cast<double>(candidates.size());
+  const Mat3<double> frame = Mat3<double>::from_z(deepest.normal);
+  const double least = deepest.contact.penetration;
+  double width2 = 0;
   for (Candidate& c : candidates) {
-    c.place = along(frame, c.contact.position - center / static_cast<double>(candidates.size()));
+    c.place = along(frame, c.point->contact.position - center);
     c.place.z = 0;
-    c.weight = 1 - min((c.contact.penetration - least) * reciprocal(reach), 1.0) / 2;
-    width = max(width, norm(c.place));
+    c.weight = 1 - min((c.penetration() - least) * reciprocal(reach), 1.0) / 2;
+    width2 = max(width2, squared_norm(c.place));
   }
 
   std::vector<const Candidate*> kept = spanning(candidates, most);
-  const auto is_deepest = [&](const Candidate* c) {
-    return c->contact.penetration <= least + kMergedDepthLoss * width;
+  const auto is_deepest = [&, limit = least + kMergedDepthLoss * sqrt(width2)](const Candidate* c) {
+    return c->penetration() <= limit;
   };
   if (std::ranges::none_of(kept, is_deepest)) {
     const Candidate* const lost = best_of(
         candidates, -1, [&](const Candidate& c) { return is_deepest(&c) ? norm(c.place) : -1; });
-    if (std::ssize(kept) == most) {
-      kept.erase(std::ranges::min_element(
-          kept, {}, [&](const Candidate* c) { return squared_norm(c->place - lost->place); }));
-    }
+    const auto nearest = std::ranges::min_element(
+        kept, {}, [&](const Candidate* c) { return squared_norm(c->place - lost->place); });
+    if (std::ssize(kept) == most) kept.erase(nearest);
     kept.push_back(lost);
   }
 
-  std::ranges::sort(kept, {}, &Candidate::order);
-  PieceContact result = {{}, kept[0]->source->pieces};
-  Manifold<double>& manifold = result.manifold;
-  manifold.normal = normal;
+  std::ranges::sort(kept);
+  Manifold<double> manifold;
+  manifold.normal = deepest.normal;
   for (const Candidate* const c : kept) {
-    Contact<double> contact = c->contact;
+    Contact<double> contact = c->point->contact;
     while (std::ranges::count(manifold, contact.id, &Contact<double>::id) > 0) ++contact.id;
     manifold.contacts[manifold.count++] = contact;
   }
-  return result;
+  use(manifold, kept[0]->point->names);
 }
 
 }  // namespace
 
-std::vector<PieceContact> reduce_contacts(std::vector<PieceContact> contacts, int most,
-                                          double reach, Side larger) {
-  Group rest(contacts.size());
-  std::ranges::transform(contacts, rest.begin(), [](const PieceContact& c) { return &c; });
-  std::ranges::stable_sort(rest, {}, [](const PieceContact* c) { return deepest(c->manifold); });
-  std::vector<PieceContact> reduced;
-  std::vector<Aabb<double>> zones;
-  for (auto first = rest.begin(); first != rest.end();) {
-    const PieceContact& leader = **first;
-    const auto last = std::stable_partition(first, rest.end(), [&](const PieceContact* c) {
-      return c->pieces.a->name.body == leader.pieces.a->name.body &&
-             dot(c->manifold.normal, leader.manifold.normal) >= kMergedCosine;
-    });
-    zones.clear();
-    for (auto c = first; c != last; ++c) zones.push_back(zone_of((*c)->pieces, reach));
-    const std::vector<std::int32_t> labels = connected_boxes(zones);
-    std::vector<Group> groups(labels.size());
-    for (const std::int32_t label : labels) groups[label].push_back(*first++);
-    for (const Group& group : groups) {
-      if (!group.empty()) reduced.push_back(merged(group, most, reach, larger));
-    }
+void add_loose_points(std::span<const PieceContact> contacts, double reach, Side larger,
+                      std::vector<LoosePoint>& points) {
+  std::vector<Aabb<double>> zones(contacts.size());
+  std::ranges::transform(contacts, zones.begin(),
+                         [&](const PieceContact& c) { return zone_of(c.pieces, reach); });
+  const std::vector<std::int32_t> patches = connected_boxes(zones);
+  for (std::size_t k = 0; k < contacts.size(); ++k) {
+    for (const Contact<double>& contact : contacts[k].manifold)
+      points.push_back(loose_point(contacts[k], contact, patches[k], larger));
   }
-  return reduced;
+}
+
+void merge_points(std::span<const LoosePoint> points, int most, double reach, ManifoldUse use) {
+  std::vector<Candidate> rest(points.size());
+  std::ranges::transform(points, rest.begin(), [](const LoosePoint& point) {
+    return Candidate{&point, std::uint64_t{!point.is_vertex} << 63 | point.contact.id >> 1};
+  });
+  const auto group_of = [](const Candidate& c) {
+    return std::pair(c.point->patch, c.point->names.body);
+  };
+  std::ranges::sort(rest, {}, group_of);
+  for (auto first = rest.begin(); first != rest.end();) {
+    const auto end = std::ranges::upper_bound(first, rest.end(), group_of(*first), {}, group_of);
+    const LoosePoint& deepest =
+        *std::ranges::min_element(first, end, {}, &Candidate::penetration)->point;
+    const auto last = std::partition(first, end, [&](const Candidate& c) {
+      return dot(c.point->normal, deepest.normal) >= kMergedCosine;
+    });
+    merge({first, last}, deepest, most, reach, use);
+    first = last;
+  }
 }
 
 }  // namespace abut::detail

@@ -98,13 +98,9 @@ bool pair_intersects(const ShapeRef& a, const ShapeRef& b, const IntersectReques
 
 Distance<double> pair_distance(const ShapeRef& a, const ShapeRef& b,
                                const DistanceRequest& request) {
-  const bool needs_search = request.depth == Depth::kWhole && needs_depth_search(a, b);
-  DistanceRequest first = request;
-  if (request.depth == Depth::kWhole) first.depth = needs_search ? Depth::kNone : Depth::kPieces;
-  const Distance<double> gap = kernels_for(a, b).distance(a, b, first);
-  if (gap.distance > 0) return gap;
-  if (needs_search) return penetration_depth(a, b).value_or(without_depth(gap));
-  return request.depth == Depth::kNone ? without_depth(gap) : gap;
+  const Distance<double> gap = kernels_for(a, b).distance(a, b, request);
+  if (gap.distance > 0 || request.depth == Depth::kPieces) return gap;
+  return request.depth == Depth::kNone ? without_depth(gap) : whole_depth(a, b, gap);
 }
 
 }  // namespace abut::detail

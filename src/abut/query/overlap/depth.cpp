@@ -10,8 +10,7 @@ namespace {
 
 using V = Vec3<double>;
 
-/// The moves that are tried for one depth.
-const int kTrials = getenv("TRIALS") ? atoi(getenv("TRIALS")) : 200;
+const int kSamples = getenv("TRIALS") ? atoi(getenv("TRIALS")) : 48;
 
 /// The triangle of a convex mesh that a point of its hull lies on.
 std::int32_t triangle_at(const ShapeRef& shape, const V& point) {
@@ -27,10 +26,24 @@ Distance<double> on_meshes(const LocalPair& pair, Distance<double> gap) {
   return gap;
 }
 
-std::optional<Distance<double>> searched_depth(const LocalPair& pair, double skin) {
+/// Whether the way out of the deepest pieces parts the whole shapes. There is then no shorter one.
+bool parts_all(const LocalPair& pair, const Distance<double>& of_pieces, double skin) {
+  const auto is_free = [&](double length) {
+    const V move = of_pieces.normal * length;
+    return !pair.find_meeting_pair(move, 0, [](const Piece&, const Piece&) {}) &&
+           !pair.find_enclosure(move);
+  };
+  const double depth = -of_pieces.distance;
+  return depth > skin && is_free(depth + skin) &&
+         is_free(depth * (1 + kOvershootShare) + kOvershoot * pair.size);
+}
+
+std::optional<Distance<double>> searched_depth(const LocalPair& pair, double least, double skin) {
   WholeObstacle obstacle(pair, skin, false);
-  const auto [best, lower_bound] = obstacle.part(
-      {.optimality = kDepthOptimality, .trials = kTrials, .overshoot = kOvershoot * pair.size});
+  const auto [best, lower_bound] = obstacle.part({.optimality = kDepthOptimality,
+                                                  .samples = kSamples,
+                                                  .overshoot = kOvershoot * pair.size,
+                                                  .lower_bound = least});
   if (!best) return {};
   const auto& [move, touch] = *best;
   const V normal = normalized(move, touch.normal);
@@ -54,11 +67,9 @@ std::optional<Distance<double>> searched_depth(const LocalPair& pair, double ski
 
 }  // namespace
 
-bool needs_depth_search(const ShapeRef& a, const ShapeRef& b) {
-  return !(a.is_convex() && b.is_convex()) && !is_unbounded(a) && !is_unbounded(b);
-}
-
-std::optional<Distance<double>> penetration_depth(const ShapeRef& a, const ShapeRef& b) {
+Distance<double> whole_depth(const ShapeRef& a, const ShapeRef& b,
+                             const Distance<double>& of_pieces) {
+  if ((a.is_convex() && b.is_convex()) || is_unbounded(a) || is_unbounded(b)) return of_pieces;
   const LocalPair pair({&a, 1}, b);
   std::optional<Distance<double>> gap = convex_solids_distance(pair, kInfinity<double>);
   if (gap) {
@@ -66,17 +77,17 @@ std::optional<Distance<double>> penetration_depth(const ShapeRef& a, const Shape
   } else {
     const bool iterates = is_iterative(a) || is_iterative(b);
     const double skin = (iterates ? kCurvedDepthSkin : kDepthSkin) * pair.size + 8 * pair.rounding;
-    gap = searched_depth(pair, skin);
+    if (parts_all(pair, of_pieces, skin)) return of_pieces;
+    gap = searched_depth(pair, max(-of_pieces.distance - of_pieces.error_bound, 0), skin);
+    // The shapes may meet only by rounding.
+    if (!gap) return without_depth(of_pieces);
     // A peg in a hole of its own size can only be drawn out, but it does not overlap the hole.
-    if (gap && gap->error_bound >= -gap->distance && gap->distance < 0) {
-      if (const std::optional<Distance<double>> fit = exact_fit(pair)) gap = fit;
-    }
+    if (gap->distance < 0 && gap->error_bound >= -gap->distance)
+      gap = exact_fit(pair).value_or(*gap);
   }
-  if (gap) {
-    gap->point_a += pair.origin;
-    gap->point_b += pair.origin;
-  }
-  return gap;
+  gap->point_a += pair.origin;
+  gap->point_b += pair.origin;
+  return *gap;
 }
 
 }  // namespace abut::detail

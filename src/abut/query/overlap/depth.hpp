@@ -5,11 +5,9 @@
 
 namespace abut::detail {
 
-/// Whether the depth of two shapes is more than the table of pairs gives. It is not if both are
-/// convex or either is unbounded.
-bool needs_depth_search(const ShapeRef& a, const ShapeRef& b);
-
-/// For shapes that are known to intersect. None if they do so only by rounding.
-std::optional<Distance<double>> penetration_depth(const ShapeRef& a, const ShapeRef& b);
+/// The distance of `Depth::kWhole`, from that of `Depth::kPieces`. It is the same if both shapes
+/// are convex or either is unbounded.
+Distance<double> whole_depth(const ShapeRef& a, const ShapeRef& b,
+                             const Distance<double>& of_pieces);
 
 }  // namespace abut::detail

@@ -79,6 +79,23 @@ struct Member {
   }
 };
 
+/// The elements of a member, of which the last few are kept. One tree against another asks for the
+/// same ones again and again.
+class RecentElements {
+ public:
+  explicit RecentElements(const Member& member) : member_(member) {}
+
+  const Piece& operator[](std::int32_t index) {
+    std::optional<Piece>& known = pieces_[mixed_hash(0, index) % pieces_.size()];
+    if (!known || known->name.triangle != index) known.emplace(member_.element(index));
+    return *known;
+  }
+
+ private:
+  const Member& member_;
+  std::array<std::optional<Piece>, 32> pieces_;
+};
+
 Member member_of(std::span<const ShapeRef> side, std::int32_t body) {
   return {side[body], {.body = body, .path = static_cast<std::uint64_t>(body) << 32}};
 }
@@ -124,9 +141,10 @@ struct PairSearch {
   void for_pieces(const Member& a, const Member& b, PiecePairVisit visit) const {
     if (mesh_of(a.shape) != nullptr && mesh_of(b.shape) != nullptr) {
       const ShapeRef moved = shifted(b.shape, move);
-      search_triangle_pairs(
-          mesh_view(a.shape), mesh_view(moved), collector.bound(),
-          [&](IndexPair found) { visit(a.element(found.a), b.element(found.b)); });
+      RecentElements first(a);
+      RecentElements second(b);
+      search_triangle_pairs(mesh_view(a.shape), mesh_view(moved), collector.bound(),
+                            [&](IndexPair found) { visit(first[found.a], second[found.b]); });
     } else if (b.shape.is_convex()) {
       piece_by_piece(b, a, move, [&](const Piece& y, const Piece& x) { visit(x, y); });
     } else {
@@ -193,8 +211,10 @@ bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit v
   search.for_members([&](const Member& a, const Member& b) {
     const TreePair trees(a.shape, shifted(b.shape, move));
     if (trees.kernels != nullptr) {
-      const Distance<double> touch = trees.touching({});
-      if (touch.distance <= 0) finish(a.element(touch.triangle_a), b.element(touch.triangle_b));
+      IndexPair found;
+      if (!trees.kernels->within(trees.first, trees.second, 0, {.last = &found})) return;
+      if (trees.is_swapped) std::swap(found.a, found.b);
+      finish(a.element(found.a), b.element(found.b));
       return;
     }
     search.for_pieces(a, b, [&](const Piece& x, const Piece& y) {

@@ -17,13 +17,18 @@ namespace {
 using V = Vec3<double>;
 using Clearings = std::vector<Clearing>;
 
+/// After so many moves, no shorter way out is looked for. Finding the first is never cut short.
+constexpr int kMostTrials = 512;
 constexpr int kMostDiveSteps = 12;
 constexpr int kMostDescentSteps = 48;
 /// Every third step of a march halves what is left, so these reach the precision of a double.
 constexpr int kMostMarchSteps = 200;
 /// The rays that widen, beside those that the overlap suggests.
-constexpr int kSpreadRays = 12;
-constexpr double kWidening = 1.5;
+constexpr int kSpreadRays = 8;
+constexpr double kWidening = 1.7;
+/// The moves that are sampled where the overlap is deeper than its pieces are large. Their own ways
+/// out then say little, so there are no dives.
+constexpr int kDeepSamples = 16;
 
 /// A low-discrepancy sequence of unit vectors: any first few are spread evenly.
 V spread_direction(int index) {
@@ -41,13 +46,13 @@ class PartingSearch {
     const std::optional<PiecePair> first = blocker({});
     if (first) {
       const PieceGap gap = gap_after(*first, {});
-      result_.lower_bound = max(-gap.distance - gap.error, 0);
+      result_.lower_bound = max(-gap.distance - gap.error, options_.lower_bound);
       dive(clearing_along(*first, gap.normal, skin_));
     } else if (!obstacle_.enclosed_for({}, {0, 0, 1})) {
       return {};
     }
-    if (options_.is_thorough && !is_settled()) widen(first);
-    if (options_.is_thorough && result_.best) sample();
+    if (options_.samples > 0 && !result_.best) widen(first);
+    if (result_.best) sample();
     if (options_.overshoot > 0 && result_.best) leave_room();
     return result_;
   }
@@ -59,7 +64,7 @@ class PartingSearch {
   }
   bool is_enclosed(const V& move) { return obstacle_.enclosed_for(move, {0, 0, 1}).has_value(); }
   bool is_free(const V& move) { return !blocker(move) && !is_enclosed(move); }
-  bool is_spent() const { return trials_ >= options_.trials; }
+  bool is_spent() const { return trials_ >= kMostTrials; }
 
   /// A move is worth looking for if it is shorter than this.
   double wanted() const { return result_.best ? length_ / (1 + options_.optimality) : length_; }
@@ -183,8 +188,8 @@ class PartingSearch {
     const std::vector<V> directions = ray_directions(first);
     // Each ray is known to be blocked up to its reach.
     std::vector<double> reaches(directions.size(), result_.lower_bound);
-    for (double radius = result_.lower_bound; radius < wanted();) {
-      for (std::size_t k = 0; k < directions.size() && radius < wanted(); ++k) {
+    for (double radius = result_.lower_bound; radius < wanted() && !result_.best;) {
+      for (std::size_t k = 0; k < directions.size() && !result_.best; ++k) {
         if (reaches[k] > radius) continue;
         const V move = directions[k] * radius;
         if (const std::optional<PiecePair> pair = blocker(move)) {
@@ -202,9 +207,12 @@ class PartingSearch {
   }
 
   void sample() {
-    for (int index = kSpreadRays; !is_settled() && !is_spent(); ++index) {
-      const V move = spread_direction(index) * wanted();
+    for (int index = 0; !is_settled() && !is_spent(); ++index) {
+      const bool is_deep = length_ > result_.best->touch.pair.size() / 4;
+      if (index >= (is_deep ? kDeepSamples : options_.samples)) return;
+      const V move = spread_direction(kSpreadRays + index) * wanted();
       if (const std::optional<PiecePair> pair = blocker(move)) {
+        if (is_deep) continue;
         if (const Clearing exit = own_clearing(*pair, move); exit.offset > 0) dive(exit);
       } else if (!is_enclosed(move)) {
         descend(land(move));

@@ -44,12 +44,13 @@ struct PartingOptions {
   double limit = kInfinity<double>;
   /// No other way out is looked for that is shorter by less than this share.
   double optimality = 0;
-  /// How many moves may be tried for a shorter way out. Finding the first is never cut short.
-  int trials = 0;
-  /// Whether to look beyond the way that the overlapping pairs themselves point.
-  bool is_thorough = true;
+  /// How many other directions are tried for a shorter way out. With none, the search goes only the
+  /// way that the overlapping pairs themselves point, and may find nothing.
+  int samples = 0;
   /// If it is not 0, the shapes stay apart for this much farther along the move, where they can.
   double overshoot = 0;
+  /// It is known that no shorter move parts the shapes.
+  double lower_bound = 0;
   /// A direction that is worth a try, or zero.
   Vec3<double> hint = {};
 };

@@ -51,6 +51,11 @@ struct PiecePair {
   bool is_same(const PiecePair& other) const {
     return a->name.path == other.a->name.path && b->name.path == other.b->name.path;
   }
+  bool are_bare_triangles() const {
+    return a->is_triangle() && b->is_triangle() && a->thickness + b->thickness == 0;
+  }
+  /// About the size of the larger piece.
+  double size() const { return max(bounding_radius(a->core()), bounding_radius(b->core())); }
   bool is_curved() const { return detail::is_curved(a->core()) || detail::is_curved(b->core()); }
 };
 

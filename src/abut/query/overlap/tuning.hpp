@@ -11,6 +11,7 @@ inline constexpr double kContactSkin = 1e-6;
 
 /// The search looks for no other way out that is shorter by less than this share.
 inline constexpr double kDepthOptimality = 0.04;
+inline constexpr double kWholeContactOptimality = 0.1;
 inline constexpr double kContactOptimality = 0.5;
 
 /// A descent ends once it gains less than this share of the move.
@@ -42,6 +43,9 @@ inline constexpr double kCurvedPieceNormalError = 1e-3;
 /// a nearer one. The second figure is for contacts that are on no face.
 inline constexpr double kMostRiseAtFace = 0.09;
 inline constexpr double kMostRiseAtEdge = 0.03;
+
+/// An edge whose faces bend by less than this sine is flat.
+inline constexpr double kFlatCrease = 1e-7;
 
 /// The step, as a share of a piece's size, by which its slope is measured.
 inline constexpr double kSlopeStep = 1e-3;

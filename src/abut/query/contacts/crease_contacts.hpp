@@ -1,0 +1,23 @@
+// The quick way to the contacts of two meshes, where those are to be merged.
+#pragma once
+
+#include <abut/query/contacts/reduce.hpp>
+
+namespace abut::detail {
+
+/// Whether each side is a mesh whose triangles are all joined by their edges.
+bool are_plain_meshes(const LocalPair& pair);
+
+struct CreaseRequest {
+  /// It parts the meshes.
+  Vec3<double> move;
+  /// The widest gap after the move, and before it, that makes a contact.
+  double reach;
+  double margin;
+};
+
+/// The contacts of two plain meshes. None if a rim is near, where only their pieces can tell.
+std::optional<std::vector<LoosePoint>> crease_contacts(const LocalPair& pair,
+                                                       const CreaseRequest& request);
+
+}  // namespace abut::detail
