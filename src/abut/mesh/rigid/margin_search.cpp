@@ -3,41 +3,28 @@
 namespace abut::detail {
 namespace {
 
-/// The slabs along a triangle's normal and across its edges that hold all within a reach of it.
-/// Any axes would do, so their rounding does not matter.
-template <class Real>
-struct Prism {
-  std::array<Slab<Real>, 4> slabs;
+/// The slab along `axis` that holds all within `reach` of `t`. Any axis will do, so its rounding
+/// does not matter.
+ABUT_INLINE Slab<Floats> slab_along(const Triangle<Floats>& t, const Vec3<Floats>& axis,
+                                    Floats reach) {
+  const Vec3<Floats> height = heights(t, axis);
+  // The square of a very short axis underflows.
+  const Floats padding = reach * norm(axis) + kLeastPadding;
+  return {axis, min_component(height) - padding, max_component(height) + padding};
+}
 
-  Prism() = default;
-  ABUT_INLINE Prism(const Triangle<Real>& t, Real reach) {
-    const Vec3<Real> normal = area_normal(t);
-    ABUT_UNROLL
-    for (int k = 0; k < 4; ++k) {
-      const Vec3<Real> axis = k == 3 ? normal : cross(t[next_corner(k)] - t[k], normal);
-      const Vec3<Real> height = heights(t, axis);
-      // The square of a very short axis underflows.
-      const Real padding = reach * norm(axis) + Real(kLeastPadding);
-      slabs[k] = {axis, min_component(height) - padding, max_component(height) + padding};
-    }
+/// The lanes in which `other` is more than `reach` outside an edge of `t`.
+ABUT_INLINE unsigned beyond_edges(const Triangle<Floats>& t, const Vec3<Floats>& normal,
+                                  const Triangle<Floats>& other, Floats reach) {
+  unsigned lanes = 0;
+  ABUT_UNROLL
+  for (int k = 0; k < 3; ++k) {
+    const Vec3<Floats> outward = cross(t[next_corner(k)] - t[k], normal);
+    const Floats gap = max(gap_along(t, other, outward) - kLeastPadding, Floats(0));
+    lanes |= bits(gap * gap > reach * reach * squared_norm(outward) + kTiny<float>);
   }
-
-  /// One of them, in all lanes.
-  ABUT_INLINE Prism lane(int index) const {
-    Prism one;
-    ABUT_UNROLL
-    for (int k = 0; k < 4; ++k) {
-      const auto& [axis, low, high] = slabs[k];
-      one.slabs[k] = {get_lane<Real>(axis, index), low[index], high[index]};
-    }
-    return one;
-  }
-
-  ABUT_INLINE auto excludes(const Triangle<Real>& t) const {
-    return either(either(outside(slabs[0], t), outside(slabs[1], t)),
-                  either(outside(slabs[2], t), outside(slabs[3], t)));
-  }
-};
+  return lanes;
+}
 
 /// Keys are gaps between volumes.
 struct MarginSearch {
@@ -63,14 +50,17 @@ struct MarginSearch {
     if (near_a == 0 || near_b == 0) return;
     const LeafPair pair(frame, leaf_a, leaf_b);
     const Floats reach = limit / pair.size + 2 * pair.error;
-    const Prism<Floats> prisms_a(pair.a, reach);
-    const Prism<Floats> prisms_b(pair.b, reach);
+    const Slab<Floats> slabs_a = slab_along(pair.a, area_normal(pair.a), reach);
+    const Slab<Floats> slabs_b = slab_along(pair.b, area_normal(pair.b), reach);
     const Aabb<Floats> boxes_b = grown(bounds(pair.b), reach);
     for (const int i : LanesOf(near_a)) {
       const Triangle<Floats> one = get_lane<Floats>(pair.a, i);
-      unsigned near = near_b & bits(boxes_meet(bounds(one), boxes_b));
-      if (near == 0 || (near &= ~bits(prisms_b.excludes(one))) == 0) continue;
-      for (const int j : LanesOf(near & ~bits(prisms_a.lane(i).excludes(pair.b))))
+      const Slab<Floats> slab = {get_lane<Floats>(slabs_a.normal, i), slabs_a.low[i],
+                                 slabs_a.high[i]};
+      const unsigned near = near_b & bits(boxes_meet(bounds(one), boxes_b)) &
+                            ~bits(either(outside(slab, pair.b), outside(slabs_b, one)));
+      if (near == 0) continue;
+      for (const int j : LanesOf(near & ~beyond_edges(one, slab.normal, pair.b, reach)))
         visit({frame.a.leaf_triangles[index_a][i], frame.b.leaf_triangles[index_b][j]});
     }
   }

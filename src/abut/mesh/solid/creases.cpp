@@ -1,5 +1,5 @@
+#include <abut/math/tolerances.hpp>
 #include <abut/mesh/solid/creases.hpp>
-#include <abut/query/overlap/tuning.hpp>
 #include <abut/shapes/measures.hpp>
 #include <abut/shapes/nearest.hpp>
 #include <abut/shapes/results.hpp>

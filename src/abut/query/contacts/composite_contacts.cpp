@@ -32,8 +32,7 @@ class ContactSearch {
         request_(request),
         skin_(kContactSkin * pair.size + 64 * pair.rounding),
         margin_(request.margin + skin_),
-        // Merging chooses among all points.
-        maker_(pair, {request.margin, request.reduce ? kMaxContacts : request.most}, skin_),
+        maker_(pair, request, skin_),
         uses_creases_(request.reduce && are_plain_meshes(pair)) {}
 
   void run() {
@@ -42,7 +41,7 @@ class ContactSearch {
         add_after(gap->normal * max(skin_ - gap->distance, 0), kInfinity<double>);
       return;
     }
-    near_.emplace(pair_, V{}, uses_creases_ ? skin_ : margin_);
+    near_.emplace(pair_, V{}, uses_creases_ ? 0 : margin_);
     const double depth = max(-near_->nearest, 0) + 2 * skin_;
     if (near_->nearest >= skin_ / 2) {
       if (pair_.find_enclosure({})) return add_whole(part_whole());
@@ -93,11 +92,14 @@ class ContactSearch {
   void add_after(const V& move, double band) {
     reach_ = margin_ + min(norm(move), band);
     if (uses_creases_) {
-      auto found = crease_contacts(pair_, {move, reach_, request_.margin});
+      auto found = crease_contacts(pair_, {move, reach_, request_.margin, skin_});
       if (found && (!found->empty() || move == V{})) {
         points_ = std::move(*found);
         return;
       }
+      // The search starts again, since pieces need more of a gap than creases do.
+      uses_creases_ = false;
+      return run();
     }
     near_.emplace(pair_, move, reach_);
     add(near_->pairs, move);
@@ -118,7 +120,11 @@ class ContactSearch {
 
   /// The usual case: the pairs that overlap point to a move that is about as long as they are deep.
   bool add_shallow(double depth) {
-    const std::optional<V> move = part(near_->pairs, (1 + kContactOptimality) * depth, 0);
+    const NearPair& deepest = near_->pairs[0];
+    const Clearing own = clearing_along(deepest.pieces, deepest.gap.normal, skin_);
+    std::optional<V> move = own.normal * own.offset;
+    if (PatchObstacle(near_->pairs, skin_).blocker(*move) || !meet_outside(own, *move, skin_))
+      move = part(near_->pairs, (1 + kContactOptimality) * depth, 0);
     if (!move || stays_enclosed(*move)) return false;
     if (uses_creases_) {
       if (pair_.find_meeting_pair(*move, 0, [](const Piece&, const Piece&) {})) return false;
@@ -129,7 +135,7 @@ class ContactSearch {
     // the move ends.
     add(near_->pairs, *move);
     const auto ends_move = [&](const PieceContact& contact) {
-      return contact.is_nearest && contact.gap <= 2 * skin_ + kTouchAfterMove * norm(*move);
+      return contact.is_nearest && contact.gap <= 4 * skin_ + kTouchAfterMove * norm(*move);
     };
     if (std::ranges::any_of(contacts_, ends_move)) return true;
     contacts_.clear();

@@ -6,6 +6,8 @@
 #include <abut/query/contacts/crease_contacts.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 
+#include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 
 namespace abut::detail {
@@ -37,22 +39,22 @@ class CreasedMesh {
         is_solid_(data_.is_solid()),
         triangles_met_(triangles_met) {}
 
-  /// It lasts until the next call.
   const Facing& facing(std::int32_t index) {
-    Facing& known = recent_[mixed_hash(0, index) % recent_.size()];
-    if (known.index != index) {
+    const Facing*& recent = recent_[index % recent_.size()];
+    if (recent != nullptr && recent->index == index) return *recent;
+    const auto [entry, is_new] = facings_.try_emplace(index);
+    if (is_new) {
       const Triangle<double> t = transformed(data_.triangle(index), pose_);
-      const auto [entry, is_new] = numbers_.try_emplace(index, triangles_met_);
-      triangles_met_ += int{is_new};
       const V normal = normalized(area_normal(t), {});
-      known = {index,
-               creases_.owned(index),
-               entry->second,
-               t,
-               normal,
-               {cross(normal, t.b - t.a), cross(normal, t.c - t.b), cross(normal, t.a - t.c)}};
+      entry->second = {
+          index,
+          creases_.owned(index),
+          triangles_met_++,
+          t,
+          normal,
+          {cross(normal, t.b - t.a), cross(normal, t.c - t.b), cross(normal, t.a - t.c)}};
     }
-    return known;
+    return *(recent = &entry->second);
   }
 
   /// Whether a contact may push from a triangle along `normal`.
@@ -66,17 +68,21 @@ class CreasedMesh {
     return creases_.welded(data_.triangles[face.index][corner]);
   }
 
+  /// The sum of the heights of a vertex's neighbours above it.
+  double total_rise(std::int32_t vertex, const V& normal) const {
+    V sum;
+    for (const std::int32_t next : creases_.ring(vertex))
+      sum += data_.vertices[next] - data_.vertices[vertex];
+    return dot(pose_.rotation * sum, normal);
+  }
+
   /// Whether a vertex stands out along `normal`, with no edge rising from it by more than `slope`.
   bool vertex_leads(std::int32_t vertex, const V& normal, double slope) const {
     const V local = along(pose_.rotation, normal);
-    double total = 0;
-    for (const std::int32_t next : creases_.ring(vertex)) {
+    return std::ranges::none_of(creases_.ring(vertex), [&](std::int32_t next) {
       const V edge = data_.vertices[next] - data_.vertices[vertex];
-      const double rise = dot(edge, local);
-      if (rise > 0 && square(rise) > square(slope) * squared_norm(edge)) return false;
-      total += rise;
-    }
-    return total < 0 || !is_solid_;
+      return square(max(dot(edge, local), 0)) > square(slope) * squared_norm(edge);
+    });
   }
 
   /// Whether an edge stands out along `normal`, with neither face rising by more than `slope`.
@@ -98,8 +104,10 @@ class CreasedMesh {
   Pose<double> pose_;
   bool is_solid_;
   std::int32_t& triangles_met_;
-  std::vector<Facing> recent_ = std::vector<Facing>(128);
-  std::unordered_map<std::int32_t, std::int32_t> numbers_;
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<std::int32_t, Facing> facings_{&arena_};
+  /// Spares most look-ups.
+  std::array<const Facing*, 256> recent_ = {};
 };
 
 /// Ids are a vertex's index, or the hash of an edge's triangle and corner with the top bit set.
@@ -142,7 +150,7 @@ class CreaseSearch {
   /// `normal` is from the first mesh to the second, and `on_b` is where the move has taken it.
   void add(const Facing& s, const Facing& t, const V& normal, const V& on_b, double penetration,
            std::uint64_t id, bool is_vertex) {
-    if (abs(penetration) <= 2 * rounding_) penetration = 0;
+    if (abs(penetration) <= 4 * rounding_) penetration = 0;
     points.push_back(
         {{on_b, penetration, id}, normal, s.number, is_vertex, {0, {}, {s.index, t.index}}});
   }
@@ -157,14 +165,17 @@ class CreaseSearch {
     if (abs(height) > request_.reach) return;
     for (int k = 0; k < 3; ++k) {
       const V& inward = face.inward[k];
-      if (dot(point - face.triangle[k], inward) < -rounding_ * sum_norm(inward)) return;
+      if (dot(point - face.triangle[k], inward) < -request_.skin / 4 * sum_norm(inward)) return;
     }
-    const V up = V{} + face.normal * copy_sign(1.0, height);
-    const V normal = kIsFirst ? V{} - up : up;
-    const double penetration = abs(height) - dot(normal, request_.move);
     const CreasedMesh& owner = kIsFirst ? a_ : b_;
     const std::int32_t vertex = owner.vertex(own, corner);
-    if (penetration > request_.margin + rounding_ || !(kIsFirst ? b_ : a_).may_push(face, up) ||
+    // A vertex that is on the face has the rest of its mesh on one side.
+    const double side =
+        abs(height) > 4 * rounding_ ? height : owner.total_rise(vertex, face.normal);
+    const V up = V{} + face.normal * copy_sign(1.0, side);
+    const V normal = kIsFirst ? V{} - up : up;
+    const double penetration = abs(height) - dot(normal, request_.move);
+    if (penetration > request_.margin + 4 * rounding_ || !(kIsFirst ? b_ : a_).may_push(face, up) ||
         (owner.is_one_sided() && !owner.may_push(own, -up)) ||
         !owner.vertex_leads(vertex, -up, kMostRiseAtFace))
       return;
@@ -190,10 +201,6 @@ class CreaseSearch {
     const Edge<double> f(t.triangle[j], t.triangle[next_corner(j)]);
     const auto [start, step] = shortest_bridge(e, f);
     if (squared_norm(step) > square(request_.reach)) return;
-    const double gap = norm(step);
-    const V normal = normalized(step);
-    const double penetration = gap - dot(normal, request_.move);
-    if (penetration > request_.margin + rounding_) return;
 
     // The corner that a witness is at, or -1.
     const auto end_at = [](const Edge<double>& edge, const V& point, int corner) {
@@ -202,6 +209,16 @@ class CreaseSearch {
     };
     const int end_a = end_at(e, start, i);
     const int end_b = end_at(f, start + step, j);
+    const double gap = norm(step);
+    V normal = normalized(step);
+    if (gap < request_.skin / 4) {
+      // So near, an end is over a face. Edges that cross give the normal, and their faces its sign.
+      normal = normalized(stable_cross(e.along, f.along), {});
+      if (end_a >= 0 || end_b >= 0 || normal == V{}) return;
+      if (!a_.edge_leads(s, i, e, normal, kMostRiseAtFace)) normal = V{} - normal;
+    }
+    const double penetration = gap - dot(normal, request_.move);
+    if (penetration > request_.margin + 4 * rounding_) return;
     const double error = kPieceNormalError + rounding_ * reciprocal(gap);
     // Edges that cross hold each other whatever their faces do. At an end, only the nearest do.
     const auto leads = [&](const CreasedMesh& mesh, const Facing& face, int corner,

@@ -9,11 +9,13 @@ namespace abut::detail {
 bool are_plain_meshes(const LocalPair& pair);
 
 struct CreaseRequest {
-  /// It parts the meshes.
+  /// It parts the meshes, by however little.
   Vec3<double> move;
   /// The widest gap after the move, and before it, that makes a contact.
   double reach;
   double margin;
+  /// A gap that is well below this is too narrow to have a direction.
+  double skin;
 };
 
 /// The contacts of two plain meshes. None if a rim is near, where only their pieces can tell.

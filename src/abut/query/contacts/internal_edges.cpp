@@ -64,8 +64,7 @@ struct ContactMaker::Witness {
   bool is_flat() const { return is_on_face() || (face != V{} && rise > max(lean / 2, error)); }
 };
 
-ContactMaker::ContactMaker(const LocalPair& pair, const ContactRequest<double>& request,
-                           double skin)
+ContactMaker::ContactMaker(const LocalPair& pair, const ContactsRequest& request, double skin)
     : pair_(pair),
       request_(request),
       skin_(skin),
@@ -90,6 +89,7 @@ void ContactMaker::find_rise_past_edges(Witness& witness, const MeshData& mesh) 
       rise2 = max(rise2, square(max(dot(edge, normal), 0)) / squared_norm(edge));
     }
     witness.rise = sqrt(rise2);
+
     // A face between two edges may be steeper than both, but only if one of them rises.
     witness.is_known =
         witness.rise <= witness.error && !creases.owned(index).is_at_rim && !has_seam;
@@ -155,16 +155,19 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
     const Piece& piece = witness->piece;
     if (piece.has_front() && dot(piece.outward_normal(), witness->normal) <= error) return {};
   }
+  const Witness* on_face = nullptr;
   for (Witness* const witness : witnesses) {
     const bool is_alone =
         witness->piece.owner == nullptr && !has_seams_[static_cast<int>(witness->side)];
-    if (!is_alone && !witness->is_known && !witness->is_flat()) find_rise_all_round(*witness);
+    // Once a face gives the normal, it only matters whether the other shape rises at all.
+    const bool is_enough = witness->is_flat() || (on_face != nullptr && witness->rise > error);
+    if (!is_alone && !witness->is_known && !is_enough) find_rise_all_round(*witness);
     if (witness->rise > kMostRiseAtFace) return {};
+    if (on_face == nullptr && witness->is_flat()) on_face = witness;
   }
 
   const bool is_nearest = max(first.rise, second.rise) <= error;
-  const auto flat = std::ranges::find_if(witnesses, &Witness::is_flat);
-  const Witness* const on_face = flat != witnesses.end() ? *flat : nullptr;
+
   if (on_face == nullptr && max(first.rise, second.rise) > kMostRiseAtEdge) return {};
 
   // Clip from the side that has the face.
@@ -175,11 +178,11 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   const PieceGap seen = {gap.distance, normal, reference.point + normal * reference.piece.thickness,
                          gap.error};
   const bool has_witness = on_face == nullptr || on_face->is_on_face();
-  PieceContact contact = {
-      clip_pieces(reference.piece, is_reversed ? *a : *b,
-                  {normal, relative, request_.margin + dot(normal, relative), request_.most,
-                   has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
-      near.pieces, is_nearest, gap.distance - gap.error};
+  PieceContact contact = {clip_pieces(reference.piece, is_reversed ? *a : *b,
+                                      {normal, relative, request_.margin + dot(normal, relative),
+                                       request_.reduce ? kMaxContacts : request_.most,
+                                       has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
+                          near.pieces, is_nearest, gap.distance - gap.error};
   Manifold<double>& manifold = contact.manifold;
   if (manifold.count == 0) return {};
 

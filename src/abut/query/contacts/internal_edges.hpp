@@ -34,7 +34,7 @@ struct PieceContact {
 
 class ContactMaker {
  public:
-  ContactMaker(const LocalPair& pair, const ContactRequest<double>& request, double skin);
+  ContactMaker(const LocalPair& pair, const ContactsRequest& request, double skin);
 
   /// The contact of a pair that `move` leaves at least half a skin apart, if it has one.
   std::optional<PieceContact> make(NearPair& near, const Vec3<double>& move) const;
@@ -49,7 +49,7 @@ class ContactMaker {
   bool is_buried(Side side, const Vec3<double>& point) const;
 
   const LocalPair& pair_;
-  ContactRequest<double> request_;
+  const ContactsRequest& request_;
   double skin_;
   /// For each side: whether it has parts that adjoin or bury each other without sharing an edge.
   std::array<bool, 2> has_seams_;

@@ -79,7 +79,7 @@ class TriangleBatch {
 void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff) {
   TriangleBatch batch(move, cutoff);
   for (NearPair& near : pairs) {
-    if (near.move == move && near.gap.distance < kInfinity<double>) continue;
+    if (near.slide_to(move)) continue;
     near.move = move;
     if (near.pieces.are_bare_triangles()) {
       batch.add(near);

@@ -11,9 +11,21 @@ struct NearPair {
   Vec3<double> move;
   PieceGap gap;
 
-  /// Measures it again, unless that was done at this move.
+  /// Takes the gap to a move that only goes on along its normal, where the witnesses stay as they
+  /// are. Returns whether `to` is one.
+  bool slide_to(const Vec3<double>& to) {
+    const Vec3<double> step = to - move;
+    const double ahead = dot(step, gap.normal);
+    if (gap.distance == kInfinity<double> ||
+        squared_norm(step - gap.normal * max(ahead, 0)) > square(kAlongNormal * ahead))
+      return false;
+    gap.distance += ahead;
+    move = to;
+    return true;
+  }
+
   const PieceGap& gap_at(const Vec3<double>& to) {
-    if (to != move) gap = gap_after(pieces, move = to);
+    if (!slide_to(to)) gap = gap_after(pieces, move = to);
     return gap;
   }
 };

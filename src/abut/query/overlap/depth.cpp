@@ -3,14 +3,13 @@
 #include <abut/query/overlap/depth.hpp>
 #include <abut/query/overlap/whole_obstacle.hpp>
 
-#include <cstdlib>
-
 namespace abut::detail {
 namespace {
 
 using V = Vec3<double>;
 
-const int kSamples = getenv("TRIALS") ? atoi(getenv("TRIALS")) : 48;
+/// The directions that are tried for a shorter move.
+constexpr int kSamples = 48;
 
 /// The triangle of a convex mesh that a point of its hull lies on.
 std::int32_t triangle_at(const ShapeRef& shape, const V& point) {

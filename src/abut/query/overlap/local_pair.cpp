@@ -5,6 +5,8 @@
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/overlap/local_pair.hpp>
 
+#include <algorithm>
+
 namespace abut::detail {
 namespace {
 
@@ -143,8 +145,12 @@ struct PairSearch {
       const ShapeRef moved = shifted(b.shape, move);
       RecentElements first(a);
       RecentElements second(b);
-      search_triangle_pairs(mesh_view(a.shape), mesh_view(moved), collector.bound(),
-                            [&](IndexPair found) { visit(first[found.a], second[found.b]); });
+      const auto take = [&](IndexPair found) { visit(first[found.a], second[found.b]); };
+      if (collector.bound() > 0) {
+        search_triangle_pairs(mesh_view(a.shape), mesh_view(moved), collector.bound(), take);
+      } else {
+        std::ranges::for_each(mesh_pairs(mesh_view(a.shape), mesh_view(moved), {}), take);
+      }
     } else if (b.shape.is_convex()) {
       piece_by_piece(b, a, move, [&](const Piece& y, const Piece& x) { visit(x, y); });
     } else {

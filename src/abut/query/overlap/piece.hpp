@@ -3,7 +3,6 @@
 #pragma once
 
 #include <abut/query/dispatch/any_shape.hpp>
-#include <abut/query/overlap/tuning.hpp>
 
 namespace abut::detail {
 
