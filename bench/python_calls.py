@@ -59,15 +59,18 @@ def time_batches(run: Run, a: Any, b: Any) -> None:
     poses = run.load("poses")
     first, second = poses[:, 0].copy(), poses[:, 1].copy()
 
-    def ask(verb: Callable[..., Any]) -> Any:
-        return verb(a.at(first), b.at(second), threads=1)
+    def ask(verb: Callable[..., Any], **options: Any) -> Any:
+        return verb(a.at(first), b.at(second), threads=1, **options)
+
+    def gaps() -> Answer:
+        return gap_answer(ask(abut.distance, depth=not isinstance(a, abut.Mesh)).distance)
 
     def depths(found: Any) -> Answer:
         return np.count_nonzero(found.count), -found.penetrations.min(axis=1).sum()
 
     size = len(poses)
     run.time("abut", "boolean", "python", size, lambda: (ask(abut.intersects).sum(), 0))
-    run.time("abut", "distance", "python", size, lambda: gap_answer(ask(abut.distance).distance))
+    run.time("abut", "distance", "python", size, gaps)
     if isinstance(a, abut.ConvexHull):
         run.time("abut", "manifold", "python", size, lambda: ask(abut.contact), depths)
 

@@ -18,6 +18,8 @@ MOTION = ("moving", "warm")
 THREADS = ("threads_1", "threads_2")
 CHOICES = ("box", "aabb", "sphere", "kdop", "cold", "cache", "front", "percentile_99")
 REFITS = ("eager", "lazy")
+DEPTH = ("depth", "default")
+REDUCE = ("each", "reduce")
 PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
 SUM_TOLERANCE = 2e-3
@@ -37,6 +39,10 @@ def show_time(row: Row) -> str:
     units = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"))
     scale, unit = next((pair for pair in units if time >= pair[0]), (1, "ns"))
     return f"{time / scale:.3g} {unit}"
+
+
+def show_points(row: Row) -> str:
+    return f", {row['answer']['points'] / row['answer']['count']:.0f} points"
 
 
 def agree(ours: Row, theirs: Row) -> bool:
@@ -99,7 +105,8 @@ def print_gains(rows: list[Row], variants: tuple[str, str], headings: str) -> bo
         same &= agree(slow, fast)
         gain = f"{nanoseconds(slow) / nanoseconds(fast):.2f}×"
         verdict = gain if agree(slow, fast) else "ANSWERS DIFFER"
-        print(f"| {workload} | {query} | {show_time(slow)} | {show_time(fast)} | {verdict} |")
+        cells = [show_time(row) + show_points(row) * (variants == REDUCE) for row in (slow, fast)]
+        print(f"| {workload} | {query} | {' | '.join(cells)} | {verdict} |")
     return same
 
 
@@ -124,10 +131,12 @@ def main() -> None:
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, "python")
+    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python")
     confirmed = print_ratios([row for row in own if row["variant"] not in apart], peers)
     confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
+    confirmed &= print_gains(own, DEPTH, "With depth | Without")
+    confirmed &= print_gains(own, REDUCE, "By triangle | Reduced")
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
     confirmed &= print_choices(own)

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 #include <map>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 namespace example {
@@ -60,9 +60,6 @@ class Solver {
   double damping = 0.5;
   std::vector<RigidBody> bodies;
 
-  explicit Solver(abut::WorldOptions options = {.margin = 0.02, .max_contacts = 4, .reduce = true})
-      : world_(options) {}
-
   /// A body with no radius of gyration is static.
   void add(const abut::Shape& shape, const Vec3& position = {}, const Quat& orientation = {},
            double gyration = 0) {
@@ -97,8 +94,8 @@ class Solver {
   }
 
  private:
-  /// The two bodies, their triangles and children, and the contact's id.
-  using Key = std::tuple<abut::BodyPair, int, int, int, int, std::uint64_t>;
+  /// The two bodies, and the id of a merged contact.
+  using Key = std::pair<abut::BodyPair, std::uint64_t>;
 
   struct Row {
     Key key;
@@ -151,7 +148,7 @@ class Solver {
       for (const abut::Manifold<double>& m : pair.manifolds) {
         for (const abut::Contact<double>& contact : m) {
           Row row = {
-              {{pair.a, pair.b}, m.triangle_a, m.triangle_b, m.child_a, m.child_b, contact.id},
+              {{pair.a, pair.b}, contact.id},
               &a,
               &b,
               contact.position - m.normal * contact.penetration - a.position,
@@ -178,7 +175,7 @@ class Solver {
   }
 
   abut::ThreadPool one_thread_{1};
-  abut::World world_;
+  abut::World world_{{.margin = 0.02, .max_contacts = 4, .reduce = true}};
   std::vector<Row> rows_;
   std::map<Key, Vec3> impulses_;
 };

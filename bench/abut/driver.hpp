@@ -67,6 +67,7 @@ void steps(const bench::Run& run);
 void world(const bench::Run& run);
 void convex(const bench::Run& run);
 void mesh(const bench::Run& run);
+void resting(const bench::Run& run);
 void rays(const bench::Run& run);
 void points(const bench::Run& run);
 

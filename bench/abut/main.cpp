@@ -9,6 +9,7 @@ int main(int argc, char** argv) {
                             {"choices", driver::coherence},
                             {"convex", driver::convex},
                             {"mesh", driver::mesh},
-                            {"rays", driver::rays},
+                            {"resting", driver::resting},
+{"rays", driver::rays},
                             {"points", driver::points}});
 }

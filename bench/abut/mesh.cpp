@@ -13,7 +13,7 @@ abut::Mesh make_mesh(const bench::Mesh& mesh, abut::Executor* executor = nullptr
           {.solid = false, .executor = executor != nullptr ? executor : &one_thread}};
 }
 
-Result gap_result(const abut::Distance<double>& gap) { return {gap.distance <= 0, gap.distance}; }
+Result gap_result(const abut::Distance<double>& gap) { return {gap.distance <= 0, std::max(gap.distance, 0.0)}; }
 Result ray_result(const abut::RayHit<double>& hit) { return {hit.hit, hit.hit ? hit.t : 0}; }
 Result point_result(const abut::SurfacePoint<double>& nearest) { return {true, nearest.distance}; }
 
@@ -41,9 +41,11 @@ void mesh(const bench::Run& run) {
     }
     return answer;
   });
-  bench::each(run, "distance", "default", poses.size(), [&](size_t i) {
-    return gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1])));
-  });
+  for (const bool depth : {false, true}) {
+    bench::each(run, "distance", depth ? "depth" : "default", poses.size(), [&](size_t i) {
+      return gap_result(abut::distance(at(a, poses[i][0]), at(b, poses[i][1]), {.depth = depth}));
+    });
+  }
 
   std::vector<Pose> poses_a;
   std::vector<Pose> poses_b;
@@ -59,8 +61,32 @@ void mesh(const bench::Run& run) {
                   [](std::uint8_t hit) { return Result{hit != 0}; });
   });
   time_threads(run, "distance", poses.size(), [&](abut::Executor* executor) {
-    return sum_up(abut::distance(batch_a, batch_b, {.executor = executor}), gap_result);
+    return sum_up(abut::distance(batch_a, batch_b, {.executor = executor, .depth = false}), gap_result);
   });
+}
+
+void resting(const bench::Run& run) {
+  abut::ThreadPool one_thread(1);
+  const auto load = [&](const char* prefix) {
+    const bench::Mesh source(run, prefix);
+    return abut::Mesh(to_vecs(source.vertices), source.faces, {.executor = &one_thread});
+  };
+  const abut::Mesh a = load("a_");
+  const abut::Mesh b = load("b_");
+  const auto poses = bench::load_poses(run, to_pose);
+  for (const bool reduce : {false, true}) {
+    bench::each(run, "contacts", reduce ? "reduce" : "each", poses.size(), [&](size_t i) {
+      Result result;
+      for (const abut::Manifold<double>& manifold :
+           abut::contacts(at(a, poses[i][0]), at(b, poses[i][1]),
+                          {.margin = 0.02, .max_contacts = 4, .reduce = reduce})) {
+        result.hit = true;
+        result.points += manifold.count;
+        for (const auto& point : manifold) result.value = std::max(result.value, -point.penetration);
+      }
+      return result;
+    });
+  }
 }
 
 void rays(const bench::Run& run) {

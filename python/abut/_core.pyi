@@ -183,6 +183,7 @@ class Mesh(Shape):
     vertices: _Floats
     triangles: _Indices
     solid: bool | None
+    one_sided: bool
     is_closed: bool
     is_solid: bool
     memory: int
@@ -193,6 +194,7 @@ class Mesh(Shape):
         triangles: ArrayLike | None = None,
         solid: bool | None = None,
         *,
+        one_sided: bool = False,
         volume: str = ...,
         threads: int | None = None,
     ) -> None: ...
@@ -282,7 +284,12 @@ def load_tet_mesh(
     path: _Path, solid: bool | None = None, *, threads: int | None = None
 ) -> TetMesh: ...
 def load_mesh(
-    path: _Path, solid: bool | None = None, *, volume: str = ..., threads: int | None = None
+    path: _Path,
+    solid: bool | None = None,
+    *,
+    one_sided: bool = False,
+    volume: str = ...,
+    threads: int | None = None,
 ) -> Mesh: ...
 
 # Measures
@@ -317,6 +324,7 @@ def distance(
     b: _Body,
     max_distance: float = ...,
     *,
+    depth: bool = True,
     cache: Cache | None = None,
     front: Front | None = None,
     stats: QueryStats | None = None,
@@ -335,7 +343,13 @@ def contact(
 ) -> _results.Manifold: ...
 def cuda_available() -> bool: ...
 def contacts(
-    a: _Body, b: _Body, margin: float = 0.0, *, max_contacts: int = 8, threads: int | None = None
+    a: _Body,
+    b: _Body,
+    margin: float = 0.0,
+    *,
+    max_contacts: int = 8,
+    reduce: bool = False,
+    threads: int | None = None,
 ) -> _results.Contacts: ...
 def intersecting_triangles(
     a: _Body,
@@ -494,7 +508,10 @@ class BroadPhase:
 class World:
     margin: float
     max_contacts: int
-    def __init__(self, margin: float = 0.0, *, max_contacts: int = 8) -> None: ...
+    reduce: bool
+    def __init__(
+        self, margin: float = 0.0, *, max_contacts: int = 8, reduce: bool = False
+    ) -> None: ...
     def __len__(self) -> int: ...
     def __contains__(self, id: object) -> bool: ...
     def add(
@@ -558,6 +575,7 @@ class World:
         poses: _Turn | None = None,
         *,
         max_distance: float = ...,
+        depth: bool = True,
         mask: int = ...,
         threads: int | None = None,
     ) -> _results.BodyPairDistance: ...
@@ -569,6 +587,7 @@ class World:
         shape: _Body,
         max_distance: float = ...,
         *,
+        depth: bool = True,
         mask: int = ...,
         threads: int | None = None,
     ) -> _results.BodyDistance: ...

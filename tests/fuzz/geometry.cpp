@@ -1,6 +1,7 @@
 // Bytes become small numbers with tiny nudges, which makes for ties and near ties.
 #include "support/convex.hpp"
 #include "support/oracles.hpp"
+#include "support/overlaps.hpp"
 #include "targets.hpp"
 
 #include <abut/narrow/triangle/neighbours.hpp>
@@ -131,11 +132,45 @@ void triangle_pair(std::string_view bytes) {
   const Mesh a({s.a, s.b, s.c}, {{0, 1, 2}}, {false, &this_thread});
   const Mesh b({t.a, t.b, t.c}, {{0, 1, 2}}, {false, &this_thread});
   REQUIRE(intersects(a, b) == meet);
-  REQUIRE(std::abs(distance(a, b).distance - (meet ? 0 : test::triangle_distance(s, t))) <=
+  REQUIRE(std::abs(distance(a, b, {.depth = false}).distance - (meet ? 0 : test::triangle_distance(s, t))) <=
           1e-8 * scale);
   const Mesh both({s.a, s.b, s.c, t.a, t.b, t.c}, {{0, 1, 2}, {3, 4, 5}}, {false, &this_thread});
   const bool crosses = degenerate_triangles(both).empty() && test::exactly_self_intersect(s, t);
   REQUIRE(self_intersections(both, {.executor = &this_thread}).size() == (crosses ? 1 : 0));
+}
+
+// A search may miss the shortest way out, so this holds it only to what it promises.
+void mesh_overlap(std::string_view bytes) {
+  using test::OverlapFamilies;
+  static const OverlapFamilies kSettings[] = {OverlapFamilies(1), OverlapFamilies(1e-3),
+                                              OverlapFamilies(1e3), OverlapFamilies(1, {1e6, 0, 1e6})};
+  Source source(bytes);
+  const OverlapFamilies& families = kSettings[source.byte() % std::size(kSettings)];
+  const int mesh = source.byte() % OverlapFamilies::kMeshes;
+  const int partner = source.byte() % OverlapFamilies::kPartners;
+  const int choices = source.byte();
+  const double length = std::ldexp(0.1, -(source.byte() % 16));
+  const V back = normalized(source.vector(), {0, 0, 1});
+  const auto overlap = families.approach(mesh, partner, source.pose(), back, length);
+  if (!overlap) return;
+  const Shape a = overlap->first();
+  const Shape b = overlap->second();
+  const Distance<double> gap = distance(a, b);
+  std::ostringstream story;
+  story << *overlap << ": " << gap.distance << " along " << gap.normal << " within "
+        << gap.error_bound << ", with choices " << choices % 4;
+
+  const double slack = 1e-5 * overlap->scale;
+  REQUIRE(gap.distance <= slack);
+  REQUIRE(-gap.distance - gap.error_bound <= overlap->length + slack);
+  REQUIRE(std::abs(gap.distance - overlap->exact_distance().value_or(gap.distance)) <= slack);
+  REQUIRE(!intersects(a, overlap->second(gap.normal * (slack - gap.distance))));
+
+  const auto found =
+      contacts(a, b, {.margin = choices % 2 * 0.02 * overlap->scale, .reduce = choices % 4 >= 2});
+  REQUIRE(!found.empty());
+  REQUIRE(test::deepest_of(found).penetration <= slack);
+  REQUIRE(-test::deepest_of(found).penetration <= 2 * std::max(overlap->length, -gap.distance) + slack);
 }
 
 }  // namespace abut::fuzz

@@ -13,6 +13,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     abut::fuzz::convex_pair(bytes);
   } else if (target == "triangles") {
     abut::fuzz::triangle_pair(bytes);
+  } else if (target == "overlaps") {
+    abut::fuzz::mesh_overlap(bytes);
   } else if (!abut::fuzz::reader(target, std::string(bytes))) {
     std::fputs("ABUT_FUZZ must name a folder of tests/fuzz/seeds\n", stderr);
     std::abort();

@@ -8,6 +8,7 @@ namespace abut::fuzz {
 
 void convex_pair(std::string_view bytes);
 void triangle_pair(std::string_view bytes);
+void mesh_overlap(std::string_view bytes);
 /// False if there is no such format.
 bool reader(std::string_view format, const std::string& bytes);
 

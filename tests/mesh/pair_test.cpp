@@ -2,6 +2,11 @@
 #include "support/meshes.hpp"
 #include "support/oracles.hpp"
 
+#include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/mesh/rigid/queries.hpp>
+
+#include <set>
+
 namespace abut::test {
 namespace {
 
@@ -24,11 +29,11 @@ void expect_like_brute_force(const Soup& a, const P& pose_a, const Soup& b, cons
   EXPECT_EQ(intersects(first, second), !pairs.empty());
   EXPECT_EQ(intersects(second, first), !pairs.empty());
 
-  const Distance<double> gap = distance(first, second);
+  const Distance<double> gap = distance(first, second, {.depth = false});
   EXPECT_EQ(gap.distance == 0, !pairs.empty());
   EXPECT_NEAR(gap.distance, least, tolerance);
   EXPECT_NEAR(gap.distance, least, gap.error_bound);
-  EXPECT_NEAR(distance(second, first).distance, least, tolerance);
+  EXPECT_NEAR(distance(second, first, {.depth = false}).distance, least, tolerance);
   EXPECT_LE(point_distance(gap.point_a, a.triangle(gap.triangle_a, pose_a)), tolerance);
   EXPECT_LE(point_distance(gap.point_b, b.triangle(gap.triangle_b, pose_b)), tolerance);
   EXPECT_NEAR(norm(gap.normal), 1, 1e-12);
@@ -39,6 +44,30 @@ void expect_like_brute_force(const Soup& a, const P& pose_a, const Soup& b, cons
   EXPECT_NEAR(distance(first, second, {.max_distance = least + tolerance}).distance, least,
               tolerance);
   EXPECT_EQ(distance(first, second, {.max_distance = least - tolerance}).distance, kInf);
+}
+
+TEST(MeshPair, TheSearchWithinAMarginMissesNoPair) {
+  Random random(7);
+  for (int round = 0; round < 40; ++round) {
+    const double scale = std::pow(10, round % 2 == 0 ? 0 : random.integer(-20, 12));
+    const Soup a = (round % 3 == 0 ? on_lattice(random, 40, 2) : scattered(random, 40)).scaled(scale);
+    const Soup b = (round % 3 == 0 ? on_lattice(random, 40, 2) : scattered(random, 40)).scaled(scale);
+    const P still;
+    const P pose = round % 3 == 0 ? P{random.lattice(2) * scale} : random.pose(scale);
+    const double margin = scale * (round % 3 == 0 ? 1 : std::pow(10, random.uniform(-3, 0)));
+    const Mesh first = a.mesh();
+    const Mesh second = b.mesh();
+    std::set<IndexPair> found;
+    detail::search_triangle_pairs({&first.data(), &still}, {&second.data(), &pose}, margin,
+                                  [&](IndexPair pair) { found.insert(pair); });
+    for (int i = 0; i < 40; ++i) {
+      for (int j = 0; j < 40; ++j) {
+        if (found.contains({i, j})) continue;
+        ASSERT_FALSE(exactly_meet(a.triangle(i), b.triangle(j, pose))) << round;
+        ASSERT_GT(triangle_distance(a.triangle(i), b.triangle(j, pose)), margin) << round;
+      }
+    }
+  }
 }
 
 TEST(MeshPair, RandomTrianglesAtAnyScale) {
@@ -93,8 +122,9 @@ TEST(MeshPair, EnclosedSolidIntersectsAndEnclosedSurfaceDoesNot) {
   EXPECT_TRUE(intersects(cube(2).mesh(), cube(0.5).mesh(false)));
   EXPECT_FALSE(intersects(cube(0.5).mesh(), cube(2).mesh(false)));
   const Distance<double> inside = distance(cube(0.5).mesh(), cube(2).mesh());
-  EXPECT_EQ(inside.distance, 0);
-  EXPECT_TRUE(contains(cube(0.5).mesh(), inside.point_b));
+  EXPECT_EQ(inside.distance, -2.5);
+  EXPECT_LE(closest_point(cube(0.5).mesh(), inside.point_a).distance, 1e-15);
+  EXPECT_LE(closest_point(cube(2).mesh(), inside.point_b).distance, 1e-15);
   EXPECT_EQ(distance(cube(0.5).mesh(false), cube(2).mesh(false)).distance, 1.5);
 }
 
@@ -105,11 +135,12 @@ TEST(MeshPair, AnyOneEnclosedPieceCounts) {
   EXPECT_FALSE(intersects(cube(0.5).mesh(), (cube(2) + cube(1).flipped()).mesh()));
 }
 
-TEST(MeshPair, OverlappingCubesShareAPoint) {
+TEST(MeshPair, OverlappingCubesHaveTheDepthOfBoxes) {
   const auto moved = at(cube(1).mesh(), shift(1.5, 0.25, 0.25));
   const Distance<double> gap = distance(cube(1).mesh(), moved);
-  EXPECT_EQ(gap.distance, 0);
-  EXPECT_LE(closest_point(moved, gap.point_a).distance, 1e-15);
+  EXPECT_EQ(gap.distance, -0.5);
+  EXPECT_EQ(gap.normal, (V{1, 0, 0}));
+  EXPECT_LE(closest_point(moved, gap.point_b).distance, 1e-15);
 }
 
 TEST(MeshPair, ExactTouchingAtAnySizeAndTriangulation) {

@@ -15,7 +15,7 @@ void expect_rigid_pairs(const std::string& set, const char* fixed_file, const ch
   for (int i = 0; i < std::ssize(poses); ++i) {
     const auto placed = at(moving, P::from_rows(poses[i].data()));
     for (const auto [a, b] : intersecting_triangles(fixed, placed)) rows.push_back({i, a, b});
-    ASSERT_NEAR(distance(fixed, placed).distance, distances[i], 1e-6) << i;
+    ASSERT_NEAR(distance(fixed, placed, {.depth = false}).distance, distances[i], 1e-6) << i;
     ASSERT_EQ(intersects(fixed, placed), distances[i] == 0) << i;
   }
   EXPECT_TRUE(rows == bench::load_npy<Row>(folder / "pairs.npy", "<i4")) << rows.size();

@@ -31,9 +31,14 @@ TEST(Mixed, MeshesAndCompoundsMatchTheirPiecesOneByOne) {
 
     for (const Shape& whole : {Shape(at(soup.mesh(), pose)), Shape(at(Compound(pieces), pose))}) {
       const Distance<double> gap = distance(other, whole);
-      ASSERT_NEAR(gap.distance, least, 1e-7);
-      ASSERT_NEAR(distance(other, at(pieces[std::max(gap.triangle_b, gap.child_b)], pose)).distance,
+      if (least > 0 || round % kConvexKinds >= kBoundedKinds) {
+        ASSERT_NEAR(gap.distance, least, 1e-7);
+        ASSERT_NEAR(distance(other, at(pieces[std::max(gap.triangle_b, gap.child_b)], pose)).distance,
                   least, 1e-7);
+      } else {
+        ASSERT_LE(gap.distance, least + 1e-7);
+        ASSERT_FALSE(intersects(other, at(whole, P{gap.normal * (1e-6 - gap.distance)})));
+      }
       ASSERT_EQ(intersects(whole, other), least <= 0);
       ASSERT_TRUE(intersects(whole, other, {.margin = std::max(least, 0.0) + 1e-7}));
       if (round % kConvexKinds < 18) {
@@ -64,7 +69,7 @@ TEST(Mixed, NestedCompoundsWithMeshesAndUnboundedChildren) {
 TEST(Mixed, SphereAndMeshFaults) {
   const Sphere<double> ball = {.radius = 0.5};
   EXPECT_TRUE(intersects(ball, cube(2).mesh()));
-  EXPECT_EQ(distance(ball, cube(2).mesh()).distance, 0);
+  EXPECT_EQ(distance(ball, cube(2).mesh()).distance, -2.5);
   EXPECT_EQ(contacts(cube(2).mesh(), ball).at(0).contacts[0].penetration, -2.5);
   EXPECT_EQ(distance(ball, cube(2).mesh(false)).distance, 1.5);
   EXPECT_EQ(distance(Point<double>{{1.5, 0, 0}}, cube(2).mesh()).distance, -0.5);
@@ -145,7 +150,7 @@ TEST(Mixed, ContactsBetweenMeshes) {
   EXPECT_TRUE(contacts(cube(1).mesh(), at(cube(1).mesh(), shift(2.1, 0, 0))).empty());
   EXPECT_FALSE(
       contacts(cube(1).mesh(), at(cube(1).mesh(), shift(2.1, 0, 0)), {.margin = 0.2}).empty());
-  EXPECT_EQ(contacts(cube(0.5).mesh(), cube(2).mesh()).size(), 1U);
+  EXPECT_EQ(contacts(cube(0.5).mesh(), cube(2).mesh(), {.reduce = true}).size(), 1U);
 }
 
 }  // namespace

@@ -148,9 +148,16 @@ TEST(OwnComposite, PairsAgreeWithEachPost) {
     hits += least <= 0 ? 1 : 0;
 
     const Distance<double> gap = distance(fence, other);
-    ASSERT_NEAR(gap.distance, least, 1e-9);
-    ASSERT_NEAR(distance(posts.at(gap.child_a), other).distance, least, 1e-9);
-    ASSERT_NEAR(distance(other, Shape(fence)).distance, least, 1e-6);
+    if (least > 0 || (kind >= kBoundedKinds && kind < kConvexKinds)) {
+      ASSERT_NEAR(gap.distance, least, 1e-9);
+      ASSERT_NEAR(distance(posts.at(gap.child_a), other).distance, least, 1e-9);
+      ASSERT_NEAR(distance(other, Shape(fence)).distance, least, 1e-6);
+    } else {
+      const P back = {gap.normal * (gap.distance - 1e-6)};
+      ASSERT_LE(gap.distance, least + 1e-6);
+      ASSERT_FALSE(intersects(at(fence, back), other));
+      ASSERT_TRUE(intersects(at(posts.at(gap.child_a), back), other, {.margin = 2e-6}));
+    }
     ASSERT_EQ(intersects(fence, other), least <= 0);
     ASSERT_EQ(intersects(other, fence, {.margin = 0.3}), least <= 0.3);
     ASSERT_EQ(distance(fence, other, {.max_distance = 0.3}).distance == kInf, least > 0.3);

@@ -17,6 +17,10 @@ class DiamondSurface final : public detail::Surface, private detail::Inside {
   Aabb<double> local_bounds() const override { return {{-1, -1, -1}, {1, 1, 1}}; }
   bool is_closed() const override { return true; }
   const Inside* inside() const override { return this; }
+  const ConvexHull* convex_equal() const override {
+    static const ConvexHull kHull(octahedron().vertices);
+    return &kHull;
+  }
 
   Triangle<double> triangle(std::int32_t index) const override {
     const auto sign = [&](int bit) { return (index >> bit & 1) != 0 ? -1.0 : 1.0; };

@@ -17,6 +17,7 @@ namespace abut::detail {
 namespace {
 
 using V = Vec3<double>;
+constexpr double kSamePlace = 0.01;
 
 bool has_seams(std::span<const ShapeRef> side) {
   return side.size() > 1 ||
@@ -168,7 +169,9 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
 
   const bool is_nearest = max(first.rise, second.rise) <= error;
 
-  if (on_face == nullptr && max(first.rise, second.rise) > kMostRiseAtEdge) return {};
+  // Across a tiny gap, a slight rise means that the nearest contact is right beside this one.
+  const double most_rise = min(kMostRiseAtEdge, gap.distance / (kSamePlace * pair_.size));
+  if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise) return {};
 
   // Clip from the side that has the face.
   const Witness& reference = on_face != nullptr ? *on_face : first;

@@ -22,62 +22,66 @@ struct Member {
   ShapeRef shape;
   PieceName name;
 
+  /// Null if it is convex.
+  const Composite* composite =
+      shape.visit([](const HeldConvex auto& /*convex*/) -> const Composite* { return nullptr; },
+                  [](const Composite& own) { return &own; });
   /// Whether its pieces may be composites themselves.
-  bool is_nested() const { return shape.kind() == ShapeKind::kComposite; }
+  bool is_nested =
+      shape.visit([](const HeldConvex auto& /*convex*/) { return false; },
+                  [](const Surface& /*surface*/) { return false; },
+                  [](const Composite& own) { return own.deformable() == nullptr; });
 
   /// The outermost composite that names a field keeps it.
-  PieceName name_of(const Composite& composite, std::int32_t index) const {
+  PieceName name_of(std::int32_t index) const {
     PieceName inner = {name.body, kNoIndex, kNoIndex, mixed_hash(name.path, index)};
-    composite.name_piece(index, inner.child, inner.triangle);
+    composite->name_piece(index, inner.child, inner.triangle);
     if (name.child != kNoIndex) inner.child = name.child;
     return inner;
   }
 
   /// A triangle of a surface, or an element of a deformable.
   Piece element(std::int32_t index) const {
-    const Composite& owner = shape.composite();
-    if (const DeformableData* const body = owner.deformable()) {
+    if (const DeformableData* const body = composite->deformable()) {
       const auto [triangle, thickness] = facet_of(*body, shape.pose, index);
       const AnyProxy<double> core = element_proxy(body->topology->elements[index], triangle);
-      return {core, thickness, name_of(owner, index), &owner, nullptr, shape.pose};
+      return {core, thickness, name_of(index), composite, nullptr, shape.pose};
     }
     const Surface& surface = shape.surface();
     const AnyProxy<double> core(transformed(surface.triangle(index), shape.pose));
-    return {core, 0, name_of(owner, index), &owner, &surface, shape.pose};
+    return {core, 0, name_of(index), composite, &surface, shape.pose};
   }
 
   /// A convex shape as one piece. `size` is that of the bounded shape at the origin.
   Piece whole(double size) const {
-    const double radius = shape.kind() == ShapeKind::kConvex
-                              ? 0
-                              : 4 * size + 2 * abs(shape_signed_distance(shape, {}));
+    const double radius =
+        is_unbounded(shape) ? 4 * size + 2 * abs(shape_signed_distance(shape, {})) : 0;
     return {bounded_proxy_near(shape, {}, radius), 0, name};
   }
 
   /// Calls `visit` with each member below it that may be within the collector's bound of `region`.
   template <class Visit>
   void open(const RoundedBox& region, const Collector& collector, const Visit& visit) const {
-    const Composite& composite = shape.composite();
-    for_pieces_near(composite, shape.pose, region, collector,
+    for_pieces_near(*composite, shape.pose, region, collector,
                     [&](std::int32_t index, const ShapeRef& piece) {
-                      visit(Member{piece, name_of(composite, index)});
+                      visit(Member{piece, name_of(index)});
                     });
   }
 
   void for_pieces(const RoundedBox& region, const Collector& collector, double size,
                   PieceUser visit) const {
-    if (shape.is_convex()) return visit(whole(size));
-    if (is_nested()) {
+    if (composite == nullptr) return visit(whole(size));
+    if (is_nested) {
       return open(region, collector,
                   [&](const Member& inner) { inner.for_pieces(region, collector, size, visit); });
     }
-    search_near(shape.composite(), shape.pose, region, collector,
+    search_near(*composite, shape.pose, region, collector,
                 [&](std::int32_t index) { visit(element(index)); });
   }
 
   /// The region in which to look for its pieces near `other`.
   RoundedBox region_near(const ShapeRef& other) const {
-    return shape.is_convex() ? RoundedBox{} : region_of(other, shape.composite(), shape.pose);
+    return composite == nullptr ? RoundedBox{} : region_of(other, *composite, shape.pose);
   }
 };
 
@@ -117,10 +121,10 @@ struct PairSearch {
 
   void descend(const Member& a, const Member& b,
                FunctionRef<void(const Member&, const Member&)> visit) const {
-    if (a.is_nested()) {
+    if (a.is_nested) {
       a.open(a.region_near(shifted(b.shape, move)), collector,
              [&](const Member& inner) { descend(inner, b, visit); });
-    } else if (b.is_nested()) {
+    } else if (b.is_nested) {
       b.open(b.region_near(shifted(a.shape, -move)), collector,
              [&](const Member& inner) { descend(a, inner, visit); });
     } else {
@@ -151,7 +155,7 @@ struct PairSearch {
       } else {
         std::ranges::for_each(mesh_pairs(mesh_view(a.shape), mesh_view(moved), {}), take);
       }
-    } else if (b.shape.is_convex()) {
+    } else if (b.composite == nullptr) {
       piece_by_piece(b, a, move, [&](const Piece& y, const Piece& x) { visit(x, y); });
     } else {
       piece_by_piece(a, b, -move, visit);
@@ -183,6 +187,7 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   shapes_.reserve(a.size() + 1);
   for (const ShapeRef& body : a) shapes_.push_back(shifted(body, -origin));
   shapes_.push_back(shifted(b, -origin));
+  double span = 0;
   for (const ShapeRef& shape : shapes_) {
     const double own = size_of(shape);
     const double far = is_finite(own) ? norm(middle_of(shape)) + own : 0;
@@ -191,7 +196,6 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   }
   // A point takes its scale from whatever else there is.
   if (size == 0) size = span > 0 ? span : 1;
-  if (!is_finite(size_a + size_b)) span = kInfinity<double>;
 }
 
 ShapeRef LocalPair::moved(const V& move) const { return shifted(shapes_.back(), move); }
@@ -234,13 +238,13 @@ bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit v
 std::optional<LocalPair::Enclosure> LocalPair::find_enclosure(const V& move) const {
   AnyCollector<Enclosure> found(0);
   const auto test = [&](const ShapeRef& inner, const ShapeRef& outer, double sense) {
-    if (found.is_done() || outer.is_convex()) return;
+    if (found.is_done()) return;
     if (const auto seed = enclosed_seed(inner, outer))
       found.add({outer.shape, outer.pose, *seed, sense});
   };
   PairSearch{*this, move, found}.for_members([&](const Member& a, const Member& b) {
-    test(shifted(b.shape, move), a.shape, 1);
-    test(a.shape, shifted(b.shape, move), -1);
+    if (a.composite != nullptr) test(shifted(b.shape, move), a.shape, 1);
+    if (b.composite != nullptr) test(a.shape, shifted(b.shape, move), -1);
   });
   return found.hit;
 }

@@ -23,8 +23,6 @@ class LocalPair {
   Vec3<double> origin;
   /// Half the diagonal of the smaller shape's own box, or of the other's if that is a point.
   double size = 0;
-  /// No way out is longer than this.
-  double span = 0;
   /// Bounds the rounding of a point of a piece.
   double rounding = 0;
   Side larger = Side::kFirst;

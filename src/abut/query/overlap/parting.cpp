@@ -210,7 +210,7 @@ class PartingSearch {
     for (int index = 0; !is_settled() && !is_spent(); ++index) {
       const bool is_deep = length_ > result_.best->touch.pair.size() / 4;
       if (index >= (is_deep ? kDeepSamples : options_.samples)) return;
-      const V move = spread_direction(kSpreadRays + index) * wanted();
+      const V move = (index < 6 ? options_.axes[index / 2] * (index % 2 == 0 ? 1.0 : -1.0) : spread_direction(kSpreadRays + index)) * wanted();
       if (const std::optional<PiecePair> pair = blocker(move)) {
         if (is_deep) continue;
         if (const Clearing exit = own_clearing(*pair, move); exit.offset > 0) dive(exit);

@@ -53,6 +53,8 @@ struct PartingOptions {
   double lower_bound = 0;
   /// A direction that is worth a try, or zero.
   Vec3<double> hint = {};
+  /// The first directions that are sampled. Made things tend to come apart along their own axes.
+  Mat3<double> axes = {};
 };
 
 struct PartingResult {

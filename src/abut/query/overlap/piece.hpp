@@ -30,7 +30,7 @@ struct Piece {
   const Surface* surface = nullptr;
   Pose<double> pose = {};
 
-  const AnyProxy<double>& core() const { return *std::get_if<AnyProxy<double>>(&shape); }
+  const AnyProxy<double>& core() const { return std::get<AnyProxy<double>>(shape); }
   bool is_triangle() const { return core().holds<Triangle<double>>(); }
   const Triangle<double>& triangle() const { return core().get<Triangle<double>>(); }
 

@@ -14,7 +14,7 @@ class WholeObstacle final : public Obstacle {
   WholeObstacle(const LocalPair& pair, double skin, bool fronts)
       : pair_(pair), skin_(skin), fronts_(fronts) {}
 
-  /// The pieces of the result last as long as the obstacle. `options` need no skin, limit or hint.
+  /// The pieces of the result last as long as the obstacle. `options` need no skin, limit or directions.
   PartingResult part(PartingOptions options);
 
   std::optional<PiecePair> blocker(const Vec3<double>& move) override;
