@@ -127,7 +127,7 @@ TEST(Depth, PartsEvenTanglesAndBoundsTheShortestMove) {
     ASSERT_LT(gap.distance, 0);
     ASSERT_LE(gap.error_bound, 1e-9 - gap.distance);
     const auto meets_after = [&](const V& move) { return intersects(a, at(b, P{move})); };
-    ASSERT_FALSE(meets_after(gap.normal * (1e-8 - gap.distance)));
+    ASSERT_FALSE(meets_after(gap.normal * (1e-8 - gap.distance))) << trial;
     for (int k = 0; k < 50; ++k) {
       const double length = random.uniform(0, 1) * std::max(-gap.distance - gap.error_bound, 0.0);
       ASSERT_TRUE(meets_after(random.direction() * length));

@@ -30,7 +30,7 @@ class ContactSearch {
   ContactSearch(const LocalPair& pair, const ContactsRequest& request)
       : pair_(pair),
         request_(request),
-        skin_(kContactSkin * pair.size + 64 * pair.rounding),
+        skin_(kContactSkin * pair.size + 64 * pair.world_rounding),
         margin_(request.margin + skin_),
         maker_(pair, request, skin_),
         uses_creases_(request.reduce && are_plain_meshes(pair)) {}

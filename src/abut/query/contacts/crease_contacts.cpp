@@ -123,6 +123,7 @@ class CreaseSearch {
   CreaseSearch(const LocalPair& pair, const CreaseRequest& request)
       : request_(request),
         rounding_(pair.rounding),
+most_gap_(request.margin + 4 * pair.world_rounding),
         a_(pair.shapes(Side::kFirst)[0], triangles_met_),
         b_(pair.moved(request.move), triangles_met_) {}
 
@@ -150,7 +151,7 @@ class CreaseSearch {
   /// `normal` is from the first mesh to the second, and `on_b` is where the move has taken it.
   void add(const Facing& s, const Facing& t, const V& normal, const V& on_b, double penetration,
            std::uint64_t id, bool is_vertex) {
-    if (abs(penetration) <= 4 * rounding_) penetration = 0;
+    penetration = abs(penetration) <= 4 * rounding_ ? 0 : min(penetration, request_.margin);
     points.push_back(
         {{on_b, penetration, id}, normal, s.number, is_vertex, {0, {}, {s.index, t.index}}});
   }
@@ -175,7 +176,7 @@ class CreaseSearch {
     const V up = V{} + face.normal * copy_sign(1.0, side);
     const V normal = kIsFirst ? V{} - up : up;
     const double penetration = abs(height) - dot(normal, request_.move);
-    if (penetration > request_.margin + 4 * rounding_ || !(kIsFirst ? b_ : a_).may_push(face, up) ||
+    if (penetration > most_gap_ || !(kIsFirst ? b_ : a_).may_push(face, up) ||
         (owner.is_one_sided() && !owner.may_push(own, -up)) ||
         !owner.vertex_leads(vertex, -up, kMostRiseAtFace))
       return;
@@ -218,7 +219,7 @@ class CreaseSearch {
       if (!a_.edge_leads(s, i, e, normal, kMostRiseAtFace)) normal = V{} - normal;
     }
     const double penetration = gap - dot(normal, request_.move);
-    if (penetration > request_.margin + 4 * rounding_) return;
+    if (penetration > most_gap_) return;
     const double error = kPieceNormalError + rounding_ * reciprocal(gap);
     // Edges that cross hold each other whatever their faces do. At an end, only the nearest do.
     const auto leads = [&](const CreasedMesh& mesh, const Facing& face, int corner,
@@ -238,6 +239,8 @@ class CreaseSearch {
 
   const CreaseRequest& request_;
   double rounding_;
+  /// The margin, with room for rounding.
+  double most_gap_;
   std::int32_t triangles_met_ = 0;
   CreasedMesh a_;
   CreasedMesh b_;

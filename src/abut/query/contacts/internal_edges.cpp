@@ -17,7 +17,7 @@ namespace abut::detail {
 namespace {
 
 using V = Vec3<double>;
-constexpr double kSamePlace = 0.01;
+constexpr double kSameContact = 0.01;
 
 bool has_seams(std::span<const ShapeRef> side) {
   return side.size() > 1 ||
@@ -130,10 +130,10 @@ bool ContactMaker::is_buried(Side side, const V& point) const {
 std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) const {
   const PieceGap& gap = near.gap_at(move);
   const auto& [a, b] = near.pieces;
-  const double tolerance = pair_.rounding + gap.error;
-  if (gap.distance - dot(gap.normal, move) >
-      request_.margin + kMostRiseAtFace * norm(move) + tolerance)
-    return {};
+  // Whatever `intersects` may count as within the margin has a contact.
+  const double margin = request_.margin + pair_.world_rounding + gap.error +
+                        (near.pieces.is_curved() ? 4 * kCurvedAccuracy<double> * pair_.size : 0);
+  if (gap.distance - dot(gap.normal, move) > margin + kMostRiseAtFace * norm(move)) return {};
 
   const double error = (near.pieces.is_curved() ? kCurvedPieceNormalError : kPieceNormalError) +
                        pair_.rounding / max(gap.distance, skin_ / 2);
@@ -170,7 +170,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   const bool is_nearest = max(first.rise, second.rise) <= error;
 
   // Across a tiny gap, a slight rise means that the nearest contact is right beside this one.
-  const double most_rise = min(kMostRiseAtEdge, gap.distance / (kSamePlace * pair_.size));
+  const double most_rise = min(kMostRiseAtEdge, gap.distance / (kSameContact * pair_.size));
   if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise) return {};
 
   // Clip from the side that has the face.
@@ -182,7 +182,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
                          gap.error};
   const bool has_witness = on_face == nullptr || on_face->is_on_face();
   PieceContact contact = {clip_pieces(reference.piece, is_reversed ? *a : *b,
-                                      {normal, relative, request_.margin + dot(normal, relative),
+                                      {normal, relative, margin + dot(normal, relative),
                                        request_.reduce ? kMaxContacts : request_.most,
                                        has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
                           near.pieces, is_nearest, gap.distance - gap.error};
@@ -199,7 +199,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   // Move the shape back. The points stay on the incident piece, and slide over the reference face.
   for (Contact<double>& point : std::span(manifold.contacts, manifold.count)) {
     point.position -= relative;
-    point.penetration -= dot(normal, relative);
+    point.penetration = min(point.penetration - dot(normal, relative), request_.margin);
     if (abs(point.penetration) <= 2 * pair_.rounding) point.penetration = 0;
   }
   if (is_reversed) mirror(manifold);

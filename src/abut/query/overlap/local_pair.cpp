@@ -194,6 +194,7 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
     span += 2 * far;
     rounding = max(rounding, kDoubleSlack * (sum_norm(shape.pose.position) + far));
   }
+  world_rounding = rounding + 4 * DBL_EPSILON * sum_norm(origin);
   // A point takes its scale from whatever else there is.
   if (size == 0) size = span > 0 ? span : 1;
 }

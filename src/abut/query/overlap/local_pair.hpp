@@ -25,6 +25,8 @@ class LocalPair {
   double size = 0;
   /// Bounds the rounding of a point of a piece.
   double rounding = 0;
+  /// Bounds that and the rounding of the point in the world's frame, where `intersects` judges it.
+  double world_rounding = 0;
   Side larger = Side::kFirst;
 
   /// The shapes of a side, in the pair's frame.

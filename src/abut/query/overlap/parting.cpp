@@ -26,6 +26,8 @@ constexpr int kMostMarchSteps = 200;
 /// The rays that widen, beside those that the overlap suggests.
 constexpr int kSpreadRays = 8;
 constexpr double kWidening = 1.7;
+/// The share of the usual overshoot that will do in a tight fit.
+constexpr double kCrampedRoom = 0x1p-8;
 /// The moves that are sampled where the overlap is deeper than its pieces are large. Their own ways
 /// out then say little, so there are no dives.
 constexpr int kDeepSamples = 16;
@@ -220,30 +222,55 @@ class PartingSearch {
     }
   }
 
-  /// In a wedge, going on along the shortest move leads into the far wall. This turns the move away
-  /// from such walls, unless that lengthens it much.
+  /// Makes sure that a caller who goes a little beyond the move is not back in overlap.
   void leave_room() {
-    const Parting shortest = *result_.best;
     const double room = options_.overshoot + kOvershootShare * length_;
+    if (!turn_from_walls(room)) {
+      // A descent that was cut short may have ended anywhere on a wall.
+      if (const std::optional<Parting> straight = land(result_.best->move)) keep(*straight);
+      if (!turn_from_walls(room)) turn_from_walls(room * kCrampedRoom);
+    }
+    for (int pocket = 0; pocket < kMostDiveSteps && leave_pocket(); ++pocket) continue;
+  }
+
+  /// Where the shapes meet again at once, this goes on to the next free place, and returns true.
+  bool leave_pocket() {
+    const V move = result_.best->move;
+    const V step = normalized(move) * max(options_.overshoot * kCrampedRoom / 16, 16 * skin_);
+    if (!blocker(move + step)) return false;
+    double steps = 2;
+    while (!is_free(move + step * steps)) steps *= 2;
+    const std::optional<Parting> beyond = march(move + step, move + step * steps);
+    if (beyond) keep(*beyond);
+    return beyond.has_value();
+  }
+
+  /// In a wedge, going on along the shortest move leads into the far wall. This turns the move away
+  /// from such walls, and fails if that would lengthen it much.
+  bool turn_from_walls(double room) {
+    const Parting shortest = *result_.best;
     const double most = length_ * (1 + options_.optimality) + 4 * room;
     V move = shortest.move;
     Clearings clearings = {shortest.touch};
     for (int step = 0; step < kMostDiveSteps; ++step) {
       std::optional<PiecePair> pair = step > 0 ? blocker(move) : std::nullopt;
+      if (step == 0 && shortest.touch.offset < 0) return false;
       if (!pair) pair = blocker(move + normalized(move) * room);
       if (!pair) {
-        const auto turned = step > 0 && !is_enclosed(move) ? land(move, clearings) : std::nullopt;
+        if (step == 0) return true;
+        const auto turned = is_enclosed(move) ? std::nullopt : land(move, clearings);
         if (turned) keep(*turned);
-        return;
+        return turned.has_value();
       }
       Clearing wall = own_clearing(*pair, shortest.move);
       if (wall.offset < skin_)
         wall.offset = (wall.offset - skin_) * length_ / (length_ + 2 * room) + skin_;
       clearings.push_back(wall);
       const std::optional<V> next = solve(clearings);
-      if (!next || norm(*next) > most) return;
+      if (!next || norm(*next) > most) return false;
       move = *next;
     }
+    return false;
   }
 
   Obstacle& obstacle_;
