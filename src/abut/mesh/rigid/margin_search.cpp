@@ -13,18 +13,42 @@ ABUT_INLINE Slab<Floats> slab_along(const Triangle<Floats>& t, const Vec3<Floats
   return {axis, min_component(height) - padding, max_component(height) + padding};
 }
 
-/// The lanes in which `other` is more than `reach` outside an edge of `t`.
-ABUT_INLINE unsigned beyond_edges(const Triangle<Floats>& t, const Vec3<Floats>& normal,
-                                  const Triangle<Floats>& other, Floats reach) {
-  unsigned lanes = 0;
-  ABUT_UNROLL
-  for (int k = 0; k < 3; ++k) {
-    const Vec3<Floats> outward = cross(t[next_corner(k)] - t[k], normal);
-    const Floats gap = max(gap_along(t, other, outward) - kLeastPadding, Floats(0));
-    lanes |= bits(gap * gap > reach * reach * squared_norm(outward) + kTiny<float>);
+/// A triangle's plane and those that stand on its edges, moved out by `reach`.
+struct Prism {
+  Slab<Floats> face;
+  std::array<Vec3<Floats>, 3> outward;
+  std::array<Floats, 3> offsets;
+
+  Prism() = default;
+  ABUT_INLINE Prism(const Triangle<Floats>& t, Floats reach)
+      : face(slab_along(t, area_normal(t), reach)) {
+    ABUT_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      outward[k] = cross(t[next_corner(k)] - t[k], face.normal);
+      offsets[k] = slab_along(t, outward[k], reach).high;
+    }
   }
-  return lanes;
-}
+
+  /// One lane in all.
+  ABUT_INLINE Prism operator[](int lane) const {
+    Prism one;
+    one.face = {get_lane<Floats>(face.normal, lane), face.low[lane], face.high[lane]};
+    ABUT_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      one.outward[k] = get_lane<Floats>(outward[k], lane);
+      one.offsets[k] = offsets[k][lane];
+    }
+    return one;
+  }
+
+  ABUT_INLINE unsigned excludes(const Triangle<Floats>& t) const {
+    Floats::Mask is_out = outside(face, t);
+    ABUT_UNROLL
+    for (int k = 0; k < 3; ++k)
+      is_out = either(is_out, min_component(heights(t, outward[k])) > offsets[k]);
+    return bits(is_out);
+  }
+};
 
 /// Keys are gaps between volumes.
 struct MarginSearch {
@@ -50,17 +74,12 @@ struct MarginSearch {
     if (near_a == 0 || near_b == 0) return;
     const LeafPair pair(frame, leaf_a, leaf_b);
     const Floats reach = limit / pair.size + 2 * pair.error;
-    const Slab<Floats> slabs_a = slab_along(pair.a, area_normal(pair.a), reach);
-    const Slab<Floats> slabs_b = slab_along(pair.b, area_normal(pair.b), reach);
-    const Aabb<Floats> boxes_b = grown(bounds(pair.b), reach);
+    const Prism prisms_a(pair.a, reach);
+    const Prism prisms_b(pair.b, reach);
     for (const int i : LanesOf(near_a)) {
-      const Triangle<Floats> one = get_lane<Floats>(pair.a, i);
-      const Slab<Floats> slab = {get_lane<Floats>(slabs_a.normal, i), slabs_a.low[i],
-                                 slabs_a.high[i]};
-      const unsigned near = near_b & bits(boxes_meet(bounds(one), boxes_b)) &
-                            ~bits(either(outside(slab, pair.b), outside(slabs_b, one)));
-      if (near == 0) continue;
-      for (const int j : LanesOf(near & ~beyond_edges(one, slab.normal, pair.b, reach)))
+      const unsigned near =
+          near_b & ~(prisms_b.excludes(get_lane<Floats>(pair.a, i)) | prisms_a[i].excludes(pair.b));
+      for (const int j : LanesOf(near))
         visit({frame.a.leaf_triangles[index_a][i], frame.b.leaf_triangles[index_b][j]});
     }
   }

@@ -41,6 +41,7 @@ class ContactSearch {
         add_after(gap->normal * max(skin_ - gap->distance, 0), kInfinity<double>);
       return;
     }
+    if (uses_creases_ && add_after_guess()) return;
     near_.emplace(pair_, V{}, uses_creases_ ? 0 : margin_);
     const double depth = max(-near_->nearest, 0) + 2 * skin_;
     if (near_->nearest >= skin_ / 2) {
@@ -92,11 +93,7 @@ class ContactSearch {
   void add_after(const V& move, double band) {
     reach_ = margin_ + min(norm(move), band);
     if (uses_creases_) {
-      auto found = crease_contacts(pair_, {move, reach_, request_.margin, skin_});
-      if (found && (!found->empty() || move == V{})) {
-        points_ = std::move(*found);
-        return;
-      }
+      if (add_creases(move, reach_)) return;
       // The search starts again, since pieces need more of a gap than creases do.
       uses_creases_ = false;
       return run();
@@ -116,6 +113,20 @@ class ContactSearch {
   /// Shapes of one part each are outside each other if they touch from outside.
   bool stays_enclosed(const V& move) const {
     return maker_.has_any_seams() && pair_.find_enclosure(move);
+  }
+
+  /// The usual case for two solid meshes at rest.
+  bool add_after_guess() {
+    const std::optional<V> move = guess_parting(pair_, skin_);
+    return move && !pair_.find_enclosure(*move) && add_creases(*move, margin_ + norm(*move));
+  }
+
+  bool add_creases(const V& move, double reach) {
+    auto found = crease_contacts(pair_, {move, reach, request_.margin, skin_});
+    if (!found || (found->empty() && move != V{})) return false;
+    points_ = std::move(*found);
+    reach_ = reach;
+    return true;
   }
 
   /// The usual case: the pairs that overlap point to a move that is about as long as they are deep.

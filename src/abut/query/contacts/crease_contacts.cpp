@@ -1,159 +1,155 @@
 // The corners of any region in which two polyhedra touch are a vertex of one over a face of the
 // other, or two edges that cross. Only vertices and edges that stand out can be such corners. Each
 // is tested once, and not once for each triangle around it, and nothing is clipped.
+#include <abut/mesh/search/traversal_hints.hpp>
 #include <abut/mesh/solid/disjoint_sets.hpp>
-#include <abut/query/composite/facets.hpp>
+#include <abut/narrow/triangle/exact.hpp>
 #include <abut/query/contacts/crease_contacts.hpp>
+#include <abut/query/contacts/creased_mesh.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
-
-#include <algorithm>
-#include <memory_resource>
-#include <unordered_map>
+#include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
 namespace {
 
 using V = Vec3<double>;
 
-/// A triangle, prepared for many tests.
-struct Facing {
-  std::int32_t index = kNoIndex;
-  Creases::Owned owned;
-  /// Its number among the triangles of both meshes that have been met.
-  std::int32_t number = 0;
-  Triangle<double> triangle;
-  /// By its winding.
-  V normal;
-  /// For each edge, and into the triangle, as long as the edge.
-  std::array<V, 3> inward;
-};
-
-/// One of the two meshes, at the pose that parts them.
-class CreasedMesh {
- public:
-  CreasedMesh(const ShapeRef& shape, std::int32_t& triangles_met)
-      : data_(data_as<MeshData>(shape)),
-        creases_(data_.creases()),
-        adjacency_(data_.adjacency()),
-        pose_(shape.pose),
-        is_solid_(data_.is_solid()),
-        triangles_met_(triangles_met) {}
-
-  const Facing& facing(std::int32_t index) {
-    const Facing*& recent = recent_[index % recent_.size()];
-    if (recent != nullptr && recent->index == index) return *recent;
-    const auto [entry, is_new] = facings_.try_emplace(index);
-    if (is_new) {
-      const Triangle<double> t = transformed(data_.triangle(index), pose_);
-      const V normal = normalized(area_normal(t), {});
-      entry->second = {
-          index,
-          creases_.owned(index),
-          triangles_met_++,
-          t,
-          normal,
-          {cross(normal, t.b - t.a), cross(normal, t.c - t.b), cross(normal, t.a - t.c)}};
-    }
-    return *(recent = &entry->second);
-  }
-
-  /// Whether a contact may push from a triangle along `normal`.
-  bool may_push(const Facing& face, const V& normal) const {
-    if (!is_solid_ && !data_.one_sided) return true;
-    return dot(face.normal, normal) * (is_solid_ ? adjacency_.winding(face.index) : 1) > 0;
-  }
-  bool is_one_sided() const { return !is_solid_ && data_.one_sided; }
-
-  std::int32_t vertex(const Facing& face, int corner) const {
-    return creases_.welded(data_.triangles[face.index][corner]);
-  }
-
-  /// The sum of the heights of a vertex's neighbours above it.
-  double total_rise(std::int32_t vertex, const V& normal) const {
-    V sum;
-    for (const std::int32_t next : creases_.ring(vertex))
-      sum += data_.vertices[next] - data_.vertices[vertex];
-    return dot(pose_.rotation * sum, normal);
-  }
-
-  /// Whether a vertex stands out along `normal`, with no edge rising from it by more than `slope`.
-  bool vertex_leads(std::int32_t vertex, const V& normal, double slope) const {
-    const V local = along(pose_.rotation, normal);
-    return std::ranges::none_of(creases_.ring(vertex), [&](std::int32_t next) {
-      const V edge = data_.vertices[next] - data_.vertices[vertex];
-      return square(max(dot(edge, local), 0)) > square(slope) * squared_norm(edge);
-    });
-  }
-
-  /// Whether an edge stands out along `normal`, with neither face rising by more than `slope`.
-  bool edge_leads(const Facing& face, int corner, const Edge<double>& edge, const V& normal,
-                  double slope) const {
-    const auto rise_to = [&](const V& point) {
-      return dot(normalized(edge.across(point - edge.start)), normal);
-    };
-    const double own = rise_to(face.triangle[next_corner(next_corner(corner))]);
-    if (own > slope) return false;
-    const double far = rise_to(pose_ * data_.vertices[adjacency_.far_vertices(face.index)[corner]]);
-    return far <= slope && own + far <= 0;
-  }
-
- private:
-  const MeshData& data_;
-  const Creases& creases_;
-  const Adjacency& adjacency_;
-  Pose<double> pose_;
-  bool is_solid_;
-  std::int32_t& triangles_met_;
-  std::pmr::monotonic_buffer_resource arena_;
-  std::pmr::unordered_map<std::int32_t, Facing> facings_{&arena_};
-  /// Spares most look-ups.
-  std::array<const Facing*, 256> recent_ = {};
-};
-
 /// Ids are a vertex's index, or the hash of an edge's triangle and corner with the top bit set.
 std::uint64_t edge_id(const Facing& face, int corner) {
   return (mixed_hash(face.index, corner) & 0xffffffff) | 1U << 31;
 }
 
+/// A range of heights over each plane of a `Facing`.
+struct Zone {
+  Doubles low;
+  Doubles high;
+
+  /// From `outside` an edge to `inside` it, and within `thickness` of the face.
+  Zone(double outside, double inside, double thickness)
+      : low(-Doubles::of(outside, outside, outside, thickness)),
+        high(Doubles::of(inside, inside, inside, thickness)) {}
+
+  ABUT_INLINE Doubles::Mask excludes(Doubles least, Doubles most) const {
+    return either(most<low, least> high);
+  }
+};
+
+/// Takes bits 0, 1 and 2 to bits 0, 3 and 6.
+constexpr unsigned in_rows(unsigned three) { return (three | three << 2 | three << 4) & 0b1001001; }
+
 class CreaseSearch {
  public:
-  std::vector<LoosePoint> points;
-  bool has_met_rim = false;
-
   CreaseSearch(const LocalPair& pair, const CreaseRequest& request)
       : request_(request),
         rounding_(pair.rounding),
-most_gap_(request.margin + 4 * pair.world_rounding),
-        a_(pair.shapes(Side::kFirst)[0], triangles_met_),
-        b_(pair.moved(request.move), triangles_met_) {}
+        most_gap_(request.margin + 4 * pair.world_rounding),
+        a_(pair.shapes(Side::kFirst)[0]),
+        b_(pair.moved(request.move)) {}
 
-  void test(IndexPair pair) {
-    const Facing& s = a_.facing(pair.a);
-    const Facing& t = b_.facing(pair.b);
-    has_met_rim = has_met_rim || s.owned.is_at_rim || t.owned.is_at_rim;
-    if (has_met_rim) return;
-    near_.push_back({s.number, t.number});
-    for (const int corner : LanesOf(t.owned.vertices)) test_vertex<Side::kSecond>(s, t, corner);
-    for (const int corner : LanesOf(s.owned.vertices)) test_vertex<Side::kFirst>(s, t, corner);
-    for (const int i : LanesOf(s.owned.edges)) {
-      for (const int j : LanesOf(t.owned.edges)) test_edges(s, i, t, j);
-    }
+  void add_near(IndexPair pair) {
+    require_pair_count(16 * near_.size());
+    near_.push_back({a_.number(pair.a), b_.number(pair.b)});
   }
 
-  /// Triangles that are near each other are in one patch.
-  void label_patches() {
-    DisjointSets patches(triangles_met_);
-    for (const auto [first, second] : near_) patches.join(first, second);
-    for (LoosePoint& point : points) point.patch = patches.find(point.patch);
+  std::optional<std::vector<LoosePoint>> run() {
+    faces_a_ = a_.facings();
+    faces_b_ = b_.facings();
+    const auto is_at_rim = [](const Facing& face) { return face.owned.is_at_rim; };
+    if (std::ranges::any_of(faces_a_, is_at_rim) || std::ranges::any_of(faces_b_, is_at_rim))
+      return {};
+
+    // Most pairs need no test, and which ones cannot be predicted, so this loop does not branch.
+    std::vector<Tests> wanted(near_.size() + 1);
+    std::size_t count = 0;
+    for (const IndexPair pair : near_) {
+      wanted[count] = tests_for(pair);
+      count += std::size_t{wanted[count].any()};
+    }
+    for (const Tests& tests : std::span(wanted).first(count)) {
+      const Facing& s = faces_a_[tests.pair.a];
+      const Facing& t = faces_b_[tests.pair.b];
+      if (tests.crossing && triangles_meet(s.triangle, t.triangle)) return {};
+      for (const int corner : LanesOf(tests.vertices_b)) test_vertex<Side::kSecond>(s, t, corner);
+      for (const int corner : LanesOf(tests.vertices_a)) test_vertex<Side::kFirst>(s, t, corner);
+      for (const int k : LanesOf(tests.edges)) test_edges(s, k / 3, t, k % 3);
+    }
+    label_patches();
+    return std::move(points_);
   }
 
  private:
+  /// What is left to test of two triangles.
+  struct Tests {
+    IndexPair pair;
+    /// Bit 3 i + j stands for edge i of the first and edge j of the second.
+    std::uint16_t edges;
+    std::uint8_t vertices_a;
+    std::uint8_t vertices_b;
+    bool crossing;
+
+    bool any() const { return (edges | vertices_a | vertices_b | int{crossing}) != 0; }
+  };
+
+  ABUT_INLINE Tests tests_for(IndexPair pair) const {
+    const Facing& s = faces_a_[pair.a];
+    const Facing& t = faces_b_[pair.b];
+    const Location t_on_s = locate(t.triangle, s);
+    const Location s_on_t = locate(s.triangle, t);
+    unsigned edges = in_rows(s.owned.edges) * t.owned.edges;
+    edges &= s_on_t.near_edges[0] | s_on_t.near_edges[1] << 3 | s_on_t.near_edges[2] << 6;
+    edges &= in_rows(t_on_s.near_edges[0]) | in_rows(t_on_s.near_edges[1]) << 1 |
+             in_rows(t_on_s.near_edges[2]) << 2;
+    return {pair, static_cast<std::uint16_t>(edges),
+            static_cast<std::uint8_t>(s.owned.vertices & s_on_t.over_face),
+            static_cast<std::uint8_t>(t.owned.vertices & t_on_s.over_face),
+            (t_on_s.parting_planes | s_on_t.parting_planes) == 0};
+  }
+
+  /// Triangles of the first mesh that are near one of the second are in one patch.
+  void label_patches() {
+    DisjointSets patches(faces_a_.size());
+    std::vector<std::int32_t> last_near(faces_b_.size(), kNoIndex);
+    for (const auto [first, second] : near_) {
+      if (last_near[second] != kNoIndex) patches.join(first, last_near[second]);
+      last_near[second] = first;
+    }
+    for (LoosePoint& point : points_) point.patch = patches.find(point.patch);
+  }
+
+  /// Where one triangle lies among the planes of another.
+  struct Location {
+    /// A bit for each corner that is within reach of the face, and straight over or under it.
+    unsigned over_face = 0;
+    /// For each edge, a bit for each edge of the face that it may have a contact with.
+    std::array<unsigned, 3> near_edges = {};
+    /// A bit for each plane that has the triangle on one side and the face on the other, or on it.
+    unsigned parting_planes = 0;
+  };
+
+  ABUT_INLINE Location locate(const Triangle<double>& t, const Facing& face) const {
+    const std::array<Doubles, 3> heights = {face.heights(t.a), face.heights(t.b),
+                                            face.heights(t.c)};
+    Location found;
+    ABUT_UNROLL
+    for (int k = 0; k < 3; ++k) {
+      const Doubles& start = heights[k];
+      const Doubles& end = heights[next_corner(k)];
+      found.over_face |= unsigned{bits(over_face_.excludes(start, start)) == 0} << k;
+      const unsigned near = ~bits(near_edge_.excludes(min(start, end), max(start, end)));
+      found.near_edges[k] = (near & Facing::kEdgeLanes) * (near >> Facing::kFaceLane & 1);
+    }
+    found.parting_planes = bits(crossing_.excludes(min(heights[0], heights[1], heights[2]),
+                                                   max(heights[0], heights[1], heights[2])));
+    return found;
+  }
+
   /// `normal` is from the first mesh to the second, and `on_b` is where the move has taken it.
   void add(const Facing& s, const Facing& t, const V& normal, const V& on_b, double penetration,
            std::uint64_t id, bool is_vertex) {
     penetration = abs(penetration) <= 4 * rounding_ ? 0 : min(penetration, request_.margin);
-    points.push_back(
-        {{on_b, penetration, id}, normal, s.number, is_vertex, {0, {}, {s.index, t.index}}});
+    const auto number = static_cast<std::int32_t>(&s - faces_a_.data());
+    points_.push_back(
+        {{on_b, penetration, id}, normal, number, is_vertex, {0, {}, {s.index, t.index}}});
   }
 
   template <Side kOwner>
@@ -163,11 +159,6 @@ most_gap_(request.margin + 4 * pair.world_rounding),
     const Facing& face = kIsFirst ? t : s;
     const V& point = own.triangle[corner];
     const double height = dot(point - face.triangle.a, face.normal);
-    if (abs(height) > request_.reach) return;
-    for (int k = 0; k < 3; ++k) {
-      const V& inward = face.inward[k];
-      if (dot(point - face.triangle[k], inward) < -request_.skin / 4 * sum_norm(inward)) return;
-    }
     const CreasedMesh& owner = kIsFirst ? a_ : b_;
     const std::int32_t vertex = owner.vertex(own, corner);
     // A vertex that is on the face has the rest of its mesh on one side.
@@ -187,17 +178,6 @@ most_gap_(request.margin + 4 * pair.world_rounding),
 
   /// Two edges that do not cross may still be nearest at an end of either.
   void test_edges(const Facing& s, int i, const Facing& t, int j) {
-    // A normal leads away from both faces at an edge, so the other edge cannot be wholly over one.
-    const auto is_over = [&](const Facing& face, int corner, const V& p, const V& q) {
-      const V& inward = face.inward[corner];
-      const double least =
-          min(dot(p - face.triangle[corner], inward), dot(q - face.triangle[corner], inward));
-      return least > 0 &&
-             square(least) > square(kMostRiseAtFace * request_.reach) * squared_norm(inward);
-    };
-    if (is_over(s, i, t.triangle[j], t.triangle[next_corner(j)]) ||
-        is_over(t, j, s.triangle[i], s.triangle[next_corner(i)]))
-      return;
     const Edge<double> e(s.triangle[i], s.triangle[next_corner(i)]);
     const Edge<double> f(t.triangle[j], t.triangle[next_corner(j)]);
     const auto [start, step] = shortest_bridge(e, f);
@@ -241,10 +221,17 @@ most_gap_(request.margin + 4 * pair.world_rounding),
   double rounding_;
   /// The margin, with room for rounding.
   double most_gap_;
-  std::int32_t triangles_met_ = 0;
+  Zone crossing_{request_.skin / 4, kInfinity<double>, request_.skin / 4};
+  Zone over_face_{request_.skin / 4, kInfinity<double>, request_.reach};
+  /// A normal leads away from both faces at an edge, so the other edge cannot be wholly over one.
+  Zone near_edge_{request_.reach, kMostRiseAtFace* request_.reach, request_.reach};
   CreasedMesh a_;
   CreasedMesh b_;
+  /// Numbers of triangles, which index the faces.
   std::vector<IndexPair> near_;
+  std::vector<Facing> faces_a_;
+  std::vector<Facing> faces_b_;
+  std::vector<LoosePoint> points_;
 };
 
 }  // namespace
@@ -257,15 +244,47 @@ bool are_plain_meshes(const LocalPair& pair) {
   return is_plain(pair.shapes(Side::kFirst)) && is_plain(pair.shapes(Side::kSecond));
 }
 
+std::optional<V> guess_parting(const LocalPair& pair, double skin) {
+  const ShapeRef& a = pair.shapes(Side::kFirst)[0];
+  const ShapeRef& b = pair.shapes(Side::kSecond)[0];
+  const auto& first = data_as<MeshData>(a);
+  const auto& second = data_as<MeshData>(b);
+  if (!first.is_solid() || !second.is_solid()) return {};
+  const std::vector<IndexPair> crossing = mesh_pairs(mesh_view(a), mesh_view(b), {});
+  if (crossing.empty()) return V{};
+
+  std::vector<std::array<Triangle<double>, 2>> faces;
+  faces.reserve(crossing.size());
+  V direction;
+  for (const auto [i, j] : crossing) {
+    const auto& [s, t] = faces.emplace_back(std::array{transformed(first.triangle(i), a.pose),
+                                                       transformed(second.triangle(j), b.pose)});
+    direction +=
+        normalized(area_normal(s), {}) * static_cast<double>(first.adjacency().winding(i)) -
+        normalized(area_normal(t), {}) * static_cast<double>(second.adjacency().winding(j));
+  }
+  direction = normalized(direction);
+  const auto overlap = [&](const auto& both) { return -gap_along(both[0], both[1], direction); };
+  double length = 0;
+  for (const auto& both : faces) length = max(length, overlap(both));
+  const double least = length / (1 + kContactOptimality);
+  const auto is_deep = [&](const auto& both) {
+    if (overlap(both) < least) return false;
+    const Piece s = {AnyProxy<double>(both[0]), 0, {}};
+    const Piece t = {AnyProxy<double>(both[1]), 0, {}};
+    return -gap_after({&s, &t}, {}).distance >= least - skin;
+  };
+  return std::ranges::any_of(faces, is_deep) ? std::optional(direction * (length + skin))
+                                             : std::nullopt;
+}
+
 std::optional<std::vector<LoosePoint>> crease_contacts(const LocalPair& pair,
                                                        const CreaseRequest& request) {
   CreaseSearch search(pair, request);
   const ShapeRef moved = pair.moved(request.move);
   search_triangle_pairs(mesh_view(pair.shapes(Side::kFirst)[0]), mesh_view(moved), request.reach,
-                        [&](IndexPair found) { search.test(found); });
-  if (search.has_met_rim) return {};
-  search.label_patches();
-  return std::move(search.points);
+                        [&](IndexPair found) { search.add_near(found); });
+  return search.run();
 }
 
 }  // namespace abut::detail
