@@ -117,7 +117,8 @@ TEST(Contacts, NoSeamOfAFloorPushesSideways) {
       for (const double x : {-0.51, -0.5, -0.498, -0.05, 0.0}) {
         for (const double margin : {0.0, 0.02}) {
           EXPECT_TRUE(pushes(floor, at(body, shift(x, 0.1, 0.49)), kUp, -0.01, margin))
-              << "floor " << &floor - floors << ", body " << &body - bodies << " at " << x << ", margin " << margin;
+              << "floor " << &floor - floors << ", body " << &body - bodies << " at " << x
+              << ", margin " << margin;
         }
       }
     }
@@ -145,13 +146,15 @@ TEST(Contacts, AOneSidedSheetPushesOnlyTowardsItsFront) {
   const Soup soup = floor_of(9);
   const Mesh floor(soup.vertices, soup.triangles, {.one_sided = true});
   EXPECT_TRUE(floor.is_one_sided());
-  for (const Shape& body : {Shape(kCrate), Shape(cube(0.5).mesh()), Shape(Sphere<double>{{}, 0.5})}) {
+  for (const Shape& body :
+       {Shape(kCrate), Shape(cube(0.5).mesh()), Shape(Sphere<double>{{}, 0.5})}) {
     for (const double height : {0.49, 0.1, -0.1, -0.45})
       EXPECT_TRUE(pushes(floor, at(body, shift(0.1, 0.2, height)), kUp, height - 0.5)) << height;
     EXPECT_TRUE(pushes(floor, at(body, shift(0.1, 0.2, 0.51)), kUp, 0.01, 0.02));
     for (const bool reduce : {false, true}) {
       EXPECT_TRUE(
-          contacts(floor, at(body, shift(0.1, 0.2, -0.51)), {.margin = 0.02, .reduce = reduce}).empty());
+          contacts(floor, at(body, shift(0.1, 0.2, -0.51)), {.margin = 0.02, .reduce = reduce})
+              .empty());
     }
   }
 }
@@ -164,12 +167,14 @@ TEST(Contacts, NoneOfAOneSidedSheetPointsBehindIt) {
   Random random(1);
   int count = 0;
   for (int trial = 0; trial < 150; ++trial) {
-    const P pose = shift(random.uniform(-2.2, 2.2), random.uniform(-2.2, 2.2), 0) * random.pose(0.4);
+    const P pose =
+        shift(random.uniform(-2.2, 2.2), random.uniform(-2.2, 2.2), 0) * random.pose(0.4);
     const auto body = at(bodies[trial % 3], pose);
     const Manifolds found = contacts(ground, body, {.margin = 0.02, .reduce = trial % 2 == 0});
     ASSERT_TRUE(!found.empty() || !intersects(ground, body)) << trial << " at " << pose;
     for (const Manifold<double>& manifold : found) {
-      ASSERT_GT(dot(manifold.normal, cross(soup.triangle(manifold.triangle_a).b - soup.triangle(manifold.triangle_a).a, soup.triangle(manifold.triangle_a).c - soup.triangle(manifold.triangle_a).a)), 0) << trial << " at " << pose;
+      const Triangle<double> t = soup.triangle(manifold.triangle_a);
+      ASSERT_GT(dot(manifold.normal, cross(t.b - t.a, t.c - t.a)), 0) << trial << " at " << pose;
       ++count;
     }
   }
@@ -239,7 +244,8 @@ TEST(Reduce, IdsPersistWhileABodySlides) {
 }
 
 TEST(Reduce, LeavesApartWhatDoesNotAdjoinOrFacesAnotherWay) {
-  const Compound feet({Box<double>{{-1, 0, 0.09}, {0.1, 0.1, 0.1}}, Box<double>{{1, 0, 0.09}, {0.1, 0.1, 0.1}}});
+  const Compound feet(
+      {Box<double>{{-1, 0, 0.09}, {0.1, 0.1, 0.1}}, Box<double>{{1, 0, 0.09}, {0.1, 0.1, 0.1}}});
   EXPECT_EQ(contacts(floor_of(40).mesh(), feet, {.reduce = true}).size(), 2U);
   const Mesh room = cuboid({1, 1, 1}, 6).mesh(false);
   EXPECT_EQ(contacts(room, at(kCrate, shift(0.505, 0.505, 0.505)), {.reduce = true}).size(), 3U);
@@ -266,8 +272,37 @@ TEST(Reduce, KeepsTheDeepestContactAndInventsNone) {
         ASSERT_LE(point.penetration, 0.02 + 1e-9) << overlap;
         ASSERT_NEAR(signed_distance(second, point.position), 0, 5e-3) << overlap;
         ASSERT_NEAR(signed_distance(first, point.position - manifold.normal * point.penetration), 0,
-                    5e-3) << overlap;
+                    5e-3)
+            << overlap;
       }
+    }
+  }
+}
+
+// Tori at rest on each other take a guessed move. In a compound, they take a searched one.
+TEST(Reduce, AgreesWithTheSameMeshInACompound) {
+  const Mesh ring = torus(0.8, 0.25, 24).mesh();
+  const Compound wrapped({ring});
+  Random random(3);
+  for (int trial = 0; trial < 40; ++trial) {
+    const P pose =
+        turned(V{0, 0, 0.497} + random.vector(0.002), V{0, 0, 9.0 * trial} + random.vector(0.1));
+    const ContactOptions options = {.margin = 0.02, .reduce = true};
+    const Manifolds found = contacts(ring, at(ring, pose), options);
+    const Manifolds wanted = contacts(wrapped, at(ring, pose), options);
+    ASSERT_NEAR(deepest_of(found).penetration, deepest_of(wanted).penetration, 1e-4) << pose;
+    // Both hold it all the way round.
+    for (int k = 0; k < 8; ++k) {
+      const V outwards = turned({}, {0, 0, 45.0 * k}).rotation.x;
+      const auto extent = [&](const Manifolds& manifolds) {
+        double most = -kInf;
+        for (const Manifold<double>& manifold : manifolds) {
+          for (const Contact<double>& point : manifold)
+            most = std::max(most, dot(point.position, outwards));
+        }
+        return most;
+      };
+      ASSERT_NEAR(extent(found), extent(wanted), 0.15) << pose;
     }
   }
 }

@@ -5,12 +5,13 @@
 namespace abut::test {
 namespace {
 
-int seed_offset(){return getenv("SEED")?atoi(getenv("SEED")):0;}
-int trial_count(){return getenv("COUNT")?atoi(getenv("COUNT")):300;}
+constexpr int kTrials = 1000;
+
 struct Setting {
   const char* name;
   double scale;
   V place;
+  std::uint64_t seed;
 };
 
 std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out << setting.name; }
@@ -18,26 +19,28 @@ std::ostream& operator<<(std::ostream& out, const Setting& setting) { return out
 class Overlaps : public testing::TestWithParam<Setting> {
  protected:
   OverlapFamilies families_{GetParam().scale, GetParam().place};
-  Random random_{std::string_view(GetParam().name).size() + seed_offset()};
+  Random random_{GetParam().seed};
 };
 
 TEST_P(Overlaps, TheDistancePartsThemAndIsNoDeeperThanTheWayIn) {
-  for (int trial = 0; trial < trial_count(); ++trial) EXPECT_TRUE(has_right_distance(families_.draw(random_)));
+  for (int trial = 0; trial < kTrials; ++trial)
+    EXPECT_TRUE(has_right_distance(families_.draw(random_)));
 }
 
 TEST_P(Overlaps, TheContactsPushThemApart) {
-  for (int trial = 0; trial < trial_count(); ++trial) {
+  for (int trial = 0; trial < kTrials; ++trial) {
     const Overlap overlap = families_.draw(random_);
     if (overlap.length > 0.1 * overlap.scale) continue;
     const double margin = trial % 2 * 0.02 * overlap.scale;
-    EXPECT_TRUE(has_right_contacts(overlap, {.margin = margin, .reduce = trial % 4 >= 2})) << trial % 4;
+    EXPECT_TRUE(has_right_contacts(overlap, {.margin = margin, .reduce = trial % 4 >= 2}))
+        << trial % 4;
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Depth, Overlaps,
-                         testing::Values(Setting{"Usual", 1, {}}, Setting{"Tiny", 1e-3, {}},
-                                         Setting{"Enormous", 1e3, {}},
-                                         Setting{"FarAway", 1, {1e6, -1e6, 1e6}}),
+                         testing::Values(Setting{"Usual", 1, {}, 1}, Setting{"Tiny", 1e-3, {}, 2},
+                                         Setting{"Huge", 1e3, {}, 3},
+                                         Setting{"FarAway", 1, {1e6, -1e6, 1e6}, 4}),
                          testing::PrintToStringParamName());
 
 /// The same solid in every form that has a depth.
@@ -67,7 +70,8 @@ TEST(Depth, IsTheSameForEveryFormOfASolid) {
     for (std::size_t i = 0; i < firsts.size(); ++i) {
       for (std::size_t j = 0; j < seconds.size(); ++j) {
         SCOPED_TRACE(testing::Message() << "forms " << i << " and " << j << " at " << pose);
-        const double depth = distance(Box<double>{{}, half}, at(Box<double>{{}, half / 2.0}, pose)).distance;
+        const double depth =
+            distance(Box<double>{{}, half}, at(Box<double>{{}, half / 2.0}, pose)).distance;
         const Distance<double> gap = distance(firsts[i], at(seconds[j], pose));
         EXPECT_LE(gap.distance, depth + 1e-6);
         EXPECT_GE(gap.distance, depth * 1.05);
@@ -105,7 +109,8 @@ TEST(Depth, IsContinuousThroughZero) {
 TEST(Depth, CountsTheThicknessOfADeformable) {
   const Soup cloth = sheet(8);
   const Deformable body(cloth.vertices, cloth.triangles, {.thickness = 0.05});
-  const Distance<double> gap = distance(body, at(cuboid({0.2, 0.2, 0.2}).mesh(), shift(0.5, 0.5, 0.1)));
+  const Distance<double> gap =
+      distance(body, at(cuboid({0.2, 0.2, 0.2}).mesh(), shift(0.5, 0.5, 0.1)));
   EXPECT_NEAR(gap.distance, -0.15, 1e-9);
   EXPECT_CLOSE(gap.normal, (V{0, 0, 1}), 1e-6);
 }

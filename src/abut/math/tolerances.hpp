@@ -327,6 +327,9 @@ inline constexpr double kCurvedPieceNormalError = 1e-3;
 inline constexpr double kMostRiseAtFace = 0.09;
 inline constexpr double kMostRiseAtEdge = 0.03;
 
+/// A contact on no face is dropped if one that is nearer lies within this of it.
+inline constexpr double kSameContact = 0.01;
+
 /// The step, as a share of a piece's size, by which its slope is measured.
 inline constexpr double kSlopeStep = 1e-3;
 

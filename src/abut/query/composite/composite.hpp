@@ -79,6 +79,8 @@ class Composite {
   virtual const DeformableData* deformable() const { return nullptr; }
   /// Whether a piece is or holds a line or a ray, which have no manifolds.
   virtual bool holds_line() const { return false; }
+  /// False only if neither it nor any piece has an `inside`.
+  virtual bool may_enclose() const { return true; }
   /// How many levels of compounds it is.
   virtual int nesting() const { return 0; }
   /// An address that copies of the shape have in common, if they share their data.

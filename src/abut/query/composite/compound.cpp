@@ -27,6 +27,7 @@ struct CompoundData {
   Aabb<double> bounds = Aabb<double>::empty();
   int nesting = 1;
   bool has_line = false;
+  bool has_inside = false;
 
   CompoundData(std::vector<Shape>&& shapes, std::span<const Aabb<double>> boxes)
       : children(std::move(shapes)), tree(boxes) {
@@ -34,6 +35,7 @@ struct CompoundData {
     for (const Shape& child : children) {
       nesting = max(nesting, nesting_of(child.ref()) + 1);
       has_line = has_line || holds_line(child.ref());
+      has_inside = has_inside || may_enclose(child.ref());
     }
     if (nesting > limits::kNesting) {
       throw Error("compounds nest beyond the limit of " + std::to_string(limits::kNesting) +
@@ -72,6 +74,8 @@ void CompoundComposite::search_sweep(const SweptBox& region, const Collector& co
 }
 
 bool CompoundComposite::holds_line() const { return data_.has_line; }
+
+bool CompoundComposite::may_enclose() const { return data_.has_inside; }
 
 int CompoundComposite::nesting() const { return data_.nesting; }
 

@@ -111,6 +111,7 @@ class CompoundComposite final : public Composite {
                     CandidateTest test) const override;
 
   bool holds_line() const override;
+  bool may_enclose() const override;
   int nesting() const override;
   const void* identity() const override { return &data_; }
 

@@ -17,7 +17,6 @@ namespace abut::detail {
 namespace {
 
 using V = Vec3<double>;
-constexpr double kSameContact = 0.01;
 
 bool has_seams(std::span<const ShapeRef> side) {
   return side.size() > 1 ||

@@ -93,12 +93,14 @@ void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff)
 Neighborhood::Neighborhood(const LocalPair& pair, const Vec3<double>& center, double within)
     : reach(within) {
   constexpr std::size_t kUsualCount = 16;
-  pieces_.reserve(kUsualCount);
   PieceStore first(pieces_);
   PieceStore second(pieces_);
   std::vector<IndexPair> places;
-  places.reserve(kUsualCount);
   pair.for_pairs_near(center, Collector(reach), [&](const Piece& a, const Piece& b) {
+    if (places.empty()) {
+      pieces_.reserve(kUsualCount);
+      places.reserve(kUsualCount);
+    }
     require_pair_count(16 * places.size());
     places.push_back({first.add(a), second.add(b)});
   });

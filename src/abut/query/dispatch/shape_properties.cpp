@@ -175,6 +175,11 @@ bool has_no_points(const ShapeRef& shape) {
                      [](const Composite& composite) { return is_empty(composite.local_bounds()); });
 }
 
+bool may_enclose(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) { return false; },
+                     [](const Composite& composite) { return composite.may_enclose(); });
+}
+
 bool holds_line(const ShapeRef& shape) {
   return shape.visit([]<HeldConvex Held>(const Held& /*convex*/) { return Linear<Held>; },
                      [](const Composite& composite) { return composite.holds_line(); });

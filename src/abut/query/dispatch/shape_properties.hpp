@@ -28,6 +28,8 @@ bool has_no_points(const ShapeRef& shape);
 
 /// Whether the shape is or holds a line or a ray, which have no manifolds.
 bool holds_line(const ShapeRef& shape);
+/// Whether another shape could be inside it and meet none of its pieces.
+bool may_enclose(const ShapeRef& shape);
 
 /// Whether the shape's distances are found by iteration, which a `Cache` shortens.
 bool is_iterative(const ShapeRef& shape);

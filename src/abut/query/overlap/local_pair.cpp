@@ -27,10 +27,9 @@ struct Member {
       shape.visit([](const HeldConvex auto& /*convex*/) -> const Composite* { return nullptr; },
                   [](const Composite& own) { return &own; });
   /// Whether its pieces may be composites themselves.
-  bool is_nested =
-      shape.visit([](const HeldConvex auto& /*convex*/) { return false; },
-                  [](const Surface& /*surface*/) { return false; },
-                  [](const Composite& own) { return own.deformable() == nullptr; });
+  bool is_nested = shape.visit([](const HeldConvex auto& /*convex*/) { return false; },
+                               [](const Surface& /*surface*/) { return false; },
+                               [](const Composite& own) { return own.deformable() == nullptr; });
 
   /// The outermost composite that names a field keeps it.
   PieceName name_of(std::int32_t index) const {
@@ -62,10 +61,9 @@ struct Member {
   /// Calls `visit` with each member below it that may be within the collector's bound of `region`.
   template <class Visit>
   void open(const RoundedBox& region, const Collector& collector, const Visit& visit) const {
-    for_pieces_near(*composite, shape.pose, region, collector,
-                    [&](std::int32_t index, const ShapeRef& piece) {
-                      visit(Member{piece, name_of(index)});
-                    });
+    for_pieces_near(
+        *composite, shape.pose, region, collector,
+        [&](std::int32_t index, const ShapeRef& piece) { visit(Member{piece, name_of(index)}); });
   }
 
   void for_pieces(const RoundedBox& region, const Collector& collector, double size,
@@ -237,6 +235,7 @@ bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit v
 }
 
 std::optional<LocalPair::Enclosure> LocalPair::find_enclosure(const V& move) const {
+  if (std::ranges::none_of(shapes_, may_enclose)) return {};
   AnyCollector<Enclosure> found(0);
   const auto test = [&](const ShapeRef& inner, const ShapeRef& outer, double sense) {
     if (found.is_done()) return;
