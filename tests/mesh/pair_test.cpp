@@ -50,15 +50,18 @@ TEST(MeshPair, TheSearchWithinAMarginMissesNoPair) {
   Random random(7);
   for (int round = 0; round < 40; ++round) {
     const double scale = std::pow(10, round % 2 == 0 ? 0 : random.integer(-20, 12));
-    const Soup a = (round % 3 == 0 ? on_lattice(random, 40, 2) : scattered(random, 40)).scaled(scale);
-    const Soup b = (round % 3 == 0 ? on_lattice(random, 40, 2) : scattered(random, 40)).scaled(scale);
+    const Soup a =
+        (round % 3 == 0 ? on_lattice(random, 40, 2) : scattered(random, 40)).scaled(scale);
+    const Soup b =
+        (round % 3 == 0 ? on_lattice(random, 40, 2) : scattered(random, 40)).scaled(scale);
     const P still;
     const P pose = round % 3 == 0 ? P{random.lattice(2) * scale} : random.pose(scale);
     const double margin = scale * (round % 3 == 0 ? 1 : std::pow(10, random.uniform(-3, 0)));
     const Mesh first = a.mesh();
     const Mesh second = b.mesh();
     std::set<IndexPair> found;
-    detail::search_triangle_pairs({&first.data(), &still}, {&second.data(), &pose}, margin,
+    detail::search_triangle_pairs({&first.data(), &still}, {&second.data(), &pose},
+                                  detail::Collector(margin),
                                   [&](IndexPair pair) { found.insert(pair); });
     for (int i = 0; i < 40; ++i) {
       for (int j = 0; j < 40; ++j) {

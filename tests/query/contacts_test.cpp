@@ -196,6 +196,33 @@ TEST(Contacts, CountTheThicknessOfADeformable) {
   EXPECT_TRUE(pushes(cloth, at(cube(0.5).mesh(), shift(0.01, 0.1, -0.4)), -kUp, -0.15));
 }
 
+TEST(Contacts, NoOverlapOfOddShapesIsLeftWithout) {
+  const Soup block = cuboid({0.5, 0.4, 0.3});
+  Soup holed = block;
+  holed.triangles.resize(10);
+  const std::vector<V> knots = {{-0.5, -0.5, 0}, {0.5, -0.5, 0}, {0.5, 0.5, 0}, {-0.5, 0.5, 0}};
+  const Shape shapes[] = {
+      holed.mesh(true),
+      (block + block).mesh(),
+      (block.scaled(2) + block.scaled(1.5)).mesh(),
+      Soup().add({}).mesh(),
+      Soup().add({{}, {0, 0, 1}, {0, 0, 0.5}}).mesh(),
+      Deformable::from_mesh(block.mesh(), {.thickness = 0.03}),
+      Deformable::from_elements(knots, {.edges = {{0, 1}, {1, 2}}, .particles = {3}},
+                                {.thickness = 0.05}),
+      Compound({Sphere<double>{.radius = 0.3}, torus(0.5, 0.15, 8).mesh()})};
+  Random random(2);
+  int overlaps = 0;
+  for (int trial = 0; trial < 64 * 12; ++trial) {
+    const Shape& a = shapes[trial % 8];
+    const Shape b = at(shapes[trial / 8 % 8], random.pose(0.5));
+    if (!intersects(a, b)) continue;
+    ++overlaps;
+    ASSERT_LT(deepest_of(contacts(a, b, {.reduce = trial / 64 % 2 == 0})).penetration, 0) << trial;
+  }
+  EXPECT_GT(overlaps, 200);
+}
+
 TEST(Contacts, AJammedBodyIsHeldFromBothSides) {
   const Compound vice({Box<double>{{-1, 0, 0}, {0.5, 3, 3}}, Box<double>{{1, 0, 0}, {0.5, 3, 3}}});
   const Manifolds found = contacts(vice, cube(0.51).mesh(), {.reduce = true});

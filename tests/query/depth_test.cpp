@@ -115,6 +115,15 @@ TEST(Depth, CountsTheThicknessOfADeformable) {
   EXPECT_CLOSE(gap.normal, (V{0, 0, 1}), 1e-6);
 }
 
+TEST(Depth, AParticleWithNoSizeLeavesASolid) {
+  const Deformable particle = Deformable::from_elements({{0.1, 0.2, 0.7}}, {.particles = {0}});
+  for (const Shape& solid : forms_of_box({1, 1, 1})) {
+    const Distance<double> gap = distance(solid, particle);
+    EXPECT_NEAR(gap.distance, -0.3, 1e-6);
+    EXPECT_CLOSE(gap.normal, (V{0, 0, 1}), 1e-6);
+  }
+}
+
 TEST(Depth, APegInAHoleOfItsOwnSizeOnlyTouches) {
   const V wall = {0.5, 1.5, 1};
   const V end = {0.5, 0.5, 1};

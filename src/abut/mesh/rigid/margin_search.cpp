@@ -55,6 +55,7 @@ struct MarginSearch {
   static constexpr bool kOrdered = false;
   float limit;
   const PairFrame& frame;
+  const Collector& collector;
   FunctionRef<void(IndexPair)> visit;
 
   ABUT_INLINE Floats keys(const auto& volumes, const auto& other) const {
@@ -62,7 +63,7 @@ struct MarginSearch {
   }
 
   template <class SlotA, class SlotB>
-  void leaves(SlotA a, SlotB b) const {
+  void leaves(SlotA a, SlotB b) {
     const int index_a = leaf_index(a.child());
     const int index_b = leaf_index(b.child());
     const TriangleLeaf& leaf_a = frame.a.leaves[index_a];
@@ -82,16 +83,17 @@ struct MarginSearch {
       for (const int j : LanesOf(near))
         visit({frame.a.leaf_triangles[index_a][i], frame.b.leaf_triangles[index_b][j]});
     }
+    if (collector.is_done()) limit = -kInfinity<float>;
   }
 };
 
 }  // namespace
 
-void search_triangle_pairs(MeshView a, MeshView b, double margin,
+void search_triangle_pairs(MeshView a, MeshView b, const Collector& collector,
                            FunctionRef<void(IndexPair)> visit) {
   const PairFrame frame(PosedMesh(a, "the first pose"), PosedMesh(b, "the second pose"));
-  MarginSearch search = {static_cast<float>(margin) * (1 + kSkewSlack) + frame.padding, frame,
-                         visit};
+  MarginSearch search = {static_cast<float>(collector.bound()) * (1 + kSkewSlack) + frame.padding,
+                         frame, collector, visit};
   frame.a.with_trees(frame.b, [&](const auto& x, const auto& y) {
     PairTraversal(x, y, frame.trees, search).run();
   });

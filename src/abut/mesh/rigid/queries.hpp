@@ -1,6 +1,7 @@
 // The queries on placed meshes, which the verbs in query/ forward to. Each checks its arguments.
 #pragma once
 
+#include <abut/bvh/traverse/collector.hpp>
 #include <abut/math/pose.hpp>
 #include <abut/mesh/front.hpp>
 #include <abut/mesh/mesh.hpp>
@@ -27,8 +28,8 @@ Distance<double> meshes_touching(MeshView a, MeshView b, const TraversalHints& h
 Distance<double> parted_distance(MeshView a, MeshView b, double max_distance,
                                  const TraversalHints& hints);
 std::vector<IndexPair> mesh_pairs(MeshView a, MeshView b, const TraversalHints& hints);
-/// Calls `visit(pair)` for each pair of triangles that may be within `margin`.
-void search_triangle_pairs(MeshView a, MeshView b, double margin,
+/// Calls `visit(pair)` for each pair of triangles that may be within the collector's first bound.
+void search_triangle_pairs(MeshView a, MeshView b, const Collector& collector,
                            FunctionRef<void(IndexPair)> visit);
 
 std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors, Front* front,

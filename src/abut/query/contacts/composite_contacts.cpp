@@ -24,6 +24,8 @@ using V = Vec3<double>;
 
 /// The directions that are tried for a shorter move.
 constexpr int kSamples = 12;
+/// Beyond the margin, no more pairs of pieces than this are looked at.
+constexpr std::size_t kMostSparePairs = 200'000;
 
 class ContactSearch {
  public:
@@ -58,7 +60,7 @@ class ContactSearch {
       if (whole->move && norm(*whole->move) <= kJamRatio * max(depth, whole->lower_bound))
         return add_whole(*whole);
     }
-    if (!add_patches(limit)) add_whole(whole ? *whole : part_whole());
+    if (!add_patches(limit) || contacts_.empty()) add_whole(whole ? *whole : part_whole());
   }
 
   /// Adds the contacts of pairs that only touch, if they hold the shapes from opposite sides.
@@ -69,6 +71,7 @@ class ContactSearch {
 
   /// Calls `use` with each manifold, in the pair's frame.
   void finish(ManifoldUse use) {
+    if (last_resort_) return use(last_resort_->touch, last_resort_->names);
     if (!request_.reduce) {
       for (const PieceContact& contact : contacts_) use(contact.manifold, names_of(contact.pieces));
       return;
@@ -98,7 +101,9 @@ class ContactSearch {
       uses_creases_ = false;
       return run();
     }
-    near_.emplace(pair_, move, reach_);
+    while (near_.emplace(pair_, move, reach_, reach_ > margin_ + skin_ ? kMostSparePairs : SIZE_MAX)
+               .has_given_up)
+      reach_ = margin_ + (reach_ - margin_) / 8;
     add(near_->pairs, move);
   }
 
@@ -155,7 +160,8 @@ class ContactSearch {
 
   /// Fails unless each patch is parted by a move up to `limit`, or is jammed.
   bool add_patches(double limit) {
-    near_.emplace(pair_, V{}, limit);
+    if (near_.emplace(pair_, V{}, limit, limit > margin_ ? kMostSparePairs : SIZE_MAX).has_given_up)
+      return false;
     const std::vector<std::span<NearPair>> patches = split_into_patches(limit);
     for (const std::span<NearPair> patch : patches) {
       if (const std::optional<V> move = part(patch, limit, kSamples)) {
@@ -244,19 +250,32 @@ class ContactSearch {
     double lower_bound = 0;
     /// Of the pieces that touch after it.
     double piece_size = 0;
+    /// Where they do, as it was before.
+    Manifold<double> touch = {};
+    ContactNames names = {};
   };
 
   WholeMove part_whole() const {
     WholeObstacle obstacle(pair_, skin_, true);
     const auto [best, lower_bound] =
         obstacle.part({.optimality = kWholeContactOptimality, .samples = kSamples});
-    return best ? WholeMove{best->move, lower_bound, best->touch.pair.size()} : WholeMove{};
+    if (!best) return {};
+    const auto& [move, touch] = *best;
+    Manifold<double> manifold;
+    manifold.normal = normalized(move, touch.normal);
+    manifold.contacts[manifold.count++] = {gap_after(touch.pair, move).point_a - move, -norm(move),
+                                           0};
+    return {move, lower_bound, touch.pair.size(), manifold, names_of(touch.pair)};
   }
 
   void add_whole(const WholeMove& whole) {
     contacts_.clear();
     // Between two fine meshes, the number of pairs grows with the third power of the reach.
-    if (whole.move) add_after(*whole.move, whole.piece_size / 4);
+    if (!whole.move) return;
+    add_after(*whole.move, whole.piece_size / 4);
+    // A shape that leaves a solid through a hole, or has no area, may touch nothing that has a
+    // side.
+    if (contacts_.empty() && points_.empty()) last_resort_ = whole;
   }
 
   const LocalPair& pair_;
@@ -271,6 +290,7 @@ class ContactSearch {
   double reach_ = 0;
   std::vector<PieceContact> contacts_;
   std::vector<LoosePoint> points_;
+  std::optional<WholeMove> last_resort_;
 };
 
 /// Calls `use(body, manifold)` with each manifold, in the world's frame.

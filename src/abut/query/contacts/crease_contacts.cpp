@@ -282,8 +282,8 @@ std::optional<std::vector<LoosePoint>> crease_contacts(const LocalPair& pair,
                                                        const CreaseRequest& request) {
   CreaseSearch search(pair, request);
   const ShapeRef moved = pair.moved(request.move);
-  search_triangle_pairs(mesh_view(pair.shapes(Side::kFirst)[0]), mesh_view(moved), request.reach,
-                        [&](IndexPair found) { search.add_near(found); });
+  search_triangle_pairs(mesh_view(pair.shapes(Side::kFirst)[0]), mesh_view(moved),
+                        Collector(request.reach), [&](IndexPair found) { search.add_near(found); });
   return search.run();
 }
 

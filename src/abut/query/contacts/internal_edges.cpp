@@ -188,11 +188,12 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   Manifold<double>& manifold = contact.manifold;
   if (manifold.count == 0) return {};
 
-  const Contact<double>& some = manifold.contacts[0];
-  const double off = min(skin_, some.penetration) / 4;
-  if (is_buried(reference.side, some.position - normal * (some.penetration - off)) ||
+  const Contact<double>& deepest =
+      *std::ranges::min_element(manifold, {}, &Contact<double>::penetration);
+  const double off = min(skin_, deepest.penetration) / 4;
+  if (is_buried(reference.side, deepest.position - normal * (deepest.penetration - off)) ||
       is_buried(is_reversed ? Side::kFirst : Side::kSecond,
-                some.position - relative - normal * off))
+                deepest.position - relative - normal * off))
     return {};
 
   // Move the shape back. The points stay on the incident piece, and slide over the reference face.

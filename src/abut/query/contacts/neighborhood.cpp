@@ -90,20 +90,24 @@ void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff)
   batch.flush();
 }
 
-Neighborhood::Neighborhood(const LocalPair& pair, const Vec3<double>& center, double within)
-    : reach(within) {
+Neighborhood::Neighborhood(const LocalPair& pair, const Vec3<double>& center, double reach,
+                           std::size_t most) {
   constexpr std::size_t kUsualCount = 16;
   PieceStore first(pieces_);
   PieceStore second(pieces_);
   std::vector<IndexPair> places;
-  pair.for_pairs_near(center, Collector(reach), [&](const Piece& a, const Piece& b) {
+  Collector collector(reach);
+  pair.for_pairs_near(center, collector, [&](const Piece& a, const Piece& b) {
     if (places.empty()) {
       pieces_.reserve(kUsualCount);
       places.reserve(kUsualCount);
     }
     require_pair_count(16 * places.size());
     places.push_back({first.add(a), second.add(b)});
+    if (places.size() > most) collector.stop();
   });
+  has_given_up = collector.is_done();
+  if (has_given_up) return;
   pairs.reserve(places.size());
   for (const auto [a, b] : places) pairs.push_back({{&pieces_[a], &pieces_[b]}, center, {}});
   measure(pairs, center, reach);

@@ -42,12 +42,14 @@ void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff)
 /// while the second shape stays within `reach` of there.
 class Neighborhood {
  public:
-  Neighborhood(const LocalPair& pair, const Vec3<double>& center, double reach);
+  /// If it comes on more than `most` candidates, it gives up and is left empty.
+  Neighborhood(const LocalPair& pair, const Vec3<double>& center, double reach,
+               std::size_t most = SIZE_MAX);
   Neighborhood(Neighborhood&&) = default;
   Neighborhood& operator=(Neighborhood&&) = default;
   ~Neighborhood() = default;
 
-  double reach;
+  bool has_given_up = false;
   /// The deepest comes first. Their pieces last as long as the neighbourhood.
   std::vector<NearPair> pairs;
   /// The least gap at the centre.

@@ -149,7 +149,7 @@ struct PairSearch {
       RecentElements second(b);
       const auto take = [&](IndexPair found) { visit(first[found.a], second[found.b]); };
       if (collector.bound() > 0) {
-        search_triangle_pairs(mesh_view(a.shape), mesh_view(moved), collector.bound(), take);
+        search_triangle_pairs(mesh_view(a.shape), mesh_view(moved), collector, take);
       } else {
         std::ranges::for_each(mesh_pairs(mesh_view(a.shape), mesh_view(moved), {}), take);
       }
@@ -210,7 +210,8 @@ void LocalPair::for_pairs_near(const V& move, const Collector& collector,
   search.for_members([&](const Member& a, const Member& b) { search.for_pieces(a, b, visit); });
 }
 
-bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit visit) const {
+bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit visit,
+                                  double least_margin) const {
   Collector looking(margin);
   const auto finish = [&](const Piece& a, const Piece& b) {
     visit(a, b);
@@ -221,7 +222,7 @@ bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit v
     const TreePair trees(a.shape, shifted(b.shape, move));
     if (trees.kernels != nullptr) {
       IndexPair found;
-      if (!trees.kernels->within(trees.first, trees.second, 0, {.last = &found})) return;
+      if (!trees.kernels->within(trees.first, trees.second, least_margin, {.last = &found})) return;
       if (trees.is_swapped) std::swap(found.a, found.b);
       finish(a.element(found.a), b.element(found.b));
       return;

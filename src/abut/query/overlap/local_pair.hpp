@@ -47,8 +47,9 @@ class LocalPair {
                       PiecePairVisit visit) const;
 
   /// Calls `visit` with some pair that meets after `move`, and returns whether there is one. Pairs
-  /// that are apart by less than `margin` may count.
-  bool find_meeting_pair(const Vec3<double>& move, double margin, PiecePairVisit visit) const;
+  /// that are apart by less than `margin` may count, and those within `least_margin` do.
+  bool find_meeting_pair(const Vec3<double>& move, double margin, PiecePairVisit visit,
+                         double least_margin = 0) const;
 
   /// A point of one side that is in a solid of the other.
   struct Enclosure {

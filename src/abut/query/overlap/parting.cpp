@@ -103,7 +103,9 @@ class PartingSearch {
         low = reach + max(-last->slack(move) / dot(last->normal, direction), skin_ / 4);
       } else if (const std::optional<double> room = obstacle_.enclosed_for(move, direction)) {
         // Stopping short of the surface makes sure that some pair is found on the way out.
-        low = reach + (*room > 2 * skin_ ? *room - skin_ : max(*room, skin_ / 4));
+        if (const auto wall = *room <= 2 * skin_ ? obstacle_.wall_at(move) : std::nullopt)
+          last = clearing_on_ray(*wall, move, direction, skin_);
+        low = reach + (*room > 2 * skin_ ? *room - skin_ : *room + skin_);
       } else {
         high = reach;
         end = move;
@@ -212,7 +214,9 @@ class PartingSearch {
     for (int index = 0; !is_settled() && !is_spent(); ++index) {
       const bool is_deep = length_ > result_.best->touch.pair.size() / 4;
       if (index >= (is_deep ? kDeepSamples : options_.samples)) return;
-      const V move = (index < 6 ? options_.axes[index / 2] * (index % 2 == 0 ? 1.0 : -1.0) : spread_direction(kSpreadRays + index)) * wanted();
+      const V move = (index < 6 ? options_.axes[index / 2] * (index % 2 == 0 ? 1.0 : -1.0)
+                                : spread_direction(kSpreadRays + index)) *
+                     wanted();
       if (const std::optional<PiecePair> pair = blocker(move)) {
         if (is_deep) continue;
         if (const Clearing exit = own_clearing(*pair, move); exit.offset > 0) dive(exit);
@@ -237,7 +241,7 @@ class PartingSearch {
   bool leave_pocket() {
     const V move = result_.best->move;
     const V step = normalized(move) * max(options_.overshoot * kCrampedRoom / 16, 16 * skin_);
-    if (!blocker(move + step)) return false;
+    if (is_free(move + step)) return false;
     double steps = 2;
     while (!is_free(move + step * steps)) steps *= 2;
     const std::optional<Parting> beyond = march(move + step, move + step * steps);

@@ -27,6 +27,9 @@ class Obstacle {
                                              const Vec3<double>& /*direction*/) {
     return {};
   }
+  /// A pair that is within two skins after `move`. A point with no size passes through a wall
+  /// without ever being blocked by it.
+  virtual std::optional<PiecePair> wall_at(const Vec3<double>& /*move*/) { return {}; }
   /// Whether a parting leaves the shapes on the right sides of each other.
   virtual bool allows(const Parting& parting) = 0;
   /// A length that no parting falls short of, learnt from one that was found.

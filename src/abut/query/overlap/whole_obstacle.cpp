@@ -34,11 +34,14 @@ PartingResult WholeObstacle::part(PartingOptions options) {
   return find_parting(*this, options);
 }
 
-std::optional<PiecePair> WholeObstacle::blocker(const V& move) {
+std::optional<PiecePair> WholeObstacle::pair_within(const V& move, double margin) {
   std::optional<PiecePair> found;
-  pair_.find_meeting_pair(move, skin_ / 2, [&](const Piece& a, const Piece& b) {
-    found = PiecePair{&pieces_.emplace_back(a), &pieces_.emplace_back(b)};
-  });
+  pair_.find_meeting_pair(
+      move, max(margin, skin_ / 2),
+      [&](const Piece& a, const Piece& b) {
+        found = PiecePair{&pieces_.emplace_back(a), &pieces_.emplace_back(b)};
+      },
+      margin);
   return found;
 }
 
