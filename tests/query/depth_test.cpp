@@ -132,6 +132,13 @@ TEST(Depth, APegInAHoleOfItsOwnSizeOnlyTouches) {
   EXPECT_EQ(distance(hole, cuboid({0.5, 0.5, 3}).mesh()).distance, 0);
 }
 
+TEST(Depth, CoincidentWallsAreNoFit) {
+  for (const Shape& solid : forms_of_box({1, 1, 1})) {
+    for (const Shape& other : {Shape(cube(1).mesh(false)), solid})
+      EXPECT_NEAR(distance(solid, at(other, shift(0, 0.5, 0))).distance, -1.5, 1e-6);
+  }
+}
+
 TEST(Depth, PartsEvenTanglesAndBoundsTheShortestMove) {
   Random random(2);
   for (int trial = 0; trial < 20; ++trial) {

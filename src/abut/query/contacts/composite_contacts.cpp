@@ -66,7 +66,16 @@ class ContactSearch {
   /// Adds the contacts of pairs that only touch, if they hold the shapes from opposite sides.
   bool add_exact_fit() {
     near_.emplace(pair_, V{}, margin_);
-    return near_->nearest > -64 * pair_.rounding && add_jammed(near_->pairs, 4 * skin_);
+    // A face may span a solid from wall to wall, and so cross none.
+    const auto is_sunk = [&](const Piece& piece, Side other) {
+      return piece.is_triangle() &&
+             shape_signed_distance(pair_.shapes(other)[0], centroid(piece.triangle())) < -skin_;
+    };
+    const auto spans_solid = [&](const NearPair& near) {
+      return is_sunk(*near.pieces.a, Side::kSecond) || is_sunk(*near.pieces.b, Side::kFirst);
+    };
+    return near_->nearest > -64 * pair_.rounding &&
+           std::ranges::none_of(near_->pairs, spans_solid) && add_jammed(near_->pairs, 4 * skin_);
   }
 
   /// Calls `use` with each manifold, in the pair's frame.
