@@ -147,14 +147,13 @@ class Solver {
       RigidBody& b = bodies[world_.body(pair.b).user_data];
       for (const abut::Manifold<double>& m : pair.manifolds) {
         for (const abut::Contact<double>& contact : m) {
-          Row row = {
-              {{pair.a, pair.b}, contact.id},
-              &a,
-              &b,
-              contact.position - m.normal * contact.penetration - a.position,
-              contact.position - b.position,
-              abut::Mat3<double>::from_z(m.normal),
-              contact.penetration};
+          Row row = {{{pair.a, pair.b}, contact.id},
+                     &a,
+                     &b,
+                     contact.position - m.normal * contact.penetration - a.position,
+                     contact.position - b.position,
+                     abut::Mat3<double>::from_z(m.normal),
+                     contact.penetration};
           if (const auto last = impulses_.extract(row.key)) {
             row.impulse = transposed(row.frame) * last.mapped();
             row.impulse.z = std::max(row.impulse.z, 0.0);

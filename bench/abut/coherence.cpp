@@ -50,8 +50,10 @@ void time_motion(const bench::Run& run, const abut::Mesh& a, const abut::Mesh& b
                  });
     time_counted(run, pace + "_distance", variant, poses.size(),
                  [&](size_t i, abut::QueryStats* stats) {
-                   const double gap = distance(at(a, poses[i][0]), at(b, poses[i][1]),
-                                               {.cache = cache, .front = front, .stats = stats, .depth = false}).distance;
+                   const double gap =
+                       distance(at(a, poses[i][0]), at(b, poses[i][1]),
+                                {.cache = cache, .front = front, .stats = stats, .depth = false})
+                           .distance;
                    return Result{gap <= 0, gap};
                  });
     if (cache != nullptr) continue;
@@ -99,11 +101,12 @@ void coherence(const bench::Run& run) {
     time_counted(run, "volume_boolean", name, poses.size(), [&](size_t i, abut::QueryStats* stats) {
       return Result{intersects(at(a, poses[i][0]), at(b, poses[i][1]), {.stats = stats})};
     });
-    time_counted(
-        run, "volume_distance", name, poses.size(), [&](size_t i, abut::QueryStats* stats) {
-          return Result{
-              true, distance(at(a, poses[i][0]), at(b, poses[i][1]), {.stats = stats, .depth = false}).distance};
-        });
+    time_counted(run, "volume_distance", name, poses.size(),
+                 [&](size_t i, abut::QueryStats* stats) {
+                   return Result{true, distance(at(a, poses[i][0]), at(b, poses[i][1]),
+                                                {.stats = stats, .depth = false})
+                                           .distance};
+                 });
     if (volume != abut::VolumeKind::kBox) continue;
     time_motion(run, a, b, 1e-4, "slow");
     time_motion(run, a, b, 1e-2, "fast");

@@ -10,6 +10,6 @@ int main(int argc, char** argv) {
                             {"convex", driver::convex},
                             {"mesh", driver::mesh},
                             {"resting", driver::resting},
-{"rays", driver::rays},
+                            {"rays", driver::rays},
                             {"points", driver::points}});
 }

@@ -13,7 +13,9 @@ abut::Mesh make_mesh(const bench::Mesh& mesh, abut::Executor* executor = nullptr
           {.solid = false, .executor = executor != nullptr ? executor : &one_thread}};
 }
 
-Result gap_result(const abut::Distance<double>& gap) { return {gap.distance <= 0, std::max(gap.distance, 0.0)}; }
+Result gap_result(const abut::Distance<double>& gap) {
+  return {gap.distance <= 0, std::max(gap.distance, 0.0)};
+}
 Result ray_result(const abut::RayHit<double>& hit) { return {hit.hit, hit.hit ? hit.t : 0}; }
 Result point_result(const abut::SurfacePoint<double>& nearest) { return {true, nearest.distance}; }
 
@@ -61,7 +63,8 @@ void mesh(const bench::Run& run) {
                   [](std::uint8_t hit) { return Result{hit != 0}; });
   });
   time_threads(run, "distance", poses.size(), [&](abut::Executor* executor) {
-    return sum_up(abut::distance(batch_a, batch_b, {.executor = executor, .depth = false}), gap_result);
+    return sum_up(abut::distance(batch_a, batch_b, {.executor = executor, .depth = false}),
+                  gap_result);
   });
 }
 
@@ -82,7 +85,8 @@ void resting(const bench::Run& run) {
                           {.margin = 0.02, .max_contacts = 4, .reduce = reduce})) {
         result.hit = true;
         result.points += manifold.count;
-        for (const auto& point : manifold) result.value = std::max(result.value, -point.penetration);
+        for (const auto& point : manifold)
+          result.value = std::max(result.value, -point.penetration);
       }
       return result;
     });

@@ -132,8 +132,8 @@ void triangle_pair(std::string_view bytes) {
   const Mesh a({s.a, s.b, s.c}, {{0, 1, 2}}, {false, &this_thread});
   const Mesh b({t.a, t.b, t.c}, {{0, 1, 2}}, {false, &this_thread});
   REQUIRE(intersects(a, b) == meet);
-  REQUIRE(std::abs(distance(a, b, {.depth = false}).distance - (meet ? 0 : test::triangle_distance(s, t))) <=
-          1e-8 * scale);
+  REQUIRE(std::abs(distance(a, b, {.depth = false}).distance -
+                   (meet ? 0 : test::triangle_distance(s, t))) <= 1e-8 * scale);
   const Mesh both({s.a, s.b, s.c, t.a, t.b, t.c}, {{0, 1, 2}, {3, 4, 5}}, {false, &this_thread});
   const bool crosses = degenerate_triangles(both).empty() && test::exactly_self_intersect(s, t);
   REQUIRE(self_intersections(both, {.executor = &this_thread}).size() == (crosses ? 1 : 0));
@@ -143,7 +143,8 @@ void triangle_pair(std::string_view bytes) {
 void mesh_overlap(std::string_view bytes) {
   using test::OverlapFamilies;
   static const OverlapFamilies kSettings[] = {OverlapFamilies(1), OverlapFamilies(1e-3),
-                                              OverlapFamilies(1e3), OverlapFamilies(1, {1e6, 0, 1e6})};
+                                              OverlapFamilies(1e3),
+                                              OverlapFamilies(1, {1e6, 0, 1e6})};
   Source source(bytes);
   const OverlapFamilies& families = kSettings[source.byte() % std::size(kSettings)];
   const int mesh = source.byte() % OverlapFamilies::kMeshes;
@@ -170,7 +171,8 @@ void mesh_overlap(std::string_view bytes) {
       contacts(a, b, {.margin = choices % 2 * 0.02 * overlap->scale, .reduce = choices % 4 >= 2});
   REQUIRE(!found.empty());
   REQUIRE(test::deepest_of(found).penetration <= slack);
-  REQUIRE(-test::deepest_of(found).penetration <= 2 * std::max(overlap->length, -gap.distance) + slack);
+  REQUIRE(-test::deepest_of(found).penetration <=
+          2 * std::max(overlap->length, -gap.distance) + slack);
 }
 
 }  // namespace abut::fuzz

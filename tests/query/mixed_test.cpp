@@ -33,8 +33,9 @@ TEST(Mixed, MeshesAndCompoundsMatchTheirPiecesOneByOne) {
       const Distance<double> gap = distance(other, whole);
       if (least > 0 || round % kConvexKinds >= kBoundedKinds) {
         ASSERT_NEAR(gap.distance, least, 1e-7);
-        ASSERT_NEAR(distance(other, at(pieces[std::max(gap.triangle_b, gap.child_b)], pose)).distance,
-                  least, 1e-7);
+        ASSERT_NEAR(
+            distance(other, at(pieces[std::max(gap.triangle_b, gap.child_b)], pose)).distance,
+            least, 1e-7);
       } else {
         ASSERT_LE(gap.distance, least + 1e-7);
         ASSERT_FALSE(intersects(other, at(whole, P{gap.normal * (1e-6 - gap.distance)})));

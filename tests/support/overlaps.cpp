@@ -201,8 +201,9 @@ testing::AssertionResult has_right_contacts(const Overlap& overlap, const Contac
   for (int turn = 0; turn < 20; ++turn) {
     found = contacts(overlap.first(), overlap.second(move), options);
     if (found.empty()) {
-      return intersects(overlap.first(), overlap.second(move)) ? fault(overlap, "no contacts") << " after " << move
-                                                               : testing::AssertionSuccess();
+      return intersects(overlap.first(), overlap.second(move))
+                 ? fault(overlap, "no contacts") << " after " << move
+                 : testing::AssertionSuccess();
     }
     const auto [normal, penetration] = deepest_of(found);
     if (turn == 0 && -penetration > 2 * overlap.length + kSlack * overlap.scale)

@@ -13,7 +13,9 @@ constexpr int kSamples = 48;
 
 /// The triangle of a convex mesh that a point of its hull lies on.
 std::int32_t triangle_at(const ShapeRef& shape, const V& point) {
-  return shape.visit([](const HeldConvex auto& /*convex*/) { return kNoIndex; }, [&](const Composite& mesh) { return mesh.closest_point(shape.pose, point).triangle; });
+  return shape.visit(
+      [](const HeldConvex auto& /*convex*/) { return kNoIndex; },
+      [&](const Composite& mesh) { return mesh.closest_point(shape.pose, point).triangle; });
 }
 
 /// `gap` is that of the hulls, which the meshes fill to within `kFaceFlatness`.
