@@ -119,11 +119,11 @@ class Solver {
       return (speed - now) / (a->yield(arm_a, frame[axis]) + b->yield(arm_b, frame[axis]));
     }
 
-    void hold(double friction) {
+    void hold(double coefficient) {
       for (const int axis : {0, 1, 2}) {
         const double speed = axis == 2 ? -std::max(penetration, 0.0) / kStep : 0;
         const double wanted = impulse[axis] + impulse_for(&RigidBody::velocity, axis, speed);
-        const double grip = friction * impulse.z;
+        const double grip = coefficient * impulse.z;
         const double held = axis == 2 ? std::max(wanted, 0.0) : std::clamp(wanted, -grip, grip);
         push(&RigidBody::velocity, frame[axis] * (held - impulse[axis]));
         impulse[axis] = held;

@@ -10,7 +10,7 @@ namespace {
 using Manifolds = std::vector<Manifold<double>>;
 
 constexpr V kUp = {0, 0, 1};
-constexpr Box<double> kCrate = {{}, {0.5, 0.5, 0.5}};
+constexpr Box<double> kUnitBox = {{}, {0.5, 0.5, 0.5}};
 
 /// About x, then y, then z, in degrees.
 P turned(const V& position, const V& degrees) {
@@ -72,7 +72,7 @@ TEST(Contacts, NearTheEdgeOfABoxMeshAreThoseOfTheBox) {
   const Cone<double> cone = {.radius = 0.5, .half_height = 0.5};
   const std::tuple<Shape, Shape, P> cases[] = {
       {box, box, shift(0.3, 0, 2)},
-      {kCrate, kCrate, turned({0.954, 0.8809, 1.5139}, {-5, 5, 50})},
+      {kUnitBox, kUnitBox, turned({0.954, 0.8809, 1.5139}, {-5, 5, 50})},
       {mesh, box, shift(1e-4, 1e-4, 1.999)},
       {cone, cone, turned({-1.0055, -0.8107, 1.6714}, {-60, -10, -5})}};
   for (const auto& [shape, convex, pose] : cases) {
@@ -111,7 +111,7 @@ TEST(Contacts, NoSeamOfAFloorPushesSideways) {
                           (left_shell + right_shell).mesh(),
                           (left_shell + right_shell.moved(shift(-0.001, 0, 0))).mesh(),
                           floor_of(4).subdivided().mesh()};
-  const Shape bodies[] = {kCrate, cube(0.5).mesh(), Sphere<double>{.radius = 0.5}};
+  const Shape bodies[] = {kUnitBox, cube(0.5).mesh(), Sphere<double>{.radius = 0.5}};
   for (const Shape& floor : floors) {
     for (const Shape& body : bodies) {
       for (const double x : {-0.51, -0.5, -0.498, -0.05, 0.0}) {
@@ -138,8 +138,8 @@ TEST(Contacts, ABodyWhollyInsideASolidIsPushedOut) {
 
 TEST(Contacts, AThinPlatePushesOutOfTheNearerSide) {
   const Mesh plate = cuboid({2, 2, 0.01}, 3).mesh();
-  EXPECT_TRUE(pushes(plate, at(kCrate, shift(0.1, 0, 0.3)), kUp, -0.21));
-  EXPECT_TRUE(pushes(floor_of(9).mesh(), at(kCrate, shift(0.1, 0, -0.3)), -kUp, -0.2));
+  EXPECT_TRUE(pushes(plate, at(kUnitBox, shift(0.1, 0, 0.3)), kUp, -0.21));
+  EXPECT_TRUE(pushes(floor_of(9).mesh(), at(kUnitBox, shift(0.1, 0, -0.3)), -kUp, -0.2));
 }
 
 TEST(Contacts, AOneSidedSheetPushesOnlyTowardsItsFront) {
@@ -147,7 +147,7 @@ TEST(Contacts, AOneSidedSheetPushesOnlyTowardsItsFront) {
   const Mesh floor(soup.vertices, soup.triangles, {.one_sided = true});
   EXPECT_TRUE(floor.is_one_sided());
   for (const Shape& body :
-       {Shape(kCrate), Shape(cube(0.5).mesh()), Shape(Sphere<double>{{}, 0.5})}) {
+       {Shape(kUnitBox), Shape(cube(0.5).mesh()), Shape(Sphere<double>{{}, 0.5})}) {
     for (const double height : {0.49, 0.1, -0.1, -0.45})
       EXPECT_TRUE(pushes(floor, at(body, shift(0.1, 0.2, height)), kUp, height - 0.5)) << height;
     EXPECT_TRUE(pushes(floor, at(body, shift(0.1, 0.2, 0.51)), kUp, 0.01, 0.02));
@@ -163,7 +163,8 @@ TEST(Contacts, NoneOfAOneSidedSheetPointsBehindIt) {
   Soup soup = floor_of(12);
   for (V& vertex : soup.vertices) vertex.z = 0.1 * std::sin(2 * vertex.x) * std::cos(vertex.y);
   const Mesh ground(soup.vertices, soup.triangles, {.one_sided = true});
-  const Shape bodies[] = {kCrate, torus(0.4, 0.1, 12).mesh(), Capsule<double>{{}, {0, 0, 1}, 0.1}};
+  const Shape bodies[] = {kUnitBox, torus(0.4, 0.1, 12).mesh(),
+                          Capsule<double>{{}, {0, 0, 1}, 0.1}};
   Random random(1);
   int count = 0;
   for (int trial = 0; trial < 150; ++trial) {
@@ -192,7 +193,7 @@ TEST(Contacts, AreFoundAgainstUnboundedShapes) {
 TEST(Contacts, CountTheThicknessOfADeformable) {
   const Soup soup = floor_of(8);
   const Deformable cloth(soup.vertices, soup.triangles, {.thickness = 0.05});
-  EXPECT_TRUE(pushes(cloth, at(kCrate, shift(0.01, 0.1, 0.54)), kUp, -0.01));
+  EXPECT_TRUE(pushes(cloth, at(kUnitBox, shift(0.01, 0.1, 0.54)), kUp, -0.01));
   EXPECT_TRUE(pushes(cloth, at(cube(0.5).mesh(), shift(0.01, 0.1, -0.4)), -kUp, -0.15));
 }
 
@@ -242,7 +243,7 @@ TEST(Contacts, AJammedBodyIsHeldFromBothSides) {
 TEST(Reduce, ABoxOnAGridOfAnyFinenessGetsItsFourCorners) {
   for (const int side : {1, 2, 7, 40, 150}) {
     const Mesh floor = floor_of(side).mesh();
-    for (const Shape& body : {Shape(kCrate), Shape(cuboid({0.5, 0.5, 0.5}, 3).mesh())}) {
+    for (const Shape& body : {Shape(kUnitBox), Shape(cuboid({0.5, 0.5, 0.5}, 3).mesh())}) {
       for (const double angle : {0, 30}) {
         const P pose = turned({0.13, 0.2, 0.495}, {0, 0, angle});
         const Manifolds found =
@@ -251,7 +252,7 @@ TEST(Reduce, ABoxOnAGridOfAnyFinenessGetsItsFourCorners) {
         ASSERT_EQ(found[0].count, 4) << side;
         EXPECT_TRUE(pushes(found, kUp, -0.005));
         for (const Contact<double>& point : found[0])
-          EXPECT_CLOSE(detail::abs(inverse(pose) * point.position), kCrate.half_extents, 1e-6);
+          EXPECT_CLOSE(detail::abs(inverse(pose) * point.position), kUnitBox.half_extents, 1e-6);
       }
     }
   }
@@ -259,7 +260,7 @@ TEST(Reduce, ABoxOnAGridOfAnyFinenessGetsItsFourCorners) {
 
 TEST(Reduce, IdsPersistWhileABodySlides) {
   const Mesh floor = floor_of(40).mesh();
-  for (const Shape& body : {Shape(kCrate), Shape(cube(0.5).mesh())}) {
+  for (const Shape& body : {Shape(kUnitBox), Shape(cube(0.5).mesh())}) {
     std::set<std::uint64_t> ids;
     for (int step = 0; step < 30; ++step) {
       const auto placed = at(body, turned({0.013 * step, 0.007 * step, 0.499}, {0, 0, 20}));
@@ -275,7 +276,7 @@ TEST(Reduce, LeavesApartWhatDoesNotAdjoinOrFacesAnotherWay) {
       {Box<double>{{-1, 0, 0.09}, {0.1, 0.1, 0.1}}, Box<double>{{1, 0, 0.09}, {0.1, 0.1, 0.1}}});
   EXPECT_EQ(contacts(floor_of(40).mesh(), feet, {.reduce = true}).size(), 2U);
   const Mesh room = cuboid({1, 1, 1}, 6).mesh(false);
-  EXPECT_EQ(contacts(room, at(kCrate, shift(0.505, 0.505, 0.505)), {.reduce = true}).size(), 3U);
+  EXPECT_EQ(contacts(room, at(kUnitBox, shift(0.505, 0.505, 0.505)), {.reduce = true}).size(), 3U);
 }
 
 // Two meshes have a quick way of their own with `reduce`.
@@ -338,7 +339,7 @@ TEST(Reduce, StaticBodiesOfAWorldHaveNoSeams) {
   for (const Shape& tile : {Shape(Box<double>{{}, {1, 1, 1}}), Shape(cube(1).mesh())}) {
     World world({.margin = 0.02, .max_contacts = 4, .reduce = true});
     const BodyId left = world.add({.shape = tile, .pose = shift(-1, 0, -1), .is_static = true});
-    const BodyId crate = world.add({kCrate});
+    const BodyId crate = world.add({kUnitBox});
     world.add({.shape = tile, .pose = shift(1, 0, -1), .is_static = true});
     const auto pushes_on_crate = [&] {
       world.update();

@@ -6,7 +6,7 @@ namespace abut::detail {
 namespace {
 
 /// The triangle past an edge.
-struct Neighbor {
+struct EdgeMate {
   std::int32_t triangle = kNoIndex;
   bool is_wound_alike = true;
 };
@@ -24,7 +24,7 @@ Adjacency::Adjacency(const TriangleBvh& surface, const Solid* solid)
     : far_vertices_(surface.triangles.size(), {kNoIndex, kNoIndex, kNoIndex}),
       windings_(surface.triangles.size()) {
   const std::vector<Corners> welded = welded_triangles(surface.vertices, surface.triangles);
-  std::vector<std::array<Neighbor, 3>> neighbors(welded.size());
+  std::vector<std::array<EdgeMate, 3>> neighbors(welded.size());
   const auto join = [&](std::int32_t lower, std::span<const EdgeUse> uses) {
     if (uses.size() != 2 || uses[0].direction == 0 || uses[1].direction == 0) return;
     for (const auto& [own, other] : {std::pair(uses[0], uses[1]), std::pair(uses[1], uses[0])}) {

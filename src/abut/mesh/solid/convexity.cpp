@@ -6,7 +6,7 @@ namespace abut::detail {
 namespace {
 
 /// So many triangles are tried against all vertices, which spares most meshes a hull.
-constexpr std::size_t kSamples = 32;
+constexpr std::size_t kTriedTriangles = 32;
 
 /// Whether all of a shape is on one side of the plane of `t`. `extreme` is its support function.
 template <class Support>
@@ -41,7 +41,7 @@ std::optional<ConvexHull> filled_hull(const TriangleBvh& surface) {
   const auto scan = [&](const Vec3<double>& direction) {
     return std::ranges::max(points, {}, [&](const Vec3<double>& p) { return dot(p, direction); });
   };
-  if (count == 0 || !all_support(1 + count / kSamples, scan)) return {};
+  if (count == 0 || !all_support(1 + count / kTriedTriangles, scan)) return {};
   const ConvexHull hull(points);
   const auto of_hull = [&](const Vec3<double>& direction) { return support(hull, direction); };
   return volume(hull) > 0 && all_support(1, of_hull) ? std::optional(hull) : std::nullopt;

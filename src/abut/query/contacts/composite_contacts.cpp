@@ -23,7 +23,7 @@ namespace {
 using V = Vec3<double>;
 
 /// The directions that are tried for a shorter move.
-constexpr int kSamples = 12;
+constexpr int kContactSamples = 12;
 /// Beyond the margin, no more pairs of pieces than this are looked at.
 constexpr std::size_t kMostSparePairs = 200'000;
 
@@ -173,7 +173,7 @@ class ContactSearch {
       return false;
     const std::vector<std::span<NearPair>> patches = split_into_patches(limit);
     for (const std::span<NearPair> patch : patches) {
-      if (const std::optional<V> move = part(patch, limit, kSamples)) {
+      if (const std::optional<V> move = part(patch, limit, kContactSamples)) {
         if (patches.size() == 1 && stays_enclosed(*move)) return false;
         add(patch, *move);
       } else if (!add_jammed(patch, limit)) {
@@ -267,7 +267,7 @@ class ContactSearch {
   WholeMove part_whole() const {
     WholeObstacle obstacle(pair_, skin_, true);
     const auto [best, lower_bound] =
-        obstacle.part({.optimality = kWholeContactOptimality, .samples = kSamples});
+        obstacle.part({.optimality = kWholeContactOptimality, .samples = kContactSamples});
     if (!best) return {};
     const auto& [move, touch] = *best;
     Manifold<double> manifold;

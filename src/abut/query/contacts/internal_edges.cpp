@@ -120,6 +120,33 @@ void ContactMaker::find_rise_all_round(Witness& witness) const {
   });
 }
 
+bool ContactMaker::find_rises(const std::array<Witness*, 2>& witnesses) const {
+  for (Witness* const witness : witnesses) {
+    const Piece& piece = witness->piece;
+    witness->face = face_normal(piece, witness->normal, pair_.rounding);
+    if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
+    const Mesh* const mesh = piece.surface != nullptr ? piece.surface->mesh() : nullptr;
+    if (mesh != nullptr && !witness->is_on_face()) find_rise_past_edges(*witness, mesh->data());
+    if (witness->rise > kMostRiseAtFace) return false;
+  }
+  for (Witness* const witness : witnesses) {
+    const Piece& piece = witness->piece;
+    if (piece.has_front() && dot(piece.outward_normal(), witness->normal) <= witness->error)
+      return false;
+  }
+  bool has_face = false;
+  for (Witness* const witness : witnesses) {
+    const bool is_alone =
+        witness->piece.owner == nullptr && !has_seams_[static_cast<int>(witness->side)];
+    // Once a face gives the normal, it only matters whether the other shape rises at all.
+    const bool is_enough = witness->is_flat() || (has_face && witness->rise > witness->error);
+    if (!is_alone && !witness->is_known && !is_enough) find_rise_all_round(*witness);
+    if (witness->rise > kMostRiseAtFace) return false;
+    has_face = has_face || witness->is_flat();
+  }
+  return true;
+}
+
 bool ContactMaker::is_buried(Side side, const V& point) const {
   return has_seams_[static_cast<int>(side)] &&
          std::ranges::any_of(pair_.shapes(side),
@@ -143,28 +170,9 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   const std::array<Witness*, 2> witnesses = {first_is_larger ? &first : &second,
                                              first_is_larger ? &second : &first};
 
-  for (Witness* const witness : witnesses) {
-    const Piece& piece = witness->piece;
-    witness->face = face_normal(piece, witness->normal, pair_.rounding);
-    if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
-    const Mesh* const mesh = piece.surface != nullptr ? piece.surface->mesh() : nullptr;
-    if (mesh != nullptr && !witness->is_on_face()) find_rise_past_edges(*witness, mesh->data());
-    if (witness->rise > kMostRiseAtFace) return {};
-  }
-  for (Witness* const witness : witnesses) {
-    const Piece& piece = witness->piece;
-    if (piece.has_front() && dot(piece.outward_normal(), witness->normal) <= error) return {};
-  }
-  const Witness* on_face = nullptr;
-  for (Witness* const witness : witnesses) {
-    const bool is_alone =
-        witness->piece.owner == nullptr && !has_seams_[static_cast<int>(witness->side)];
-    // Once a face gives the normal, it only matters whether the other shape rises at all.
-    const bool is_enough = witness->is_flat() || (on_face != nullptr && witness->rise > error);
-    if (!is_alone && !witness->is_known && !is_enough) find_rise_all_round(*witness);
-    if (witness->rise > kMostRiseAtFace) return {};
-    if (on_face == nullptr && witness->is_flat()) on_face = witness;
-  }
+  if (!find_rises(witnesses)) return {};
+  const Witness* on_face = witnesses[1]->is_flat() ? witnesses[1] : nullptr;
+  if (witnesses[0]->is_flat()) on_face = witnesses[0];
 
   const bool is_nearest = max(first.rise, second.rise) <= error;
 

@@ -46,6 +46,8 @@ class ContactMaker {
 
   void find_rise_past_edges(Witness& witness, const MeshData& mesh) const;
   void find_rise_all_round(Witness& witness) const;
+  /// False as soon as the contact is seen to be a ghost.
+  bool find_rises(const std::array<Witness*, 2>& witnesses) const;
   bool is_buried(Side side, const Vec3<double>& point) const;
 
   const LocalPair& pair_;

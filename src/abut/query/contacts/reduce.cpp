@@ -7,7 +7,7 @@ namespace {
 
 using V = Vec3<double>;
 
-struct Candidate {
+struct FlatPoint {
   const LoosePoint* point;
   /// A stable order, with vertices first.
   std::uint64_t order;
@@ -41,9 +41,9 @@ LoosePoint loose_point(const PieceContact& source, Contact<double> contact, std:
 /// The candidate of the highest score above `least`. Near ties go to the first, so that the choice
 /// does not flicker.
 template <class Score>
-const Candidate* best_of(std::span<const Candidate> candidates, double least, const Score& score) {
-  const Candidate* best = nullptr;
-  for (const Candidate& candidate : candidates) {
+const FlatPoint* best_of(std::span<const FlatPoint> candidates, double least, const Score& score) {
+  const FlatPoint* best = nullptr;
+  for (const FlatPoint& candidate : candidates) {
     const double value = score(candidate);
     if (value <= least) continue;
     best = &candidate;
@@ -53,29 +53,29 @@ const Candidate* best_of(std::span<const Candidate> candidates, double least, co
 }
 
 /// Up to `most` corners of a wide polygon, anticlockwise. Deep points count as farther out.
-std::vector<const Candidate*> spanning(std::span<const Candidate> candidates, int most) {
+std::vector<const FlatPoint*> spanning(std::span<const FlatPoint> candidates, int most) {
   const auto from = [](const V& start) {
-    return [start](const Candidate& c) { return norm(c.place - start) * c.weight; };
+    return [start](const FlatPoint& c) { return norm(c.place - start) * c.weight; };
   };
-  std::vector<const Candidate*> kept = {best_of(candidates, -1, from({}))};
+  std::vector<const FlatPoint*> kept = {best_of(candidates, -1, from({}))};
   const double least_width = kFeatureTolerance * norm(kept[0]->place);
-  const Candidate* const second = best_of(candidates, least_width, from(kept[0]->place));
+  const FlatPoint* const second = best_of(candidates, least_width, from(kept[0]->place));
   if (second == nullptr || most == 1) return kept;
   kept.push_back(second);
   const double least_area = kFeatureTolerance * squared_norm(second->place - kept[0]->place);
 
   while (std::ssize(kept) < most) {
     // The area that a point adds outside the edge from corner `k`.
-    const auto gain = [&](const Candidate& c, std::size_t k) {
+    const auto gain = [&](const FlatPoint& c, std::size_t k) {
       const V& start = kept[k]->place;
       return cross(c.place - start, kept[(k + 1) % kept.size()]->place - start).z;
     };
-    const auto best_edge = [&](const Candidate& c) {
+    const auto best_edge = [&](const FlatPoint& c) {
       std::size_t best = 0;
       for (std::size_t k = 1; k < kept.size(); ++k) best = gain(c, k) > gain(c, best) ? k : best;
       return best;
     };
-    const Candidate* const next = best_of(candidates, least_area, [&](const Candidate& c) {
+    const FlatPoint* const next = best_of(candidates, least_area, [&](const FlatPoint& c) {
       return gain(c, best_edge(c)) * c.weight;
     });
     if (next == nullptr) break;
@@ -84,31 +84,31 @@ std::vector<const Candidate*> spanning(std::span<const Candidate> candidates, in
   return kept;
 }
 
-void merge(std::span<Candidate> candidates, const LoosePoint& deepest, int most, double reach,
+void merge(std::span<FlatPoint> candidates, const LoosePoint& deepest, int most, double reach,
            ManifoldUse use) {
-  std::ranges::sort(candidates, {}, [](const Candidate& c) { return std::pair(c.order, c.point); });
+  std::ranges::sort(candidates, {}, [](const FlatPoint& c) { return std::pair(c.order, c.point); });
   V center;
-  for (const Candidate& c : candidates) center += c.point->contact.position;
+  for (const FlatPoint& c : candidates) center += c.point->contact.position;
   center = center / static_cast<double>(candidates.size());
   const Mat3<double> frame = Mat3<double>::from_z(deepest.normal);
   const double least = deepest.contact.penetration;
   double width2 = 0;
-  for (Candidate& c : candidates) {
+  for (FlatPoint& c : candidates) {
     c.place = along(frame, c.point->contact.position - center);
     c.place.z = 0;
     c.weight = 1 - min((c.penetration() - least) * reciprocal(reach), 1.0) / 2;
     width2 = max(width2, squared_norm(c.place));
   }
 
-  std::vector<const Candidate*> kept = spanning(candidates, most);
-  const auto is_deepest = [&, limit = least + kMergedDepthLoss * sqrt(width2)](const Candidate* c) {
+  std::vector<const FlatPoint*> kept = spanning(candidates, most);
+  const auto is_deepest = [&, limit = least + kMergedDepthLoss * sqrt(width2)](const FlatPoint* c) {
     return c->penetration() <= limit;
   };
   if (std::ranges::none_of(kept, is_deepest)) {
-    const Candidate* const lost = best_of(
-        candidates, -1, [&](const Candidate& c) { return is_deepest(&c) ? norm(c.place) : -1; });
+    const FlatPoint* const lost = best_of(
+        candidates, -1, [&](const FlatPoint& c) { return is_deepest(&c) ? norm(c.place) : -1; });
     const auto nearest = std::ranges::min_element(
-        kept, {}, [&](const Candidate* c) { return squared_norm(c->place - lost->place); });
+        kept, {}, [&](const FlatPoint* c) { return squared_norm(c->place - lost->place); });
     if (std::ssize(kept) == most) kept.erase(nearest);
     kept.push_back(lost);
   }
@@ -116,7 +116,7 @@ void merge(std::span<Candidate> candidates, const LoosePoint& deepest, int most,
   std::ranges::sort(kept);
   Manifold<double> manifold;
   manifold.normal = deepest.normal;
-  for (const Candidate* const c : kept) {
+  for (const FlatPoint* const c : kept) {
     Contact<double> contact = c->point->contact;
     while (std::ranges::count(manifold, contact.id, &Contact<double>::id) > 0) ++contact.id;
     manifold.contacts[manifold.count++] = contact;
@@ -139,19 +139,19 @@ void add_loose_points(std::span<const PieceContact> contacts, double reach, Side
 }
 
 void merge_points(std::span<const LoosePoint> points, int most, double reach, ManifoldUse use) {
-  std::vector<Candidate> rest(points.size());
+  std::vector<FlatPoint> rest(points.size());
   std::ranges::transform(points, rest.begin(), [](const LoosePoint& point) {
-    return Candidate{&point, std::uint64_t{!point.is_vertex} << 63 | point.contact.id >> 1};
+    return FlatPoint{&point, std::uint64_t{!point.is_vertex} << 63 | point.contact.id >> 1};
   });
-  const auto group_of = [](const Candidate& c) {
+  const auto group_of = [](const FlatPoint& c) {
     return std::pair(c.point->patch, c.point->names.body);
   };
   std::ranges::sort(rest, {}, group_of);
   for (auto first = rest.begin(); first != rest.end();) {
     const auto end = std::ranges::upper_bound(first, rest.end(), group_of(*first), {}, group_of);
     const LoosePoint& deepest =
-        *std::ranges::min_element(first, end, {}, &Candidate::penetration)->point;
-    const auto last = std::partition(first, end, [&](const Candidate& c) {
+        *std::ranges::min_element(first, end, {}, &FlatPoint::penetration)->point;
+    const auto last = std::partition(first, end, [&](const FlatPoint& c) {
       return dot(c.point->normal, deepest.normal) >= kMergedCosine;
     });
     merge({first, last}, deepest, most, reach, use);

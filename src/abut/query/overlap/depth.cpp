@@ -9,7 +9,7 @@ namespace {
 using V = Vec3<double>;
 
 /// The directions that are tried for a shorter move.
-constexpr int kSamples = 48;
+constexpr int kDepthSamples = 48;
 
 /// The triangle of a convex mesh that a point of its hull lies on.
 std::int32_t triangle_at(const ShapeRef& shape, const V& point) {
@@ -42,7 +42,7 @@ bool parts_all(const LocalPair& pair, const Distance<double>& of_pieces, double 
 std::optional<Distance<double>> searched_depth(const LocalPair& pair, double least, double skin) {
   WholeObstacle obstacle(pair, skin, false);
   const auto [best, lower_bound] = obstacle.part({.optimality = kDepthOptimality,
-                                                  .samples = kSamples,
+                                                  .samples = kDepthSamples,
                                                   .overshoot = kOvershoot * pair.size,
                                                   .lower_bound = least});
   if (!best) return {};

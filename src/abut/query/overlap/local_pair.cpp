@@ -13,12 +13,12 @@ namespace {
 using V = Vec3<double>;
 using PieceUser = FunctionRef<void(const Piece&)>;
 
-ShapeRef shifted(const ShapeRef& shape, const V& offset) {
+ShapeRef translated(const ShapeRef& shape, const V& offset) {
   return {shape.shape, {shape.pose.position + offset, shape.pose.rotation}};
 }
 
 /// A shape on the way down from a side to its pieces.
-struct Member {
+struct Branch {
   ShapeRef shape;
   PieceName name;
 
@@ -58,12 +58,12 @@ struct Member {
     return {bounded_proxy_near(shape, {}, radius), 0, name};
   }
 
-  /// Calls `visit` with each member below it that may be within the collector's bound of `region`.
+  /// Calls `visit` with each branch below it that may be within the collector's bound of `region`.
   template <class Visit>
   void open(const RoundedBox& region, const Collector& collector, const Visit& visit) const {
     for_pieces_near(
         *composite, shape.pose, region, collector,
-        [&](std::int32_t index, const ShapeRef& piece) { visit(Member{piece, name_of(index)}); });
+        [&](std::int32_t index, const ShapeRef& piece) { visit(Branch{piece, name_of(index)}); });
   }
 
   void for_pieces(const RoundedBox& region, const Collector& collector, double size,
@@ -71,7 +71,7 @@ struct Member {
     if (composite == nullptr) return visit(whole(size));
     if (is_nested) {
       return open(region, collector,
-                  [&](const Member& inner) { inner.for_pieces(region, collector, size, visit); });
+                  [&](const Branch& inner) { inner.for_pieces(region, collector, size, visit); });
     }
     search_near(*composite, shape.pose, region, collector,
                 [&](std::int32_t index) { visit(element(index)); });
@@ -83,24 +83,24 @@ struct Member {
   }
 };
 
-/// The elements of a member, of which the last few are kept. One tree against another asks for the
+/// The elements of a branch, of which the last few are kept. One tree against another asks for the
 /// same ones again and again.
 class RecentElements {
  public:
-  explicit RecentElements(const Member& member) : member_(member) {}
+  explicit RecentElements(const Branch& branch) : branch_(branch) {}
 
   const Piece& operator[](std::int32_t index) {
     std::optional<Piece>& known = pieces_[mixed_hash(0, index) % pieces_.size()];
-    if (!known || known->name.triangle != index) known.emplace(member_.element(index));
+    if (!known || known->name.triangle != index) known.emplace(branch_.element(index));
     return *known;
   }
 
  private:
-  const Member& member_;
+  const Branch& branch_;
   std::array<std::optional<Piece>, 32> pieces_;
 };
 
-Member member_of(std::span<const ShapeRef> side, std::int32_t body) {
+Branch root_of(std::span<const ShapeRef> side, std::int32_t body) {
   return {side[body], {.body = body, .path = static_cast<std::uint64_t>(body) << 32}};
 }
 
@@ -110,28 +110,28 @@ struct PairSearch {
   V move;
   const Collector& collector;
 
-  /// Calls `visit(a, b)` with the members that are not nested.
-  void for_members(FunctionRef<void(const Member&, const Member&)> visit) const {
+  /// Calls `visit(a, b)` with the branches that are not nested.
+  void for_leaves(FunctionRef<void(const Branch&, const Branch&)> visit) const {
     const std::span<const ShapeRef> bodies = pair.shapes(Side::kFirst);
     for (std::int32_t body = 0; body < std::ssize(bodies) && !collector.is_done(); ++body)
-      descend(member_of(bodies, body), member_of(pair.shapes(Side::kSecond), 0), visit);
+      descend(root_of(bodies, body), root_of(pair.shapes(Side::kSecond), 0), visit);
   }
 
-  void descend(const Member& a, const Member& b,
-               FunctionRef<void(const Member&, const Member&)> visit) const {
+  void descend(const Branch& a, const Branch& b,
+               FunctionRef<void(const Branch&, const Branch&)> visit) const {
     if (a.is_nested) {
-      a.open(a.region_near(shifted(b.shape, move)), collector,
-             [&](const Member& inner) { descend(inner, b, visit); });
+      a.open(a.region_near(translated(b.shape, move)), collector,
+             [&](const Branch& inner) { descend(inner, b, visit); });
     } else if (b.is_nested) {
-      b.open(b.region_near(shifted(a.shape, -move)), collector,
-             [&](const Member& inner) { descend(a, inner, visit); });
+      b.open(b.region_near(translated(a.shape, -move)), collector,
+             [&](const Branch& inner) { descend(a, inner, visit); });
     } else {
       visit(a, b);
     }
   }
 
   /// Takes each piece of `outer`, which is at `offset` as `inner` sees it, to those of `inner`.
-  void piece_by_piece(const Member& outer, const Member& inner, const V& offset,
+  void piece_by_piece(const Branch& outer, const Branch& inner, const V& offset,
                       PiecePairVisit visit) const {
     const auto take = [&](const Piece& piece) {
       RoundedBox region = box_around({piece.shape, {offset}});
@@ -139,12 +139,13 @@ struct PairSearch {
       inner.for_pieces(region, collector, pair.size,
                        [&](const Piece& other) { visit(piece, other); });
     };
-    outer.for_pieces(outer.region_near(shifted(inner.shape, -offset)), collector, pair.size, take);
+    outer.for_pieces(outer.region_near(translated(inner.shape, -offset)), collector, pair.size,
+                     take);
   }
 
-  void for_pieces(const Member& a, const Member& b, PiecePairVisit visit) const {
+  void for_pieces(const Branch& a, const Branch& b, PiecePairVisit visit) const {
     if (mesh_of(a.shape) != nullptr && mesh_of(b.shape) != nullptr) {
-      const ShapeRef moved = shifted(b.shape, move);
+      const ShapeRef moved = translated(b.shape, move);
       RecentElements first(a);
       RecentElements second(b);
       const auto take = [&](IndexPair found) { visit(first[found.a], second[found.b]); };
@@ -183,8 +184,8 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   origin = middle_of(*smallest);
 
   shapes_.reserve(a.size() + 1);
-  for (const ShapeRef& body : a) shapes_.push_back(shifted(body, -origin));
-  shapes_.push_back(shifted(b, -origin));
+  for (const ShapeRef& body : a) shapes_.push_back(translated(body, -origin));
+  shapes_.push_back(translated(b, -origin));
   double span = 0;
   for (const ShapeRef& shape : shapes_) {
     const double own = size_of(shape);
@@ -197,17 +198,17 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   if (size == 0) size = span > 0 ? span : 1;
 }
 
-ShapeRef LocalPair::moved(const V& move) const { return shifted(shapes_.back(), move); }
+ShapeRef LocalPair::moved(const V& move) const { return translated(shapes_.back(), move); }
 
 void LocalPair::for_pieces_at(Side side, const V& point, double reach, PieceUser visit) const {
   for (std::int32_t body = 0; body < std::ssize(shapes(side)); ++body)
-    member_of(shapes(side), body).for_pieces({{point}}, Collector(reach), size, visit);
+    root_of(shapes(side), body).for_pieces({{point}}, Collector(reach), size, visit);
 }
 
 void LocalPair::for_pairs_near(const V& move, const Collector& collector,
                                PiecePairVisit visit) const {
   const PairSearch search = {*this, move, collector};
-  search.for_members([&](const Member& a, const Member& b) { search.for_pieces(a, b, visit); });
+  search.for_leaves([&](const Branch& a, const Branch& b) { search.for_pieces(a, b, visit); });
 }
 
 bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit visit,
@@ -218,8 +219,8 @@ bool LocalPair::find_meeting_pair(const V& move, double margin, PiecePairVisit v
     looking.stop();
   };
   const PairSearch search = {*this, move, looking};
-  search.for_members([&](const Member& a, const Member& b) {
-    const TreePair trees(a.shape, shifted(b.shape, move));
+  search.for_leaves([&](const Branch& a, const Branch& b) {
+    const TreePair trees(a.shape, translated(b.shape, move));
     if (trees.kernels != nullptr) {
       IndexPair found;
       if (!trees.kernels->within(trees.first, trees.second, least_margin, {.last = &found})) return;
@@ -243,9 +244,9 @@ std::optional<LocalPair::Enclosure> LocalPair::find_enclosure(const V& move) con
     if (const auto seed = enclosed_seed(inner, outer))
       found.add({outer.shape, outer.pose, *seed, sense});
   };
-  PairSearch{*this, move, found}.for_members([&](const Member& a, const Member& b) {
-    if (a.composite != nullptr) test(shifted(b.shape, move), a.shape, 1);
-    if (b.composite != nullptr) test(a.shape, shifted(b.shape, move), -1);
+  PairSearch{*this, move, found}.for_leaves([&](const Branch& a, const Branch& b) {
+    if (a.composite != nullptr) test(translated(b.shape, move), a.shape, 1);
+    if (b.composite != nullptr) test(a.shape, translated(b.shape, move), -1);
   });
   return found.hit;
 }
