@@ -43,6 +43,18 @@ INSTANTIATE_TEST_SUITE_P(Depth, Overlaps,
                                          Setting{"FarAway", 1, {1e6, -1e6, 1e6}, 4}),
                          testing::PrintToStringParamName());
 
+TEST(Depth, TheRimOfATerrainHoldsTheEdgeOfACube) {
+  const OverlapFamilies families(1e3);
+  const P pose = P::from_quaternion({0, 0, 0.25}, {1.25, 0, 1, 0});
+  const auto overlap = families.approach(0, 2, pose, {1, 0, 0}, 6.103515625e-6);
+  ASSERT_TRUE(overlap);
+  for (const bool reduce : {false, true}) {
+    const auto found =
+        contacts(overlap->first(), overlap->second(), {.margin = 20, .reduce = reduce});
+    EXPECT_LT(deepest_of(found).penetration, -0.005);
+  }
+}
+
 /// The same solid in every form that has a depth.
 std::vector<Shape> forms_of_box(const V& half) {
   const Soup soup = cuboid(half);

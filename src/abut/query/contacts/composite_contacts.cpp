@@ -80,7 +80,7 @@ class ContactSearch {
 
   /// Calls `use` with each manifold, in the pair's frame.
   void finish(ManifoldUse use) {
-    if (last_resort_) return use(last_resort_->touch, last_resort_->names);
+    if (last_resort_) use(last_resort_->touch, last_resort_->names);
     if (!request_.reduce) {
       for (const PieceContact& contact : contacts_) use(contact.manifold, names_of(contact.pieces));
       return;
@@ -129,6 +129,18 @@ class ContactSearch {
     return maker_.has_any_seams() && pair_.find_enclosure(move);
   }
 
+  bool touches_after(const V& move, const PieceContact& contact) const {
+    return contact.gap <= 4 * skin_ + kTouchAfterMove * norm(move);
+  }
+
+  /// Whether the contacts from `first` on show why `move` is needed.
+  bool accounts_for(const V& move, std::size_t first = 0) const {
+    return move == V{} || std::ranges::any_of(std::span(contacts_).subspan(first),
+                                              [&](const PieceContact& contact) {
+                                                return touches_after(move, contact);
+                                              });
+  }
+
   /// The usual case for two solid meshes at rest.
   bool add_after_guess() {
     const std::optional<V> move = guess_parting(pair_, skin_);
@@ -159,10 +171,10 @@ class ContactSearch {
     // A move beyond the neighbourhood may only have left it. Then the shapes are not nearest where
     // the move ends.
     add(near_->pairs, *move);
-    const auto ends_move = [&](const PieceContact& contact) {
-      return contact.is_nearest && contact.gap <= 4 * skin_ + kTouchAfterMove * norm(*move);
+    const auto is_last = [&](const PieceContact& contact) {
+      return contact.is_nearest && touches_after(*move, contact);
     };
-    if (std::ranges::any_of(contacts_, ends_move)) return true;
+    if (std::ranges::any_of(contacts_, is_last)) return true;
     contacts_.clear();
     return false;
   }
@@ -175,7 +187,9 @@ class ContactSearch {
     for (const std::span<NearPair> patch : patches) {
       if (const std::optional<V> move = part(patch, limit, kContactSamples)) {
         if (patches.size() == 1 && stays_enclosed(*move)) return false;
+        const std::size_t first = contacts_.size();
         add(patch, *move);
+        if (!accounts_for(*move, first)) return false;
       } else if (!add_jammed(patch, limit)) {
         return false;
       }
@@ -284,7 +298,7 @@ class ContactSearch {
     add_after(*whole.move, whole.piece_size / 4);
     // A shape that leaves a solid through a hole, or has no area, may touch nothing that has a
     // side.
-    if (contacts_.empty() && points_.empty()) last_resort_ = whole;
+    if (points_.empty() && !accounts_for(*whole.move)) last_resort_ = whole;
   }
 
   const LocalPair& pair_;

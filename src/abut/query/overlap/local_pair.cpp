@@ -186,7 +186,6 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   shapes_.reserve(a.size() + 1);
   for (const ShapeRef& body : a) shapes_.push_back(translated(body, -origin));
   shapes_.push_back(translated(b, -origin));
-  double span = 0;
   for (const ShapeRef& shape : shapes_) {
     const double own = size_of(shape);
     const double far = is_finite(own) ? norm(middle_of(shape)) + own : 0;
@@ -196,6 +195,7 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   world_rounding = rounding + 4 * DBL_EPSILON * sum_norm(origin);
   // A point takes its scale from whatever else there is.
   if (size == 0) size = span > 0 ? span : 1;
+  span = is_finite(size_a + size_b) ? span + size : kInfinity<double>;
 }
 
 ShapeRef LocalPair::moved(const V& move) const { return translated(shapes_.back(), move); }

@@ -23,6 +23,8 @@ class LocalPair {
   Vec3<double> origin;
   /// Half the diagonal of the smaller shape's own box, or of the other's if that is a point.
   double size = 0;
+  /// Any move that is longer than this parts the shapes.
+  double span = 0;
   /// Bounds the rounding of a point of a piece.
   double rounding = 0;
   /// Bounds that and the rounding of the point in the world's frame, where `intersects` judges it.

@@ -29,6 +29,7 @@ std::optional<AnyShape> as_convex_solid(const ShapeRef& shape) {
 
 PartingResult WholeObstacle::part(PartingOptions options) {
   options.skin = skin_;
+  options.limit = 4 * pair_.span;
   options.hint = middle_of(pair_.moved({})) - middle_of(pair_.shapes(Side::kFirst)[0]);
   options.axes = pair_.shapes(pair_.larger)[0].pose.rotation;
   return find_parting(*this, options);
