@@ -335,6 +335,21 @@ TEST(Reduce, AgreesWithTheSameMeshInACompound) {
   }
 }
 
+TEST(Reduce, FindsEdgesThatCrossRightBesideAVertex) {
+  const Mesh ring = torus(0.8, 0.25, 24).mesh();
+  const Mesh ridge = cube(1).moved(turned({}, {45, 0, 0})).mesh();
+  for (const double aside : {0.0, 1e-12, 1e-9, 5e-8, 1e-7, 1e-6, 1e-4}) {
+    for (const double gap : {1e-6, 1e-3}) {
+      const auto body = at(ridge, turned({1.2, aside, 0}, {0, -12, 0}));
+      const Distance<double> sunk = distance(ring, at(body, shift(0, 0, 2)));
+      const auto placed = at(body, P{V{0, 0, 2} + sunk.normal * (gap - sunk.distance)});
+      EXPECT_NEAR(deepest_of(contacts(ring, placed, {.margin = 0.02, .reduce = true})).penetration,
+                  distance(ring, placed).distance, 1e-9)
+          << aside;
+    }
+  }
+}
+
 TEST(Reduce, StaticBodiesOfAWorldHaveNoSeams) {
   for (const Shape& tile : {Shape(Box<double>{{}, {1, 1, 1}}), Shape(cube(1).mesh())}) {
     World world({.margin = 0.02, .max_contacts = 4, .reduce = true});

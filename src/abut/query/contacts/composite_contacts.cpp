@@ -149,7 +149,10 @@ class ContactSearch {
 
   bool add_creases(const V& move, double reach) {
     auto found = crease_contacts(pair_, {move, reach, request_.margin, skin_});
-    if (!found || (found->empty() && move != V{})) return false;
+    const auto needs_move = [&](const LoosePoint& point) {
+      return point.contact.penetration + dot(point.normal, move) <= norm(move) / 2 + 4 * skin_;
+    };
+    if (!found || (move != V{} && std::ranges::none_of(*found, needs_move))) return false;
     points_ = std::move(*found);
     reach_ = reach;
     return true;

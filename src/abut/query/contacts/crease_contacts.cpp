@@ -14,8 +14,13 @@ namespace {
 
 using V = Vec3<double>;
 
-/// Ids are a vertex's index, or the hash of an edge's triangle and corner with the top bit set.
-std::uint64_t edge_id(const Facing& face, int corner) {
+/// The id of the point at `share` of the edge from `corner`. Near an end it is that of the vertex,
+/// its index plus 1. Otherwise it is a hash with the top bit set.
+std::uint64_t feature_id(const CreasedMesh& mesh, const Facing& face, int corner, double share) {
+  if (min(share, 1 - share) < kFeatureTolerance)
+    return static_cast<std::uint64_t>(
+               mesh.vertex(face, share < 0.5 ? corner : next_corner(corner))) +
+           1;
   return (mixed_hash(face.index, corner) & 0xffffffff) | 1U << 31;
 }
 
@@ -184,9 +189,11 @@ class CreaseSearch {
     if (squared_norm(step) > square(request_.reach)) return;
 
     // The corner that a witness is at, or -1.
-    const auto end_at = [](const Edge<double>& edge, const V& point, int corner) {
-      const double share = edge.share(point - edge.start);
-      return share < kRimWeight ? corner : share > 1 - kRimWeight ? next_corner(corner) : -1;
+    const auto end_at = [&](const Edge<double>& edge, const V& point, int corner) {
+      const auto is_at = [&](const V& end) {
+        return squared_norm(point - end) <= square(4 * rounding_);
+      };
+      return is_at(edge.start) ? corner : is_at(edge.at(1)) ? next_corner(corner) : -1;
     };
     const int end_a = end_at(e, start, i);
     const int end_b = end_at(f, start + step, j);
@@ -212,8 +219,8 @@ class CreaseSearch {
     };
     if (!leads(a_, s, i, e, end_a, end_b, normal) || !leads(b_, t, j, f, end_b, end_a, -normal))
       return;
-    const std::uint64_t id_a = end_a < 0 ? edge_id(s, i) : a_.vertex(s, end_a) + 1;
-    const std::uint64_t id_b = end_b < 0 ? edge_id(t, j) : b_.vertex(t, end_b) + 1;
+    const std::uint64_t id_a = feature_id(a_, s, i, e.share(start - e.start));
+    const std::uint64_t id_b = feature_id(b_, t, j, f.share(start + step - f.start));
     add(s, t, normal, start + step - request_.move, penetration, id_a << 32 | id_b, false);
   }
 
