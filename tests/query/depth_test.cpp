@@ -47,7 +47,7 @@ TEST(Depth, TheRimOfATerrainHoldsTheEdgeOfACube) {
   const OverlapFamilies families(1e3);
   const P pose = P::from_quaternion({0, 0, 0.25}, {1.25, 0, 1, 0});
   const auto overlap = families.approach(0, 2, pose, {1, 0, 0}, 6.103515625e-6);
-  ASSERT_TRUE(overlap);
+  if (!overlap) FAIL() << "they do not meet";
   for (const bool reduce : {false, true}) {
     const auto found =
         contacts(overlap->first(), overlap->second(), {.margin = 20, .reduce = reduce});

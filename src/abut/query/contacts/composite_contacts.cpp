@@ -44,18 +44,18 @@ class ContactSearch {
       return;
     }
     if (uses_creases_ && add_after_guess()) return;
-    near_.emplace(pair_, V{}, uses_creases_ ? 0 : margin_);
-    const double depth = max(-near_->nearest, 0) + 2 * skin_;
-    if (near_->nearest >= skin_ / 2) {
+    gather(V{}, uses_creases_ ? 0 : margin_);
+    const double depth = max(-near_.nearest, 0) + 2 * skin_;
+    if (near_.nearest >= skin_ / 2) {
       if (pair_.find_enclosure({})) return add_whole(part_whole());
-      return uses_creases_ ? add_after({}, 0) : add(near_->pairs, {});
+      return uses_creases_ ? add_after({}, 0) : add(near_.pairs, {});
     }
     if (add_shallow(depth)) return;
 
     // Pieces that are small beside the overlap understate its depth, and have many neighbours.
     const double limit = max(kJamRatio * depth, margin_);
     std::optional<WholeMove> whole;
-    if (limit > near_->pairs[0].pieces.size() / 2 || uses_creases_) {
+    if (limit > near_.pairs[0].pieces.size() / 2 || uses_creases_) {
       whole = part_whole();
       if (whole->move && norm(*whole->move) <= kJamRatio * max(depth, whole->lower_bound))
         return add_whole(*whole);
@@ -65,7 +65,7 @@ class ContactSearch {
 
   /// Adds the contacts of pairs that only touch, if they hold the shapes from opposite sides.
   bool add_exact_fit() {
-    near_.emplace(pair_, V{}, margin_);
+    gather(V{}, margin_);
     // A face may span a solid from wall to wall, and so cross none.
     const auto is_sunk = [&](const Piece& piece, Side other) {
       return piece.is_triangle() &&
@@ -74,8 +74,8 @@ class ContactSearch {
     const auto spans_solid = [&](const NearPair& near) {
       return is_sunk(*near.pieces.a, Side::kSecond) || is_sunk(*near.pieces.b, Side::kFirst);
     };
-    return near_->nearest > -64 * pair_.rounding &&
-           std::ranges::none_of(near_->pairs, spans_solid) && add_jammed(near_->pairs, 4 * skin_);
+    return near_.nearest > -64 * pair_.rounding && std::ranges::none_of(near_.pairs, spans_solid) &&
+           add_jammed(near_.pairs, 4 * skin_);
   }
 
   /// Calls `use` with each manifold, in the pair's frame.
@@ -90,6 +90,10 @@ class ContactSearch {
   }
 
  private:
+  const Neighborhood& gather(const V& center, double reach, std::size_t most = SIZE_MAX) {
+    return near_ = Neighborhood(pair_, center, reach, most);
+  }
+
   /// Adds the contacts of pairs that `move` parts.
   void add(std::span<NearPair> pairs, const V& move) {
     reach_ = max(reach_, margin_ + norm(move));
@@ -110,10 +114,9 @@ class ContactSearch {
       uses_creases_ = false;
       return run();
     }
-    while (near_.emplace(pair_, move, reach_, reach_ > margin_ + skin_ ? kMostSparePairs : SIZE_MAX)
-               .has_given_up)
+    while (gather(move, reach_, reach_ > margin_ + skin_ ? kMostSparePairs : SIZE_MAX).has_given_up)
       reach_ = margin_ + (reach_ - margin_) / 8;
-    add(near_->pairs, move);
+    add(near_.pairs, move);
   }
 
   std::optional<V> part(std::span<NearPair> pairs, double limit, int samples) const {
@@ -160,11 +163,11 @@ class ContactSearch {
 
   /// The usual case: the pairs that overlap point to a move that is about as long as they are deep.
   bool add_shallow(double depth) {
-    const NearPair& deepest = near_->pairs[0];
+    const NearPair& deepest = near_.pairs[0];
     const Clearing own = clearing_along(deepest.pieces, deepest.gap.normal, skin_);
     std::optional<V> move = own.normal * own.offset;
-    if (PatchObstacle(near_->pairs, skin_).blocker(*move) || !meet_outside(own, *move, skin_))
-      move = part(near_->pairs, (1 + kContactOptimality) * depth, 0);
+    if (PatchObstacle(near_.pairs, skin_).blocker(*move) || !meet_outside(own, *move, skin_))
+      move = part(near_.pairs, (1 + kContactOptimality) * depth, 0);
     if (!move || stays_enclosed(*move)) return false;
     if (uses_creases_) {
       if (pair_.find_meeting_pair(*move, 0, [](const Piece&, const Piece&) {})) return false;
@@ -173,7 +176,7 @@ class ContactSearch {
     }
     // A move beyond the neighbourhood may only have left it. Then the shapes are not nearest where
     // the move ends.
-    add(near_->pairs, *move);
+    add(near_.pairs, *move);
     const auto is_last = [&](const PieceContact& contact) {
       return contact.is_nearest && touches_after(*move, contact);
     };
@@ -184,8 +187,7 @@ class ContactSearch {
 
   /// Fails unless each patch is parted by a move up to `limit`, or is jammed.
   bool add_patches(double limit) {
-    if (near_.emplace(pair_, V{}, limit, limit > margin_ ? kMostSparePairs : SIZE_MAX).has_given_up)
-      return false;
+    if (gather(V{}, limit, limit > margin_ ? kMostSparePairs : SIZE_MAX).has_given_up) return false;
     const std::vector<std::span<NearPair>> patches = split_into_patches(limit);
     for (const std::span<NearPair> patch : patches) {
       if (const std::optional<V> move = part(patch, limit, kContactSamples)) {
@@ -203,7 +205,7 @@ class ContactSearch {
   /// Sorts the pairs so that no curve in which the shapes cross, after any move up to `limit`, has
   /// pairs in two patches.
   std::vector<std::span<NearPair>> split_into_patches(double limit) {
-    std::vector<NearPair>& pairs = near_->pairs;
+    std::vector<NearPair>& pairs = near_.pairs;
     // Only pairs that meet by then matter, but the others have contacts and need a patch too.
     std::vector<Aabb<double>> zones(pairs.size());
     std::ranges::transform(pairs, zones.begin(),
@@ -311,7 +313,7 @@ class ContactSearch {
   double margin_;
   ContactMaker maker_;
   bool uses_creases_;
-  std::optional<Neighborhood> near_;
+  Neighborhood near_;
   /// The widest gap that a contact had when it was found.
   double reach_ = 0;
   std::vector<PieceContact> contacts_;

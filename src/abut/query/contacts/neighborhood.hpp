@@ -42,6 +42,7 @@ void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff)
 /// while the second shape stays within `reach` of there.
 class Neighborhood {
  public:
+  Neighborhood() = default;
   /// If it comes on more than `most` candidates, it gives up and is left empty.
   Neighborhood(const LocalPair& pair, const Vec3<double>& center, double reach,
                std::size_t most = SIZE_MAX);

@@ -48,15 +48,15 @@ class PartingSearch {
     const std::optional<PiecePair> first = blocker({});
     if (first) {
       const PieceGap gap = gap_after(*first, {});
-      result_.lower_bound = max(-gap.distance - gap.error, options_.lower_bound);
+      lower_bound_ = max(-gap.distance - gap.error, options_.lower_bound);
       dive(clearing_along(*first, gap.normal, skin_));
     } else if (!obstacle_.enclosed_for({}, {0, 0, 1})) {
       return {};
     }
-    if (options_.samples > 0 && !result_.best) widen(first);
-    if (result_.best) sample();
-    if (options_.overshoot > 0 && result_.best) leave_room();
-    return result_;
+    if (options_.samples > 0 && !has_best_) widen(first);
+    if (has_best_) sample();
+    if (options_.overshoot > 0 && has_best_) leave_room();
+    return {has_best_ ? std::optional(best_) : std::nullopt, lower_bound_};
   }
 
  private:
@@ -69,8 +69,8 @@ class PartingSearch {
   bool is_spent() const { return trials_ >= kMostTrials; }
 
   /// A move is worth looking for if it is shorter than this.
-  double wanted() const { return result_.best ? length_ / (1 + options_.optimality) : length_; }
-  bool is_settled() const { return result_.best && wanted() <= result_.lower_bound + 4 * skin_; }
+  double wanted() const { return has_best_ ? length_ / (1 + options_.optimality) : length_; }
+  bool is_settled() const { return has_best_ && wanted() <= lower_bound_ + 4 * skin_; }
 
   std::optional<V> solve(const Clearings& clearings) const {
     return shortest_move(clearings, skin_ / 16);
@@ -127,35 +127,38 @@ class PartingSearch {
   }
 
   void keep(const Parting& parting) {
-    result_.best = parting;
+    best_ = parting;
+    has_best_ = true;
     length_ = norm(parting.move);
   }
 
   void descend(std::optional<Parting> parting, Clearings clearings = {}) {
     const double before = length_;
-    for (int step = 0; step < kMostDescentSteps && parting && obstacle_.allows(*parting); ++step) {
-      const auto [move, touch] = *parting;
-      if (norm(move) < length_) keep(*parting);
+    for (int step = 0; step < kMostDescentSteps; ++step) {
+      if (!parting || !obstacle_.allows(*parting)) break;
+      const V move = parting->move;
+      const Clearing touch = parting->touch;
+      if (norm(move) < length_) keep({move, touch});
       if (is_spent()) break;
       std::erase_if(clearings, [&](const Clearing& clearing) {
         return clearing.pair.is_same(touch.pair) || clearing.slack(move) < -2 * skin_;
       });
       clearings.push_back(touch);
-      const auto gains = [&](const std::optional<V>& target) {
-        return target && norm(*target) < norm(move) * (1 - kLeastDescent) - skin_ / 2;
+      const auto gains = [&](const V& target) {
+        return norm(target) < norm(move) * (1 - kLeastDescent) - skin_ / 2;
       };
-      std::optional<V> target = solve(clearings);
+      V target = solve(clearings).value_or(move);
       if (!gains(target) && clearings.size() > 1) {
         // A plane goes on past its pair, and may be all that is in the way.
         std::erase_if(clearings, [&](const Clearing& c) { return !touches(c, move); });
-        target = solve(clearings);
+        target = solve(clearings).value_or(move);
       }
       if (!gains(target)) break;
-      parting = march(*target, move);
-      if (!parting) parting = land(*target, clearings);
+      parting = march(target, move);
+      if (!parting) parting = land(target, clearings);
     }
     if (length_ < before && !is_settled())
-      result_.lower_bound = max(result_.lower_bound, obstacle_.lower_bound(*result_.best));
+      lower_bound_ = max(lower_bound_, obstacle_.lower_bound(best_));
   }
 
   void dive(const Clearing& first) {
@@ -191,9 +194,9 @@ class PartingSearch {
   void widen(const std::optional<PiecePair>& first) {
     const std::vector<V> directions = ray_directions(first);
     // Each ray is known to be blocked up to its reach.
-    std::vector<double> reaches(directions.size(), result_.lower_bound);
-    for (double radius = result_.lower_bound; radius < wanted() && !result_.best;) {
-      for (std::size_t k = 0; k < directions.size() && !result_.best; ++k) {
+    std::vector<double> reaches(directions.size(), lower_bound_);
+    for (double radius = lower_bound_; radius < wanted() && !has_best_;) {
+      for (std::size_t k = 0; k < directions.size() && !has_best_; ++k) {
         if (reaches[k] > radius) continue;
         const V move = directions[k] * radius;
         if (const std::optional<PiecePair> pair = blocker(move)) {
@@ -212,7 +215,7 @@ class PartingSearch {
 
   void sample() {
     for (int index = 0; !is_settled() && !is_spent(); ++index) {
-      const bool is_deep = length_ > result_.best->touch.pair.size() / 4;
+      const bool is_deep = length_ > best_.touch.pair.size() / 4;
       if (index >= (is_deep ? kDeepSamples : options_.samples)) return;
       const V move = (index < 6 ? options_.axes[index / 2] * (index % 2 == 0 ? 1.0 : -1.0)
                                 : spread_direction(kSpreadRays + index)) *
@@ -231,7 +234,7 @@ class PartingSearch {
     const double room = options_.overshoot + kOvershootShare * length_;
     if (!turn_from_walls(room)) {
       // A descent that was cut short may have ended anywhere on a wall.
-      if (const std::optional<Parting> straight = land(result_.best->move)) keep(*straight);
+      if (const std::optional<Parting> straight = land(best_.move)) keep(*straight);
       if (!turn_from_walls(room)) turn_from_walls(room * kCrampedRoom);
     }
     for (int pocket = 0; pocket < kMostDiveSteps && leave_pocket(); ++pocket) continue;
@@ -239,7 +242,7 @@ class PartingSearch {
 
   /// Where the shapes meet again at once, this goes on to the next free place, and returns true.
   bool leave_pocket() {
-    const V move = result_.best->move;
+    const V move = best_.move;
     const V step = normalized(move) * max(options_.overshoot * kCrampedRoom / 16, 16 * skin_);
     if (is_free(move + step)) return false;
     double steps = 2;
@@ -252,7 +255,7 @@ class PartingSearch {
   /// In a wedge, going on along the shortest move leads into the far wall. This turns the move away
   /// from such walls, and fails if that would lengthen it much.
   bool turn_from_walls(double room) {
-    const Parting shortest = *result_.best;
+    const Parting shortest = best_;
     const double most = length_ * (1 + options_.optimality) + 4 * room;
     V move = shortest.move;
     Clearings clearings = {shortest.touch};
@@ -283,7 +286,9 @@ class PartingSearch {
   /// Of the best move, or the limit.
   double length_;
   int trials_ = 0;
-  PartingResult result_;
+  bool has_best_ = false;
+  Parting best_;
+  double lower_bound_ = 0;
 };
 
 }  // namespace
