@@ -298,8 +298,8 @@ class ContactSearch {
 
   void add_whole(const WholeMove& whole) {
     contacts_.clear();
-    // Between two fine meshes, the number of pairs grows with the third power of the reach.
     if (!whole.move) return;
+    // Between two fine meshes, the number of pairs grows with the third power of the reach.
     add_after(*whole.move, whole.piece_size / 4);
     // A shape that leaves a solid through a hole, or has no area, may touch nothing that has a
     // side.

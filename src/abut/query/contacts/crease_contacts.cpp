@@ -14,13 +14,13 @@ namespace {
 
 using V = Vec3<double>;
 
-/// The id of the point at `share` of the edge from `corner`. Near an end it is that of the vertex,
-/// its index plus 1. Otherwise it is a hash with the top bit set.
+std::uint64_t vertex_id(std::int32_t vertex) { return static_cast<std::uint64_t>(vertex) + 1; }
+
+/// The id of the point at `share` of the edge from `corner`. Near an end it is that of the vertex.
+/// Otherwise it is a hash with the top bit set.
 std::uint64_t feature_id(const CreasedMesh& mesh, const Facing& face, int corner, double share) {
   if (min(share, 1 - share) < kFeatureTolerance)
-    return static_cast<std::uint64_t>(
-               mesh.vertex(face, share < 0.5 ? corner : next_corner(corner))) +
-           1;
+    return vertex_id(mesh.vertex(face, share < 0.5 ? corner : next_corner(corner)));
   return (mixed_hash(face.index, corner) & 0xffffffff) | 1U << 31;
 }
 
@@ -35,7 +35,7 @@ struct Zone {
         high(Doubles::of(inside, inside, inside, thickness)) {}
 
   ABUT_INLINE Doubles::Mask excludes(Doubles least, Doubles most) const {
-    return either(most<low, least> high);
+    return either(most < low, high < least);
   }
 };
 
@@ -176,7 +176,7 @@ class CreaseSearch {
         (owner.is_one_sided() && !owner.may_push(own, -up)) ||
         !owner.vertex_leads(vertex, -up, kMostRiseAtFace))
       return;
-    const auto id = static_cast<std::uint64_t>(vertex) + 1;
+    const std::uint64_t id = vertex_id(vertex);
     add(s, t, normal, kIsFirst ? point + normal * penetration : point - request_.move, penetration,
         kIsFirst ? id << 32 : id, true);
   }

@@ -102,9 +102,9 @@ class PartingSearch {
         last = clearing_on_ray(*pair, move, direction, skin_);
         low = reach + max(-last->slack(move) / dot(last->normal, direction), skin_ / 4);
       } else if (const std::optional<double> room = obstacle_.enclosed_for(move, direction)) {
-        // Stopping short of the surface makes sure that some pair is found on the way out.
         if (const auto wall = *room <= 2 * skin_ ? obstacle_.wall_at(move) : std::nullopt)
           last = clearing_on_ray(*wall, move, direction, skin_);
+        // Stopping short of the surface makes sure that some pair is found on the way out.
         low = reach + (*room > 2 * skin_ ? *room - skin_ : *room + skin_);
       } else {
         high = reach;
@@ -256,12 +256,12 @@ class PartingSearch {
   /// from such walls, and fails if that would lengthen it much.
   bool turn_from_walls(double room) {
     const Parting shortest = best_;
+    if (shortest.touch.offset < 0) return false;
     const double most = length_ * (1 + options_.optimality) + 4 * room;
     V move = shortest.move;
     Clearings clearings = {shortest.touch};
     for (int step = 0; step < kMostDiveSteps; ++step) {
       std::optional<PiecePair> pair = step > 0 ? blocker(move) : std::nullopt;
-      if (step == 0 && shortest.touch.offset < 0) return false;
       if (!pair) pair = blocker(move + normalized(move) * room);
       if (!pair) {
         if (step == 0) return true;
