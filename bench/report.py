@@ -8,6 +8,7 @@ import json
 import math
 import sys
 from collections import defaultdict
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,8 @@ def show_time(row: Row) -> str:
     return f"{time / scale:.3g} {unit}"
 
 
-def show_points(row: Row) -> str:
-    return f", {row['answer']['points'] / row['answer']['count']:.0f} points"
+def show_time_and_points(row: Row) -> str:
+    return f"{show_time(row)}, {row['answer']['points'] / row['answer']['count']:.0f} points"
 
 
 def agree(ours: Row, theirs: Row) -> bool:
@@ -91,7 +92,12 @@ def print_ratios(own: list[Row], peers: list[Row]) -> bool:
     return confirmed
 
 
-def print_gains(rows: list[Row], variants: tuple[str, str], headings: str) -> bool:
+def print_gains(
+    rows: list[Row],
+    variants: tuple[str, str],
+    headings: str,
+    show: Callable[[Row], str] = show_time,
+) -> bool:
     runs: dict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
     for row in rows:
         if row["variant"] in variants:
@@ -105,8 +111,7 @@ def print_gains(rows: list[Row], variants: tuple[str, str], headings: str) -> bo
         same &= agree(slow, fast)
         gain = f"{nanoseconds(slow) / nanoseconds(fast):.2f}×"
         verdict = gain if agree(slow, fast) else "ANSWERS DIFFER"
-        cells = [show_time(row) + show_points(row) * (variants == REDUCE) for row in (slow, fast)]
-        print(f"| {workload} | {query} | {' | '.join(cells)} | {verdict} |")
+        print(f"| {workload} | {query} | {show(slow)} | {show(fast)} | {verdict} |")
     return same
 
 
@@ -136,7 +141,7 @@ def main() -> None:
     confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
     confirmed &= print_gains(own, DEPTH, "With depth | Without")
-    confirmed &= print_gains(own, REDUCE, "By triangle | Reduced")
+    confirmed &= print_gains(own, REDUCE, "By triangle | Reduced", show_time_and_points)
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
     confirmed &= print_choices(own)
