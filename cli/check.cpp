@@ -3,8 +3,10 @@
 #include "table.hpp"
 
 #include <abut/abut.hpp>
-#include <abut/io/parse/text.hpp>
+#include <abut/clash/units.hpp>
+#include <abut/io/formats/readers.hpp>
 #include <abut/io/report/baseline.hpp>
+#include <abut/io/report/csv_report.hpp>
 #include <abut/io/report/html_report.hpp>
 
 #include <fmt/core.h>
@@ -38,8 +40,13 @@ bool matches(std::string_view pattern, std::string_view name) {
   return pattern.find_first_not_of('*', p) == std::string_view::npos;
 }
 
+bool matches(std::string_view pattern, const Part& part) {
+  return matches(pattern, part.name) || (!part.id.empty() && matches(pattern, part.id)) ||
+         (!part.type.empty() && matches(pattern, part.type));
+}
+
 /// A pattern names one part, or two with a colon between. Names may hold colons too.
-bool names_pair(std::string_view pattern, const std::string& a, const std::string& b) {
+bool names_pair(std::string_view pattern, const Part& a, const Part& b) {
   for (std::size_t colon = pattern.find(':'); colon != std::string_view::npos;
        colon = pattern.find(':', colon + 1)) {
     const std::string_view left = pattern.substr(0, colon);
@@ -105,13 +112,14 @@ std::string as_table(std::span<const Part> parts, const CheckReport& report,
             : fmt::format("{}{:.3g}", f.overlap.converged ? "" : ">=", f.overlap.thickness);
     table.add({to_string(f.status) + std::string(accepted[i] ? " (accepted)" : ""), parts[f.a].name,
                parts[f.b].name, overlap, fmt::format("{:.6g}", f.distance),
-               show(f.overlap.center)});
+               show(f.overlap.center, report.touch)});
   }
-  const char* const hint =
-      parts.size() == 1 ? " (one part makes no pair; --split makes a part of each piece)" : "";
-  return fmt::format("{}{}{}, touch tolerance {:g}: {}{}\n", table.text(),
+  const char* const hint = parts.size() == 1 ? " (one part makes no pair; --split makes a part of "
+                                               "each piece, and --groups of each group)"
+                                             : "";
+  return fmt::format("{}{}{}, touch tolerance {:g}{}: {}{}\n", table.text(),
                      treatments_of(parts, report), size_of(parts), report.touch,
-                     tally(report, accepted), hint);
+                     unit_suffix(report.unit), tally(report, accepted), hint);
 }
 
 }  // namespace
@@ -123,30 +131,41 @@ Outcome run_check(const Request& request) {
   const detail::Baseline baseline =
       request.baseline.empty() ? detail::Baseline() : detail::Baseline(request.baseline);
   ThreadPool pool(request.threads);
-  const std::vector<Part> parts = load(request, pool);
+  std::vector<Part> parts = load(request, request.files, pool);
+  const std::size_t first_against = parts.size();
+  for (const Part& part : load(request, request.against, pool)) parts.push_back(part);
+  detail::unify_units(parts, &pool);
+  detail::make_names_unique(parts);
+  const std::span<const Part> all = parts;
 
   QueryStats stats;
   Progress progress("Checking");
   const auto ignore = [&](std::int32_t a, std::int32_t b) {
     return std::ranges::any_of(request.ignore, [&](const std::string& pattern) {
-      return names_pair(pattern, parts[a].name, parts[b].name);
+      return names_pair(pattern, parts[a], parts[b]);
     });
   };
-  const CheckReport report =
-      check(parts, {request.clearance, request.touch, request.self, ignore,
-                    [&](std::size_t done, std::size_t total) { progress.show(done, total); }, &pool,
-                    &stats});
+  const CheckReport report = check(
+      all.first(first_against),
+      {request.clearance, request.touch, request.self, ignore,
+       [&](std::size_t done, std::size_t total) { progress.show(done, total); }, &pool, &stats,
+       request.against.empty() ? std::nullopt : std::optional(all.subspan(first_against))});
 
   Outcome outcome = {.text = {}, .remarks = remarks_on(request, stats)};
+  for (const std::string& warning : report.warnings)
+    outcome.remarks += "abut: warning: " + warning + "\n";
   std::vector<bool> accepted;
+  std::vector<bool> fails;
   for (const Finding& f : report.findings) {
     accepted.push_back(baseline.accepts(parts[f.a].name, parts[f.b].name, f.status));
-    outcome.passed = outcome.passed && (accepted.back() || !failing.contains(f.status));
+    fails.push_back(!accepted.back() && failing.contains(f.status));
+    outcome.passed = outcome.passed && !fails.back();
   }
   outcome.text = request.json ? detail::check_json(parts, report, accepted)
                               : as_table(parts, report, accepted);
   if (!request.html.empty())
-    outcome.page = detail::check_page(title_of(request), parts, report, accepted);
+    outcome.page = detail::check_page(title_of(request), parts, report, accepted, fails);
+  if (!request.csv.empty()) outcome.csv = detail::check_csv(parts, report, accepted);
   return outcome;
 }
 

@@ -22,11 +22,13 @@ constexpr const char* kFooter = R"(Examples:
   abut check engine.glb --clearance 0.5    parts that collide or come within 0.5
   abut check base.stl arm.stl --json       the same across files, as JSON
   abut check engine.glb --html report.html the findings in a 3D view
+  abut check ducts.ifc --against walls.ifc only the pairs between two trades
   abut self scan.ply                       where a mesh passes through itself
   abut sweep frames/*.obj                  where a deforming mesh hits itself
   abut info engine.glb                     what was read
 
 Formats: OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX, Gmsh, Medit, VTK, and JSON scenes.
+STEP and IFC need the Python package's command: pip install "abut[step,ifc]"
 Exit status: 0 passed, 1 findings that fail the check, 2 could not check.)";
 
 CLI::App* add_job(CLI::App& app, Request& request, const char* name, const char* purpose,
@@ -50,9 +52,9 @@ CLI::App* add_check(CLI::App& app, Request& request) {
   check->add_option("--clearance", request.clearance, "Also report gaps of at most D (default 0)")
       ->option_text("D");
   check
-      ->add_option(
-          "--touch", request.touch,
-          "Gaps and overlaps of at most T are touching (default: 1e-5 of the model's size)")
+      ->add_option("--touch", request.touch,
+                   "Gaps and overlaps of at most T are touching (default: 1e-5 of the model's "
+                   "size, or what its precision needs)")
       ->option_text("T");
   check
       ->add_option(
@@ -69,6 +71,12 @@ CLI::App* add_check(CLI::App& app, Request& request) {
   check
       ->add_option("--baseline", request.baseline,
                    "Accept the findings of an earlier --json report")
+      ->option_text("FILE");
+  check
+      ->add_option("--against", request.against,
+                   "Further files: check only the pairs with one part from each side")
+      ->option_text("FILE...");
+  check->add_option("--csv", request.csv, "Also write the findings as a table")
       ->option_text("FILE");
   check->add_flag("--self", request.self, "Also check each part against itself");
   return check;
@@ -118,6 +126,12 @@ int parse_and_run(int argc, const char* const* argv) {
   }
   for (CLI::App* const job : {check, info}) {
     job->add_flag("--split", request.split, "Make a part of each connected piece");
+    job->add_flag("--groups", request.groups,
+                  "Make a part of each OBJ group and Gmsh physical volume");
+    job->add_option(
+           "--deflection", request.deflection,
+           "Tessellate STEP to within D mm (default 0.01), and IFC to within D m (default 0.001)")
+        ->option_text("D");
   }
   for (CLI::App* const job : {check, self}) {
     job->add_option("--volume", request.volume,
@@ -142,12 +156,12 @@ int parse_and_run(int argc, const char* const* argv) {
     return kCouldNotCheck;
   }
 
-  require_safe_page(request);
+  require_safe_outputs(request);
   const Outcome outcome = check->parsed()   ? run_check(request)
                           : self->parsed()  ? run_self(request)
                           : sweep->parsed() ? run_sweep(request)
                                             : run_info(request);
-  write_page(request, outcome.page);
+  write_outputs(request, outcome);
   if (!(std::cout << outcome.text << std::flush)) return complain("cannot write the report");
   std::cerr << outcome.remarks;
   return outcome.passed ? kPassed : kFailed;

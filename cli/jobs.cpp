@@ -3,6 +3,7 @@
 #include "table.hpp"
 
 #include <abut/abut.hpp>
+#include <abut/clash/units.hpp>
 #include <abut/io/parse/text.hpp>
 #include <abut/io/report/html_report.hpp>
 #include <abut/runtime/validate.hpp>
@@ -22,11 +23,17 @@ MeshOptions mesh_options(const Request& request, Executor& executor) {
           .volume = detail::volume_kind_called(request.volume).value_or(VolumeKind::kBox)};
 }
 
+/// How finely to print places in a model.
+double resolution_in(const Aabb<double>& box) {
+  return std::isfinite(norm(box.max - box.min)) ? detail::kDefaultTouch * norm(box.max - box.min)
+                                                : 0;
+}
+
 std::string self_table(const Mesh& mesh, std::span<const IndexPair> pairs, std::size_t degenerate) {
   Table table({"triangle", "meets", "first corner"});
   for (const auto [a, b] : pairs.first(std::min(pairs.size(), kPairsShown))) {
-    table.add(
-        {std::to_string(a), std::to_string(b), show(mesh.vertices()[mesh.triangles()[a][0]])});
+    table.add({std::to_string(a), std::to_string(b),
+               show(mesh.vertices()[mesh.triangles()[a][0]], resolution_in(bounds(mesh)))});
   }
   return fmt::format("{}{}: {}{}, {} of zero area\n", table.text(),
                      counted(mesh.triangles().size(), "triangle"),
@@ -37,14 +44,23 @@ std::string self_table(const Mesh& mesh, std::span<const IndexPair> pairs, std::
 
 }  // namespace
 
-std::string show(const Vec3<double>& v) {
-  return fmt::format("{:.6g}, {:.6g}, {:.6g}", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+std::string show(const Vec3<double>& v, double resolution) {
+  const auto shown = [&](double x) {
+    const double needed = resolution > 0 ? std::ceil(std::log10(std::abs(x) / resolution)) : 0;
+    return fmt::format("{:.{}g}", x + 0.0,
+                       needed > 6 ? static_cast<int>(std::min(needed, 17.0)) : 6);
+  };
+  return shown(v.x) + ", " + shown(v.y) + ", " + shown(v.z);
+}
+
+std::string unit_suffix(const std::string& unit) {
+  return unit.empty() ? "" : unit.find(' ') == std::string::npos ? " " + unit : " x " + unit;
 }
 
 std::string title_of(const Request& request) {
   const std::string first = std::filesystem::path(request.files[0]).filename().string();
-  return request.files.size() == 1 ? first
-                                   : fmt::format("{} and {} more", first, request.files.size() - 1);
+  const std::size_t more = request.files.size() + request.against.size() - 1;
+  return more == 0 ? first : fmt::format("{} and {} more", first, more);
 }
 
 std::string remarks_on(const Request& request, const QueryStats& stats) {
@@ -53,10 +69,12 @@ std::string remarks_on(const Request& request, const QueryStats& stats) {
                        : "";
 }
 
-std::vector<Part> load(const Request& request, Executor& executor) {
-  const std::vector<std::filesystem::path> paths(request.files.begin(), request.files.end());
+std::vector<Part> load(const Request& request, std::span<const std::string> files,
+                       Executor& executor) {
+  const std::vector<std::filesystem::path> paths(files.begin(), files.end());
   const MeshOptions options = mesh_options(request, executor);
-  const std::vector<Part> parts = load_assembly(paths, options);
+  const std::vector<Part> parts =
+      load_assembly(paths, options, {request.groups, request.deflection});
   return request.split ? split_parts(parts, options) : parts;
 }
 
@@ -80,7 +98,7 @@ Outcome run_self(const Request& request) {
 
 Outcome run_info(const Request& request) {
   ThreadPool pool(request.threads);
-  const std::vector<Part> parts = load(request, pool);
+  const std::vector<Part> parts = load(request, request.files, pool);
   if (request.json) return {detail::info_json(parts)};
 
   Table table({"part", "triangles", "closed"});
@@ -89,8 +107,9 @@ Outcome run_info(const Request& request) {
                detail::is_closed(part) ? "yes" : "no"});
   }
   const Aabb<double> box = detail::bounds_of(parts);
-  return {fmt::format("{}{}, from ({}) to ({})\n", table.text(), size_of(parts), show(box.min),
-                      show(box.max))};
+  return {fmt::format("{}{}, from ({}) to ({}){}\n", table.text(), size_of(parts),
+                      show(box.min, resolution_in(box)), show(box.max, resolution_in(box)),
+                      unit_suffix(detail::unit_of(parts)))};
 }
 
 }  // namespace abut::cli

@@ -18,6 +18,8 @@ struct Request {
   std::string volume = "box";
   bool stats = false;
   bool split = false;
+  bool groups = false;
+  std::optional<double> deflection;
 
   double clearance = 0;
   std::optional<double> touch;
@@ -25,6 +27,8 @@ struct Request {
   std::vector<std::string> fail_on = {"inside", "penetrating", "self", "close"};
   std::vector<std::string> ignore;
   std::string baseline;
+  std::vector<std::string> against;
+  std::string csv;
 
   double thickness = 0;
   bool skip_initial = false;
@@ -37,6 +41,8 @@ struct Outcome {
   std::string remarks = {};
   /// For `--html`.
   std::string page = {};
+  /// For `--csv`.
+  std::string csv = {};
 };
 
 Outcome run_check(const Request& request);
@@ -46,8 +52,13 @@ Outcome run_info(const Request& request);
 
 // What the jobs share.
 
-std::vector<Part> load(const Request& request, Executor& executor);
-std::string show(const Vec3<double>& v);
+/// The parts of some of the request's files.
+std::vector<Part> load(const Request& request, std::span<const std::string> files,
+                       Executor& executor);
+/// With six digits, or with as many more as it takes to show a step of `resolution`.
+std::string show(const Vec3<double>& v, double resolution);
+/// " mm", or nothing if the unit is not known.
+std::string unit_suffix(const std::string& unit);
 /// "2 parts, 24 triangles".
 std::string size_of(std::span<const Part> parts);
 std::string remarks_on(const Request& request, const QueryStats& stats);

@@ -1,14 +1,14 @@
-// The file that `--html` names.
+// The files that `--html` and `--csv` name.
 #pragma once
 
 #include "jobs.hpp"
 
 namespace abut::cli {
 
-/// Throws before any work is done if the page would replace an input or a model.
-void require_safe_page(const Request& request);
+/// Throws before any work is done if one would replace an input, a model or the other.
+void require_safe_outputs(const Request& request);
 
-/// Writes the whole file or leaves it as it was.
-void write_page(const Request& request, const std::string& page);
+/// Writes each file whole or leaves it as it was.
+void write_outputs(const Request& request, const Outcome& outcome);
 
 }  // namespace abut::cli

@@ -3,7 +3,8 @@
 #include "table.hpp"
 
 #include <abut/abut.hpp>
-#include <abut/io/formats/readers.hpp>
+#include <abut/io/parse/file.hpp>
+#include <abut/io/read_model.hpp>
 #include <abut/io/report/html_report.hpp>
 
 #include <fmt/core.h>
@@ -19,7 +20,7 @@ using detail::SweepStep;
 /// Its polygons are left as fans, which do not depend on where their corners are in this frame.
 Geometry read_frame(const std::string& path) {
   return detail::naming_file(path, [&] {
-    Geometry frame = detail::read_geometry(path, detail::Polygons::kAsFans);
+    Geometry frame = detail::read_geometry(path, {}, detail::Polygons::kAsFans);
     if (frame.triangles.empty()) throw Error("it has no triangles");
     return frame;
   });

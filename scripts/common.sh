@@ -4,12 +4,14 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 build_packages=(g++ cmake ninja-build ccache libhwy-dev libtbb-dev libqhull-dev libassimp-dev
   libfast-float-dev libcli11-dev nlohmann-json3-dev libfmt-dev libpugixml-dev libzip-dev
+  libb64-dev libdraco-dev libicu-dev liblz4-dev liblzma-dev libmeshoptimizer-dev zlib1g-dev
   libjs-three)
 test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
 
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 python_build_packages=('scikit-build-core>=1.0' 'nanobind>=3.1,<4' 'numpy>=2')
-python_test_packages=(pytest hypothesis scipy trimesh 'dask[array,distributed]')
+python_test_packages=(pytest hypothesis scipy trimesh 'dask[array,distributed]' cascadio
+  ifcopenshell)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it only lists them.
 need_packages() {

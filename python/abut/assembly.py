@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -18,6 +19,7 @@ __all__ = [
     "Overlap",
     "Part",
     "check",
+    "findings_csv",
     "load_assembly",
     "load_parts",
     "overlap",
@@ -30,10 +32,21 @@ Path = str | os.PathLike[str]
 
 @dataclass(frozen=True)
 class Part:
-    """A named shape of an assembly."""
+    """A named shape of an assembly, and what its file says of it.
+
+    `path` is its place in the file's hierarchy, `id` its IFC GlobalId and `type` its IFC class.
+    `unit` is such as "mm", "m" or "in". Each is empty where the file has none. `rounding` and
+    `deflection` are how far the file's numbers and tessellation may have moved its surface.
+    """
 
     name: str
     shape: _core.Shape | _core.Placed
+    path: str = ""
+    id: str = ""
+    type: str = ""
+    unit: str = ""
+    rounding: float = 0.0
+    deflection: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,19 +89,38 @@ class CheckReport:
     touch: float
     treatments: list[str]
     findings: list[Finding]
+    unit: str = ""
+    warnings: tuple[str, ...] = ()
 
 
-def load_parts(path: Path, solid: bool | None = None, *, threads: int | None = None) -> list[Part]:
-    """The parts of a mesh file or the bodies of a scene file, in order and with unique names."""
-    return [Part(*part) for part in _core._load_parts(path, solid, threads)]
+def load_parts(
+    path: Path,
+    solid: bool | None = None,
+    *,
+    threads: int | None = None,
+    groups: bool = False,
+    deflection: float | None = None,
+) -> list[Part]:
+    """The parts of a model or the bodies of a scene file, in order and with unique names.
+
+    With `groups`, OBJ's `g` and Gmsh's physical volumes make parts. `deflection` is how closely
+    STEP, in millimetres, and IFC, in metres, are tessellated.
+    """
+    return [Part(*part) for part in _core._load_parts(path, solid, groups, deflection, threads)]
 
 
 def load_assembly(
-    paths: Iterable[Path], solid: bool | None = None, *, threads: int | None = None
+    paths: Iterable[Path],
+    solid: bool | None = None,
+    *,
+    threads: int | None = None,
+    groups: bool = False,
+    deflection: float | None = None,
 ) -> list[Part]:
-    """The parts of several files, with names that are unique among them all."""
+    """The parts of several files, in one unit and with names that are unique among them all."""
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    return [Part(*part) for part in _core._load_assembly(listed, solid, threads)]
+    rows = _core._load_assembly(listed, solid, groups, deflection, threads)
+    return [Part(*part) for part in rows]
 
 
 def split_parts(parts: Iterable[Part], *, threads: int | None = None) -> list[Part]:
@@ -104,20 +136,36 @@ def check(
     self: bool = False,
     ignore: Iterable[tuple[int, int]] = (),
     threads: int | None = None,
+    against: Iterable[Part] | None = None,
 ) -> CheckReport:
     """The pairs of parts that collide, touch or are within `clearance`.
 
     Gaps and overlaps up to `touch` are touching: by default, about 1e-5 of the model's size.
     `self` also checks each mesh against itself, and `ignore` has pairs of indices to leave out.
+    With `against`, only pairs with one part from each side are checked, and its parts are numbered
+    after the others. Parts in different units are brought to that of the first.
 
     >>> parts = [abut.Part("ball", abut.Sphere(1)), abut.Part("crate", abut.Box((2, 2, 2)))]
     >>> [(f.a, f.status, f.b) for f in abut.check(parts).findings]
     [(0, 'inside', 1)]
     """
     ignored = {(int(a), int(b)) for a, b in ignore}
-    touch, treatments, rows = _core._check(_named(parts), clearance, touch, self, ignored, threads)
+    others = None if against is None else _named(against)
+    touch, treatments, rows, unit, doubts = _core._check(
+        _named(parts), clearance, touch, self, ignored, others, threads
+    )
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=2)
     findings = [Finding(*row[:-1], overlap=Overlap(*row[-1])) for row in rows]  # type: ignore[misc]
-    return CheckReport(clearance, touch, treatments, findings)
+    return CheckReport(clearance, touch, treatments, findings, unit, tuple(doubts))
+
+
+def findings_csv(parts: Iterable[Part], report: CheckReport) -> str:
+    """The findings as the table that `--csv` writes. Save it as UTF-8, with `newline=""`.
+
+    `parts` are all that were checked, those of `against` last.
+    """
+    return _core._findings_csv(_named(parts), report)
 
 
 def overlap(
@@ -132,10 +180,12 @@ def overlap(
     return Overlap(*_core._overlap(a, b, touch))
 
 
-def _named(parts: Iterable[Part]) -> list[tuple[str, Any]]:
-    """A bare shape serves as a part with no name."""
+def _named(parts: Iterable[Part]) -> list[tuple[Any, ...]]:
+    """The fields of each part. A bare shape serves as a part with no name."""
+    whole = (part if isinstance(part, Part) else Part("", part) for part in parts)
     return [
-        (str(part.name), part.shape) if isinstance(part, Part) else ("", part) for part in parts
+        (str(p.name), p.shape, p.path, p.id, p.type, p.unit, p.rounding, p.deflection)
+        for p in whole
     ]
 
 

@@ -6,6 +6,8 @@
 #include "shapes/volumes.hpp"
 
 #include <abut/io/load.hpp>
+#include <abut/io/parse/file.hpp>
+#include <abut/io/report/baseline.hpp>
 
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/pair.h>
@@ -31,7 +33,11 @@ void require_file(const Path& path) {
 nb::list to_list(const std::vector<Part>& parts) {
   Wrapper wrap;
   nb::list list;
-  for (const Part& part : parts) list.append(nb::make_tuple(to_str(part.name), wrap(part.shape)));
+  for (const Part& part : parts) {
+    list.append(nb::make_tuple(to_str(part.name), wrap(part.shape), to_str(part.path),
+                               to_str(part.id), to_str(part.type), to_str(part.unit), part.rounding,
+                               part.deflection));
+  }
   return list;
 }
 
@@ -39,8 +45,10 @@ std::vector<Part> read_parts(const nb::iterable& named_shapes) {
   std::vector<Part> parts;
   for (const nb::handle entry : named_shapes) {
     const std::string label = "part " + std::to_string(parts.size());
-    parts.push_back(
-        {nb::cast<std::string>(entry[0]), Operand(entry[1], label.c_str()).single(label.c_str())});
+    const auto text = [&](int field) { return nb::cast<std::string>(entry[field]); };
+    parts.push_back({text(0), Operand(entry[1], label.c_str()).single(label.c_str()), text(2),
+                     text(3), text(4), text(5), nb::cast<double>(entry[6]),
+                     nb::cast<double>(entry[7])});
   }
   return parts;
 }
@@ -51,8 +59,10 @@ nb::tuple to_tuple(const Overlap& found) {
 
 nb::tuple py_check(const nb::iterable& named_shapes, double clearance, std::optional<double> touch,
                    bool self, const std::set<std::pair<std::int32_t, std::int32_t>>& ignored,
-                   Threads threads) {
+                   const std::optional<nb::iterable>& against, Threads threads) {
   const std::vector<Part> parts = read_parts(named_shapes);
+  const std::optional<std::vector<Part>> others =
+      against ? std::optional(read_parts(*against)) : std::nullopt;
   const auto ignore = [&](std::int32_t a, std::int32_t b) {
     return ignored.contains({a, b}) || ignored.contains({b, a});
   };
@@ -61,7 +71,8 @@ nb::tuple py_check(const nb::iterable& named_shapes, double clearance, std::opti
                          .touch = touch,
                          .self = self,
                          .ignore = ignore,
-                         .executor = executor});
+                         .executor = executor,
+                         .against = others});
   });
   nb::list treatments;
   for (const Treatment treatment : report.treatments) treatments.append(to_string(treatment));
@@ -70,7 +81,29 @@ nb::tuple py_check(const nb::iterable& named_shapes, double clearance, std::opti
     findings.append(nb::make_tuple(f.a, f.b, to_string(f.status), f.distance, to_python(f.point_a),
                                    to_python(f.point_b), f.triangle_pairs, to_tuple(f.overlap)));
   }
-  return nb::make_tuple(report.touch, treatments, findings);
+  return nb::make_tuple(report.touch, treatments, findings, report.unit, report.warnings);
+}
+
+nb::object py_findings_csv(const nb::iterable& named_shapes, nb::handle given) {
+  CheckReport report;
+  report.unit = nb::cast<std::string>(given.attr("unit"));
+  for (const nb::handle f : given.attr("findings")) {
+    const nb::object ball = f.attr("overlap");
+    const nb::object center = ball.attr("center");
+    const auto name = nb::cast<std::string>(f.attr("status"));
+    const std::optional<Status> status = detail::status_called(name);
+    if (!status) throw Error("unknown status " + detail::in_quotes(name));
+    report.findings.push_back(
+        {.a = nb::cast<std::int32_t>(f.attr("a")),
+         .b = nb::cast<std::int32_t>(f.attr("b")),
+         .status = *status,
+         .distance = nb::cast<double>(f.attr("distance")),
+         .overlap = {nb::cast<double>(ball.attr("thickness")),
+                     {nb::cast<double>(center[0]), nb::cast<double>(center[1]),
+                      nb::cast<double>(center[2])},
+                     nb::cast<bool>(ball.attr("converged"))}});
+  }
+  return to_str(findings_csv(read_parts(named_shapes), report));
 }
 
 nb::tuple py_overlap(nb::handle a, nb::handle b, std::optional<double> touch) {
@@ -89,6 +122,7 @@ nb::list py_split_parts(const nb::iterable& named_shapes, Threads threads) {
 }  // namespace
 
 void bind_files(nb::module_& module) {
+  install_cad_reader();
   module.def(
       "load_mesh",
       [](const Path& path, std::optional<bool> solid, bool one_sided, const std::string& volume,
@@ -102,7 +136,8 @@ void bind_files(nb::module_& module) {
       "threads"_a = nb::none(),
       R"(All the triangles of a file as one Mesh, in the file's order.
 
-It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
+It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA, FBX, Gmsh, Medit and VTK, and with their
+extras STEP and IFC.
 )");
   module.def(
       "load_tet_mesh",
@@ -112,23 +147,27 @@ It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
             without_gil(threads, [&](Executor* e) { return load_tet_mesh(path, {solid, e}); }));
       },
       "path"_a, "solid"_a = nb::none(), nb::kw_only(), "threads"_a = nb::none(),
-      "The tetrahedra of a Gmsh, Medit or legacy VTK file.");
+      "The tetrahedra of a Gmsh, Medit or VTK file.");
   module.def(
       "_load_parts",
-      [](const Path& path, std::optional<bool> solid, Threads threads) {
+      [](const Path& path, std::optional<bool> solid, bool groups, std::optional<double> deflection,
+         Threads threads) {
         require_file(path);
-        return to_list(
-            without_gil(threads, [&](Executor* e) { return load_parts(path, {solid, e}); }));
+        return to_list(without_gil(threads, [&](Executor* e) {
+          return load_parts(path, {solid, e}, {groups, deflection});
+        }));
       },
-      "path"_a, "solid"_a.none(), "threads"_a.none());
+      "path"_a, "solid"_a.none(), "groups"_a, "deflection"_a.none(), "threads"_a.none());
   module.def(
       "_load_assembly",
-      [](const std::vector<Path>& paths, std::optional<bool> solid, Threads threads) {
+      [](const std::vector<Path>& paths, std::optional<bool> solid, bool groups,
+         std::optional<double> deflection, Threads threads) {
         for (const Path& path : paths) require_file(path);
-        return to_list(
-            without_gil(threads, [&](Executor* e) { return load_assembly(paths, {solid, e}); }));
+        return to_list(without_gil(threads, [&](Executor* e) {
+          return load_assembly(paths, {solid, e}, {groups, deflection});
+        }));
       },
-      "paths"_a, "solid"_a.none(), "threads"_a.none());
+      "paths"_a, "solid"_a.none(), "groups"_a, "deflection"_a.none(), "threads"_a.none());
   module.def(
       "_shape_from_json",
       [](const std::string& text, const Path& folder) {
@@ -137,7 +176,15 @@ It reads OBJ, STL, PLY, OFF, 3MF, glTF, GLB, COLLADA and FBX.
       },
       "text"_a, "folder"_a);
   module.def("_check", py_check, "parts"_a, "clearance"_a, "touch"_a.none(), "each_part"_a,
-             "ignore"_a, "threads"_a.none());
+             "ignore"_a, "against"_a.none(), "threads"_a.none());
+  module.def(
+      "_read_text",
+      [](const Path& path) {
+        const std::string text = detail::valid_utf8(detail::decode_text(detail::read_file(path)));
+        return nb::bytes(text.data(), text.size());
+      },
+      "path"_a);
+  module.def("_findings_csv", py_findings_csv, "parts"_a, "report"_a);
   module.def("_overlap", py_overlap, "a"_a, "b"_a, "touch"_a.none());
   module.def("_split_parts", py_split_parts, "parts"_a, "threads"_a.none());
   module.def(

@@ -22,6 +22,7 @@ void bind_broad_phase(nanobind::module_& module);
 void bind_world(nanobind::module_& module);
 void bind_device(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
+void install_cad_reader();
 
 /// Bytes that are not UTF-8, which names in files can hold, become U+FFFD.
 nanobind::object to_str(std::string_view text);

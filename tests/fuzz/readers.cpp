@@ -3,7 +3,7 @@
 #include "targets.hpp"
 
 #include <abut/io/formats/assimp_precheck.hpp>
-#include <abut/io/formats/readers.hpp>
+#include <abut/io/formats/cells.hpp>
 #include <abut/io/report/baseline.hpp>
 #include <abut/io/scene.hpp>
 

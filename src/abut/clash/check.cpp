@@ -2,6 +2,8 @@
 #include <abut/clash/classify.hpp>
 #include <abut/clash/enclosure.hpp>
 #include <abut/clash/inscribed_ball.hpp>
+#include <abut/clash/precision.hpp>
+#include <abut/clash/units.hpp>
 #include <abut/narrow/triangle/distance.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/verbs.hpp>
@@ -13,20 +15,6 @@
 namespace abut {
 namespace detail {
 namespace {
-
-/// A share of the size, or more if rounding to float could do more. It has one significant digit.
-double default_touch(std::span<const Aabb<double>> boxes) {
-  auto all = Aabb<double>::empty();
-  for (const Aabb<double>& box : boxes) {
-    if (is_bounded(box)) all = merge(all, box);
-  }
-  if (is_empty(all)) return 0;
-  const double touch = max(kDefaultTouch * norm(all.max - all.min),
-                           2 * kEpsilon<float> * max(max_norm(all.min), max_norm(all.max)));
-  if (!(touch > 1e-200)) return 0;
-  const double scale = std::pow(10.0, -std::floor(std::log10(touch)));
-  return std::round(touch * scale) / scale;
-}
 
 std::optional<Finding> judge(const ShapeRef& a, const ShapeRef& b, IndexPair pair,
                              const CheckReport& report) {
@@ -95,9 +83,11 @@ const char* to_string(Status status) {
 
 Overlap overlap(const Shape& a, const Shape& b, const OverlapOptions& options) {
   using namespace detail;
-  const double touch =
-      options.touch ? *options.touch
-                    : default_touch(std::array{loose_bounds(a.ref()), loose_bounds(b.ref())});
+  const double touch = options.touch
+                           ? *options.touch
+                           : default_touch(std::array{Part{"", a}, Part{"", b}},
+                                           std::array{loose_bounds(a.ref()), loose_bounds(b.ref())})
+                                 .touch;
   require_length(touch, "touch");
   ThreadPool this_thread(1);
   const std::vector<ClassifiedShape> both = classify(std::array{a, b}, &this_thread);
@@ -108,13 +98,18 @@ Overlap overlap(const Shape& a, const Shape& b, const OverlapOptions& options) {
 
 CheckReport check(std::span<const Part> parts, const CheckOptions& options) {
   using namespace detail;
-  std::vector<Aabb<double>> boxes(parts.size());
+  std::vector<Part> all(parts.begin(), parts.end());
+  if (options.against) all.insert(all.end(), options.against->begin(), options.against->end());
+  unify_units(all, options.executor);
+  std::vector<Aabb<double>> boxes(all.size());
   std::vector<Shape> shapes;
-  for (const Part& part : parts) shapes.push_back(part.shape);
-  parallel_each(options.executor, parts.size(), 256,
+  for (const Part& part : all) shapes.push_back(part.shape);
+  parallel_each(options.executor, all.size(), 256,
                 [&](std::size_t i) { boxes[i] = loose_bounds(shapes[i].ref()); });
+  const DefaultTouch by_default = default_touch(all, boxes);
   CheckReport report = {
-      options.clearance, options.touch ? *options.touch : default_touch(boxes), {}, {}};
+      options.clearance, options.touch.value_or(by_default.touch), {}, {}, unit_of(all)};
+  if (!by_default.warning.empty()) report.warnings.push_back(by_default.warning);
   require_length(report.clearance, "clearance");
   require_length(report.touch, "touch");
   const std::vector<ClassifiedShape> classified = classify(shapes, options.executor);
@@ -122,6 +117,11 @@ CheckReport check(std::span<const Part> parts, const CheckOptions& options) {
 
   for (Aabb<double>& box : boxes) box = padded(box, max(report.clearance, report.touch) / 2);
   std::vector<IndexPair> pairs = overlapping_pairs(boxes, options.executor);
+  if (options.against) {
+    std::erase_if(pairs, [first_against = std::ssize(parts)](IndexPair pair) {
+      return (pair.a < first_against) == (pair.b < first_against);
+    });
+  }
   if (options.ignore)
     std::erase_if(pairs, [&](IndexPair pair) { return options.ignore(pair.a, pair.b); });
   std::vector<std::optional<Finding>> verdicts(pairs.size());
@@ -135,7 +135,7 @@ CheckReport check(std::span<const Part> parts, const CheckOptions& options) {
   for (const std::optional<Finding>& verdict : verdicts) {
     if (verdict) report.findings.push_back(*verdict);
   }
-  if (options.self) add_self_findings(parts, options, report.findings);
+  if (options.self) add_self_findings(all, options, report.findings);
   std::ranges::sort(report.findings, {}, [](const Finding& f) {
     return std::tuple(
         f.status, f.status == Status::kTouching ? 0 : f.distance - f.overlap.thickness, f.a, f.b);

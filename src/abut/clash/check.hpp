@@ -5,12 +5,35 @@
 
 #include <functional>
 #include <string>
+#include <tuple>
 
 namespace abut {
 
 struct Part {
   std::string name;
   Shape shape;
+  /// Its place in the file's hierarchy, with "/" between the levels; its IFC GlobalId; and its IFC
+  /// class. Each is empty where the file has none.
+  std::string path = {};
+  std::string id = {};
+  std::string type = {};
+  /// What its numbers measure: "um", "mm", "cm", "dm", "m", "km", "in", "ft", "yd", or a length in
+  /// metres such as "0.5 m". Empty if that is not known.
+  std::string unit = {};
+  /// How far the rounding of its file's numbers may have moved its surface.
+  double rounding = 0;
+  /// How far its triangles may lie from the curved surface that they stand for.
+  double deflection = 0;
+
+  /// A part unpacks as `[name, shape]`.
+  template <std::size_t kIndex>
+  auto& get() {
+    return std::get<kIndex>(std::tie(name, shape));
+  }
+  template <std::size_t kIndex>
+  const auto& get() const {
+    return std::get<kIndex>(std::tie(name, shape));
+  }
 };
 
 /// How the check sees a part.
@@ -85,6 +108,9 @@ struct CheckOptions {
   std::function<void(std::size_t done, std::size_t total)> progress = {};
   Executor* executor = nullptr;
   QueryStats* stats = nullptr;
+  /// Further parts. With them, only pairs with one part from each side are checked. Their indices
+  /// follow those of the other parts.
+  std::optional<std::span<const Part>> against = {};
 };
 
 struct CheckReport {
@@ -94,8 +120,19 @@ struct CheckReport {
   std::vector<Treatment> treatments;
   /// By status, then the thickest or nearest first, then by index.
   std::vector<Finding> findings;
+  /// Of all its lengths, as `Part::unit` has it: that of the first part that has one.
+  std::string unit = {};
+  /// Sentences on why the findings may mislead.
+  std::vector<std::string> warnings = {};
 };
 
+/// Parts in different units are brought to that of the first.
 CheckReport check(std::span<const Part> parts, const CheckOptions& options = {});
 
 }  // namespace abut
+
+template <>
+struct std::tuple_size<abut::Part> : std::integral_constant<std::size_t, 2> {};
+template <std::size_t kIndex>
+struct std::tuple_element<kIndex, abut::Part>
+    : std::tuple_element<kIndex, std::tuple<std::string, abut::Shape>> {};

@@ -1,6 +1,9 @@
-#include <abut/io/formats/readers.hpp>
+#include <abut/clash/precision.hpp>
+#include <abut/clash/units.hpp>
+#include <abut/io/formats/cells/cells.hpp>
 #include <abut/io/load.hpp>
 #include <abut/io/parse/text.hpp>
+#include <abut/io/read_model.hpp>
 #include <abut/io/scene.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
@@ -13,59 +16,6 @@
 namespace abut {
 namespace detail {
 namespace {
-
-constexpr std::array kModelExtensions = {".obj", ".stl", ".ply", ".off",  ".3mf", ".gltf", ".glb",
-                                         ".dae", ".fbx", ".msh", ".mesh", ".vtk", ".json"};
-
-/// Nothing if the extension is not that of such a file.
-std::optional<TetModel> read_tet_model(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  if (extension == ".msh") return read_gmsh(read_file(path));
-  if (extension == ".mesh") return read_medit(read_file(path));
-  if (extension == ".vtk") return read_vtk(read_file(path));
-  return {};
-}
-
-/// The boundary of the tetrahedra, or the file's own faces if it has none.
-Model surface_of(TetModel solid) {
-  FlatModel model;
-  if (solid.tetrahedra.empty()) {
-    static_cast<Geometry&>(model) = std::move(static_cast<Geometry&>(solid));
-  } else {
-    model.triangles = boundary_faces(solid.vertices, solid.tetrahedra);
-    model.vertices = std::move(solid.vertices);
-  }
-  return std::move(model).finish();
-}
-
-Model read_model(const std::filesystem::path& path) {
-  if (std::optional<TetModel> solid = read_tet_model(path)) return surface_of(*std::move(solid));
-  using Reader = Model (*)(std::string);
-  constexpr std::pair<std::string_view, Reader> kReaders[] = {{".obj", read_obj},
-                                                              {".stl", read_stl},
-                                                              {".ply", read_ply},
-                                                              {".off", read_off},
-                                                              {".3mf", read_3mf}};
-  const std::string extension = lower_case(path.extension().string());
-  for (const auto& [known, reader] : kReaders) {
-    if (extension == known) return reader(read_file(path));
-  }
-  for (const char* known : {".gltf", ".glb", ".dae", ".fbx"}) {
-    if (extension == known) return read_with_assimp(path);
-  }
-  require_readable(path);
-  if (extension == ".json") throw Error("a scene file is not a single mesh");
-  for (const char* known : {".step", ".stp", ".iges", ".igs", ".ifc"}) {
-    if (extension == known) {
-      throw Error(
-          "this format holds CAD surfaces, not triangles: export it as GLB, 3MF or OBJ, "
-          "which keep the parts and their names");
-    }
-  }
-  std::string known;
-  for (const char* each : kModelExtensions) known += std::string(" ") + each;
-  throw Error("unknown extension " + in_quotes(extension) + ": abut reads" + known);
-}
 
 bool is_whole(const Instance& instance, const Geometry& geometry) {
   return instance.begin == 0 && instance.end == geometry.triangles.size();
@@ -106,7 +56,10 @@ Geometry merged(Model model) {
   if (model.is_flat) return std::move(model.geometries[0]);
   Geometry all;
   for (const Instance& instance : model.instances) {
-    append(all, model.geometries[instance.geometry], instance, instance.transform);
+    const Geometry& own = model.geometries[instance.geometry];
+    append(all, own, instance, instance.transform);
+    all.grid_step = max(all.grid_step, own.grid_step * stretch_of(instance.transform));
+    all.deflection = max(all.deflection, own.deflection * stretch_of(instance.transform));
   }
   return all;
 }
@@ -131,12 +84,18 @@ std::vector<Mesh> build_meshes(const Model& model, std::span<const Instance> ins
   return meshes;
 }
 
-std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOptions& options) {
+std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOptions& options,
+                             const ReadOptions& reading) {
   if (lower_case(path.extension().string()) == ".json") {
-    return read_scene(read_file(path), path.parent_path(), options);
+    return read_scene(read_file(path), path.parent_path(), options, reading);
   }
-  Model model = read_model(path);
-  for (Geometry& geometry : model.geometries) geometry.mend_polygons();
+  Model model = read_model(path, reading);
+  std::vector<double> roundings;
+  for (Geometry& geometry : model.geometries) {
+    geometry.mend_polygons();
+    roundings.push_back(geometry.rounding());
+  }
+  const std::string unit = unit_name(model.unit);
   std::vector<Instance> distinct;
   std::map<std::pair<std::size_t, std::size_t>, std::size_t> shared;
   std::vector<std::size_t> mesh_of;
@@ -145,6 +104,7 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
   std::size_t triangles = 0;
   for (Instance instance : model.instances) {
     if (instance.begin == instance.end) continue;
+    const double stretch = stretch_of(instance.transform);
     Pose<double> pose;
     std::size_t mesh = distinct.size();
     if (is_valid(instance.transform)) {
@@ -153,7 +113,9 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
       mesh = shared.try_emplace({instance.geometry, instance.begin}, mesh).first->second;
     }
     parts.push_back({valid_utf8(instance.name.empty() ? path.stem().string() : instance.name),
-                     at(unbuilt, pose)});
+                     at(unbuilt, pose), valid_utf8(instance.path), valid_utf8(instance.id),
+                     valid_utf8(instance.type), unit, roundings[instance.geometry] * stretch,
+                     model.geometries[instance.geometry].deflection * stretch});
     mesh_of.push_back(mesh);
     if (mesh < distinct.size()) continue;
     require_element_count(triangles += instance.end - instance.begin);
@@ -168,12 +130,6 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
 
 }  // namespace
 
-bool may_be_input(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
-  return std::ranges::count(kModelExtensions, extension) > 0 || extension == ".bin" ||
-         extension == ".mtl";
-}
-
 void make_names_unique(std::vector<Part>& parts) {
   std::unordered_set<std::string> taken;
   for (const Part& part : parts) taken.insert(part.name);
@@ -186,8 +142,9 @@ void make_names_unique(std::vector<Part>& parts) {
   }
 }
 
-Geometry read_geometry(const std::filesystem::path& path, Polygons polygons) {
-  Geometry geometry = merged(read_model(path));
+Geometry read_geometry(const std::filesystem::path& path, const ReadOptions& options,
+                       Polygons polygons) {
+  Geometry geometry = merged(read_model(path, options, polygons));
   if (polygons == Polygons::kMended) geometry.mend_polygons();
   return geometry;
 }
@@ -202,28 +159,32 @@ Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options) {
 TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& options) {
   return detail::naming_file(path, [&] {
     std::optional<detail::TetModel> model = detail::read_tet_model(path);
-    if (!model) throw Error("tetrahedra are read from .msh, .mesh and .vtk files");
+    if (!model) throw Error("tetrahedra are read from .msh, .mesh, .vtk and .vtu files");
     if (model->tetrahedra.empty()) throw Error("it has no tetrahedra");
+    model->drop_repeats();
     return TetMesh(std::move(model->vertices), std::move(model->tetrahedra), options);
   });
 }
 
-std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options) {
-  auto parts = detail::naming_file(path, [&] { return detail::read_parts(path, options); });
+std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options,
+                             const ReadOptions& reading) {
+  auto parts =
+      detail::naming_file(path, [&] { return detail::read_parts(path, options, reading); });
   detail::make_names_unique(parts);
   return parts;
 }
 
 std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
-                                const MeshOptions& options) {
+                                const MeshOptions& options, const ReadOptions& reading) {
   std::vector<Part> parts;
   for (const std::filesystem::path& path : paths) {
     detail::naming_file(path, [&] {
-      const std::vector<Part> more = detail::read_parts(path, options);
+      const std::vector<Part> more = detail::read_parts(path, options, reading);
       if (more.empty()) throw Error("it has no triangles or shapes");
       parts.insert(parts.end(), more.begin(), more.end());
     });
   }
+  detail::unify_units(parts, options.executor);
   detail::make_names_unique(parts);
   return parts;
 }

@@ -1,6 +1,9 @@
+#include <abut/clash/precision.hpp>
 #include <abut/io/formats/polygon.hpp>
 #include <abut/io/model.hpp>
 #include <abut/runtime/validate.hpp>
+
+#include <numbers>
 
 namespace abut::detail {
 
@@ -21,6 +24,12 @@ void require_nesting(std::size_t depth, const char* what) {
               std::to_string(limits::kNesting) + " levels");
 }
 
+double Geometry::rounding() const {
+  // A vertex moves by at most half of a cell's diagonal.
+  return max(grid_step * std::numbers::sqrt3 / 2,
+             is_float || seems_rounded_to_float(vertices) ? float_rounding(vertices) : 0);
+}
+
 void Geometry::add_vertex(const Vec3<double>& vertex) {
   if (!in_range(vertex)) refuse_coordinates(vertex, "vertex " + std::to_string(vertices.size()));
   require_element_count(vertices.size() + 1);
@@ -36,6 +45,11 @@ void Geometry::add_polygon(std::span<const std::int32_t> corners) {
   }
 }
 
+void Geometry::add_strip(std::span<const std::int32_t> corners) {
+  for (std::size_t k = 2; k < corners.size(); ++k)
+    add_polygon(Corners{corners[k - 2 + k % 2], corners[k - 1 - k % 2], corners[k]});
+}
+
 void Geometry::mend_polygons() {
   for (const auto [first, count] : fans_) {
     mend_fan(vertices, std::span(triangles).subspan(first, count));
@@ -43,16 +57,28 @@ void Geometry::mend_polygons() {
   fans_.clear();
 }
 
-void Model::place(std::string name, std::size_t geometry, const Pose<double>& transform) {
+Instance& Model::place(std::string name, std::size_t geometry, const Pose<double>& transform) {
   require_part_count(instances.size() + 1);
   instances.push_back(
       {std::move(name), geometry, 0, geometries[geometry].triangles.size(), transform});
+  return instances.back();
 }
 
-void FlatModel::start_part(std::string_view name) {
+double stretch_of(const Pose<double>& transform) {
+  const auto& [x, y, z] = transform.rotation;
+  return max(norm(x), max(norm(y), norm(z)));
+}
+
+std::string joined_path(const std::string& parent, std::string_view name) {
+  std::string path = parent;
+  if (!parent.empty() && !name.empty()) path += '/';
+  return path += name;
+}
+
+void FlatModel::start_part(std::string_view name, std::string path) {
   parts_.back().end = triangles.size();
   if (parts_.back().begin == triangles.size()) parts_.pop_back();
-  parts_.push_back({.name = std::string(name), .begin = triangles.size()});
+  parts_.push_back({.name = std::string(name), .begin = triangles.size(), .path = std::move(path)});
 }
 
 Model FlatModel::finish() && {

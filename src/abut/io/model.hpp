@@ -15,15 +15,31 @@ void require_part_count(std::size_t count);
 /// `what` is a plural.
 void require_nesting(std::size_t depth, const char* what);
 
+/// Whether a reader may choose triangles by where the vertices are. The frames of a motion must all
+/// get the same ones, so their polygons stay fans and their curved cells stay flat.
+enum class Polygons : std::uint8_t { kMended, kAsFans };
+
 class Geometry {
  public:
   std::vector<Vec3<double>> vertices;
   std::vector<Corners> triangles;
+  /// Whether the file holds the coordinates as `float`.
+  bool is_float = false;
+  /// The spacing of the grid that the file quantizes the coordinates to, or 0.
+  double grid_step = 0;
+  /// As in `Part`.
+  double deflection = 0;
+
+  /// How far the rounding of the file's numbers may have moved a vertex.
+  double rounding() const;
 
   void add_vertex(const Vec3<double>& vertex);
 
   /// Adds n − 2 triangles, as a fan for now. Points and lines add none.
   void add_polygon(std::span<const std::int32_t> corners);
+
+  /// Every other triangle of a strip is wound backwards.
+  void add_strip(std::span<const std::int32_t> corners);
 
   /// Splits again the polygons that a fan does not cover rightly. Every index must now be in range.
   void mend_polygons();
@@ -44,6 +60,10 @@ struct Instance {
   std::size_t end = 0;
   /// Any affine map: unlike a true pose, it may scale, shear and mirror.
   Pose<double> transform = {};
+  /// As in `Part`.
+  std::string path = {};
+  std::string id = {};
+  std::string type = {};
 };
 
 struct Model {
@@ -51,16 +71,24 @@ struct Model {
   std::vector<Instance> instances;
   /// Whether the instances only divide up the first geometry, with no transforms.
   bool is_flat = false;
+  /// The metres in one of its lengths, after the transforms. 0 if the file does not say.
+  double unit = 0;
 
   /// Adds an instance of a whole geometry.
-  void place(std::string name, std::size_t geometry, const Pose<double>& transform);
+  Instance& place(std::string name, std::size_t geometry, const Pose<double>& transform);
 };
+
+/// About the most that a transform lengthens anything.
+double stretch_of(const Pose<double>& transform);
+
+/// `name` below `parent` in a hierarchy. Either may be empty.
+std::string joined_path(const std::string& parent, std::string_view name);
 
 /// Builds a flat model part by part.
 class FlatModel : public Geometry {
  public:
   /// The triangles from here on belong to a new part.
-  void start_part(std::string_view name);
+  void start_part(std::string_view name, std::string path = {});
   /// Its polygons are still fans.
   Model finish() &&;
 

@@ -1,5 +1,6 @@
 #include <abut/io/formats/readers.hpp>
 #include <abut/io/parse/json_fields.hpp>
+#include <abut/io/read_model.hpp>
 #include <abut/io/scene.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -25,22 +26,19 @@ struct ShapeType {
 
 const std::vector<ShapeType>& shape_types();
 
-/// Calls `read`, and puts `place` in front of any error.
-template <class Read>
-Shape within(const std::string& place, const Read& read) {
-  try {
-    return read();
-  } catch (const FileError& error) {
-    throw FileError(place + ": " + error.what());
-  } catch (const Error& error) {
-    throw Error(place + ": " + error.what());
-  }
-}
-
 class SceneReader {
  public:
-  SceneReader(std::filesystem::path folder, const MeshOptions& options)
-      : folder_(std::move(folder)), options_(options) {}
+  SceneReader(std::filesystem::path folder, const MeshOptions& options,
+              const ReadOptions& reading = {})
+      : folder_(std::move(folder)), options_(options), reading_(reading) {}
+
+  /// Gives `part` its shape, and the precision of the least precise file in it.
+  void read_body(const json& object, const std::string& place, Part& part) {
+    rounding_ = deflection_ = 0;
+    part.shape = nested(object, place);
+    part.rounding = rounding_;
+    part.deflection = deflection_;
+  }
 
   Shape shape(const json& object) {
     const ShapeType& type = type_of(object);
@@ -57,7 +55,7 @@ class SceneReader {
   }
 
   Shape nested(const json& object, const std::string& place) {
-    return within(place, [&] { return shape(object); });
+    return naming_place(place, [&] { return shape(object); });
   }
 
   Mesh mesh(const JsonFields& fields) {
@@ -73,15 +71,28 @@ class SceneReader {
 
     const std::string file = fields.text("file");
     const auto key = std::tuple{file, scale.x, scale.y, scale.z, options.solid};
-    if (const auto known = meshes_.find(key); known != meshes_.end()) return known->second;
-    return meshes_[key] = naming_file(folder_ / file, [&] {
-             Geometry geometry = read_geometry(folder_ / file);
-             if (geometry.triangles.empty()) throw Error("it has no triangles");
-             return scaled(std::move(geometry), scale, options);
-           });
+    const auto [entry, is_new] = meshes_.try_emplace(key);
+    if (is_new) {
+      entry->second = naming_file(folder_ / file, [&] {
+        Geometry geometry = read_geometry(folder_ / file, reading_);
+        if (geometry.triangles.empty()) throw Error("it has no triangles");
+        const double rounding = geometry.rounding() * max_norm(scale);
+        const double deflection = geometry.deflection * max_norm(scale);
+        return MeshFile{scaled(std::move(geometry), scale, options), rounding, deflection};
+      });
+    }
+    rounding_ = max(rounding_, entry->second.rounding);
+    deflection_ = max(deflection_, entry->second.deflection);
+    return entry->second.mesh;
   }
 
  private:
+  struct MeshFile {
+    Mesh mesh;
+    double rounding = 0;
+    double deflection = 0;
+  };
+
   static const ShapeType& type_of(const json& object) {
     const json* const type = JsonFields::find(object, "type");
     if (type == nullptr || !type->is_string())
@@ -120,7 +131,10 @@ class SceneReader {
 
   std::filesystem::path folder_;
   MeshOptions options_;
-  std::map<std::tuple<std::string, double, double, double, std::optional<bool>>, Mesh> meshes_;
+  ReadOptions reading_;
+  std::map<std::tuple<std::string, double, double, double, std::optional<bool>>, MeshFile> meshes_;
+  double rounding_ = 0;
+  double deflection_ = 0;
 };
 
 template <class S>
@@ -206,14 +220,14 @@ const std::vector<ShapeType>& shape_types() {
 }  // namespace
 
 std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder,
-                             const MeshOptions& options) {
+                             const MeshOptions& options, const ReadOptions& reading) {
   const json scene = parse_json(std::move(bytes));
   const JsonFields fields(scene, {"version", "bodies"});
   if (fields.has("version") && fields.number("version") != kSceneVersion) {
     throw Error("it is a scene of version " + to_text(fields.number("version")) +
                 ", and this abut reads version " + std::to_string(kSceneVersion));
   }
-  SceneReader reader(folder, options);
+  SceneReader reader(folder, options, reading);
   std::vector<Part> parts;
   for (const json& body : fields.list("bodies")) {
     const json* const name = JsonFields::find(body, "name");
@@ -223,7 +237,7 @@ std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& fol
                  {}};
     const std::string place =
         "body " + (part.name.empty() ? std::to_string(parts.size()) : in_quotes(part.name));
-    part.shape = reader.nested(body, place);
+    reader.read_body(body, place, part);
     if (part.name.empty()) {
       const json* const file = JsonFields::find(body, "file");
       part.name = std::filesystem::path(

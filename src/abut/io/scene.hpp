@@ -7,6 +7,6 @@ namespace abut::detail {
 
 /// Mesh files are found relative to `folder`.
 std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& folder,
-                             const MeshOptions& options);
+                             const MeshOptions& options, const ReadOptions& reading = {});
 
 }  // namespace abut::detail

@@ -74,7 +74,7 @@ std::vector<Part> split_parts(std::span<const Part> parts, const MeshOptions& op
     const auto [entry, is_new] = known.try_emplace(&mesh->data());
     if (is_new) entry->second = detail::split_mesh(*mesh, options);
     for (const Mesh& piece : entry->second)
-      pieces.push_back({part.name, at(piece, part.shape.pose())});
+      pieces.emplace_back(part).shape = at(piece, part.shape.pose());
     detail::require_part_count(pieces.size());
   }
   detail::make_names_unique(pieces);

@@ -1,3 +1,4 @@
+#include <abut/mesh/solid/connectivity.hpp>
 #include <abut/mesh/tet_mesh.hpp>
 #include <abut/runtime/error.hpp>
 #include <abut/runtime/validate.hpp>
@@ -27,9 +28,11 @@ std::vector<Corners> boundary_faces(std::span<const Vec3<double>> vertices,
                                     std::span<const TetCorners> tetrahedra) {
   std::vector<std::pair<Corners, std::size_t>> faces;
   faces.reserve(4 * tetrahedra.size());
+  // A repeated tetrahedron would share all its faces with itself.
+  const std::vector<std::size_t> first = first_of_equal(tetrahedra);
   for (std::size_t index = 0; index < tetrahedra.size(); ++index) {
     require_indices(tetrahedra[index], vertices.size(), "tetrahedron", index);
-    for (std::size_t face = 0; face < 4; ++face)
+    for (std::size_t face = 0; face < 4 && first[index] == index; ++face)
       std::ranges::sort(
           faces.emplace_back(face_of(tetrahedra[index], face), 4 * index + face).first);
   }

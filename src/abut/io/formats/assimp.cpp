@@ -1,8 +1,6 @@
 #include <abut/io/formats/assimp_precheck.hpp>
 #include <abut/io/formats/readers.hpp>
 
-#include <assimp/DefaultIOSystem.h>
-#include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
 #include <assimp/scene.h>
 #include <assimp/Importer.hpp>
@@ -14,68 +12,111 @@ namespace {
 
 /// Whether Assimp made the name up for something that has none in the file.
 bool is_invented(std::string_view name) {
-  for (const std::string_view prefix : {"nodes[", "meshes[", "$ColladaAutoName$_"}) {
-    if (name.starts_with(prefix) &&
-        name.find_first_not_of("0123456789]-", prefix.size()) == std::string_view::npos) {
-      return true;
-    }
-  }
-  return name.empty();
+  return name.empty() || name.starts_with("$ColladaAutoName$_");
 }
+
+Vec3<double> to_vec(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
 Pose<double> to_affine(const aiMatrix4x4& m) {
   return {{m.a4, m.b4, m.c4}, {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}}};
 }
 
+Pose<double> world_transform(const aiNode* node) {
+  Pose<double> transform;
+  for (; node != nullptr; node = node->mParent)
+    transform = to_affine(node->mTransformation) * transform;
+  return transform;
+}
+
 class NodeReader {
  public:
-  NodeReader(const aiScene& scene, bool is_gltf) : scene_(scene), is_gltf_(is_gltf) {}
+  NodeReader(const aiScene& scene, bool is_collada) : scene_(scene), is_collada_(is_collada) {}
 
   Model read() && {
-    if (scene_.mRootNode != nullptr) visit(*scene_.mRootNode, {}, 0);
+    if (scene_.mRootNode != nullptr) visit(*scene_.mRootNode, {}, "", 0);
+    // Assimp applies COLLADA's unit. FBX counts its own in centimetres.
+    float centimetres = 0;
+    if (scene_.mMetaData != nullptr) scene_.mMetaData->Get("UnitScaleFactor", centimetres);
+    model_.unit = is_collada_ ? 1 : centimetres > 0 ? centimetres / 100.0 : 0;
     return std::move(model_);
   }
 
  private:
-  void visit(const aiNode& node, const Pose<double>& parent, int depth) {
+  void visit(const aiNode& node, const Pose<double>& parent, const std::string& above, int depth) {
     require_nesting(depth, "its nodes");
     const Pose<double> transform = parent * to_affine(node.mTransformation);
+    const std::string_view own = node.mName.C_Str();
+    const bool is_level = depth > 0 && !is_invented(own) && own.find("_$AssimpFbx$_") == own.npos;
+    const std::string path = is_level ? joined_path(above, own) : above;
     if (node.mNumMeshes > 0) {
       const std::size_t geometry = geometry_of(node);
-      model_.place(name_of(node), geometry, transform);
+      model_.place(name_of(node), geometry, is_skinned(node) ? Pose<double>{} : transform).path =
+          path;
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
-      visit(*child, transform, depth + 1);
+      visit(*child, transform, path, depth + 1);
     }
+  }
+
+  const aiMesh& mesh_at(unsigned index) const {
+    return *scene_.mMeshes[checked_index(index, scene_.mNumMeshes)];
+  }
+
+  bool is_skinned(const aiNode& node) const {
+    return std::any_of(node.mMeshes, node.mMeshes + node.mNumMeshes,
+                       [&](unsigned index) { return mesh_at(index).HasBones(); });
+  }
+
+  /// The vertices in the scene's frame: where their bones have them, or else their node.
+  std::vector<Vec3<double>> skinned_vertices(const aiMesh& mesh, const aiNode& node) const {
+    std::vector<Vec3<double>> sums(mesh.mNumVertices);
+    std::vector<double> totals(mesh.mNumVertices);
+    for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+      const aiNode* const joint = scene_.mRootNode->FindNode(bone->mName);
+      if (joint == nullptr) continue;
+      const Pose<double> move = world_transform(joint) * to_affine(bone->mOffsetMatrix);
+      for (const auto [index, weight] : std::span(bone->mWeights, bone->mNumWeights)) {
+        const std::int32_t i = checked_index(index, mesh.mNumVertices);
+        sums[i] += move * to_vec(mesh.mVertices[i]) * double{weight};
+        totals[i] += weight;
+      }
+    }
+    const Pose<double> own = world_transform(&node);
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] = totals[i] > 0 ? sums[i] / totals[i] : own * to_vec(mesh.mVertices[i]);
+    return sums;
   }
 
   std::string name_of(const aiNode& node) const {
     if (!is_invented(node.mName.C_Str())) return node.mName.C_Str();
-    std::string name = scene_.mMeshes[node.mMeshes[0]]->mName.C_Str();
-    // Assimp numbers the primitives of a glTF mesh that has several.
-    if (is_gltf_ && node.mNumMeshes > 1 && name.ends_with("-0")) name.resize(name.size() - 2);
+    const std::string name = mesh_at(node.mMeshes[0]).mName.C_Str();
     return is_invented(name) ? "" : name;
   }
 
   /// All the node's meshes as one geometry, which nodes with the same meshes share.
   std::size_t geometry_of(const aiNode& node) {
-    const auto [entry, is_new] = geometries_.try_emplace(
-        {node.mMeshes, node.mMeshes + node.mNumMeshes}, model_.geometries.size());
+    const aiNode* const skinned = is_skinned(node) ? &node : nullptr;
+    const std::vector<unsigned> meshes(node.mMeshes, node.mMeshes + node.mNumMeshes);
+    const auto [entry, is_new] =
+        geometries_.try_emplace({meshes, skinned}, model_.geometries.size());
     if (is_new) {
       Geometry& geometry = model_.geometries.emplace_back();
-      for (const unsigned index : entry->first) {
-        append(geometry, *scene_.mMeshes[checked_index(index, scene_.mNumMeshes)]);
-      }
+      geometry.is_float = true;
+      for (const unsigned index : meshes) append(geometry, mesh_at(index), skinned);
       geometry.mend_polygons();
     }
     return entry->second;
   }
 
-  static void append(Geometry& geometry, const aiMesh& mesh) {
+  void append(Geometry& geometry, const aiMesh& mesh, const aiNode* skinned) const {
     if (!mesh.HasPositions() || !mesh.HasFaces()) return;
     const auto base = static_cast<std::int32_t>(geometry.vertices.size());
-    for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices)) {
-      geometry.add_vertex({v.x, v.y, v.z});
+    if (skinned != nullptr) {
+      for (const Vec3<double>& vertex : skinned_vertices(mesh, *skinned))
+        geometry.add_vertex(vertex);
+    } else {
+      for (const aiVector3D& v : std::span(mesh.mVertices, mesh.mNumVertices))
+        geometry.add_vertex(to_vec(v));
     }
     std::vector<std::int32_t> corners;
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
@@ -88,57 +129,26 @@ class NodeReader {
   }
 
   const aiScene& scene_;
-  bool is_gltf_;
-  std::map<std::vector<unsigned>, std::size_t> geometries_;
+  bool is_collada_;
+  std::map<std::pair<std::vector<unsigned>, const aiNode*>, std::size_t> geometries_;
   Model model_;
 };
 
-/// Gives Assimp the bytes that were checked, and the files that they name.
-class PrecheckedFiles : public Assimp::DefaultIOSystem {
- public:
-  PrecheckedFiles(std::string name, std::string bytes)
-      : name_(std::move(name)), bytes_(std::move(bytes)) {}
-
-  Assimp::IOStream* Open(const char* file, const char* mode) override {
-    if (file == name_)
-      return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
-                                        bytes_.size());
-    return DefaultIOSystem::Open(unescaped_if_absent(file).c_str(), mode);
-  }
-
- private:
-  std::string name_;
-  std::string bytes_;
-};
-
-std::string prechecked_bytes(const std::filesystem::path& path, std::string_view extension) {
-  std::string bytes = read_file(path);
-  if (!is_binary_gltf(bytes) && !is_binary_fbx(bytes))
-    bytes = valid_utf8(decode_text(std::move(bytes)));
-  if (extension == ".dae") {
-    precheck_collada(bytes);
-  } else if (extension == ".fbx") {
-    precheck_fbx(bytes);
-  } else {
-    precheck_gltf(bytes, path.parent_path());
-  }
-  return bytes;
-}
-
 }  // namespace
 
-Model read_with_assimp(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+Model read_with_assimp(std::string bytes, bool is_collada) {
+  if (!is_binary_fbx(bytes)) bytes = valid_utf8(decode_text(std::move(bytes)));
+  is_collada ? precheck_collada(bytes) : precheck_fbx(bytes);
   Assimp::Importer importer;
-  importer.SetIOHandler(new PrecheckedFiles(path.string(), prechecked_bytes(path, extension)));
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* const scene = importer.ReadFile(path.string(), 0);
+  const aiScene* const scene =
+      importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, is_collada ? "dae" : "fbx");
   if (scene == nullptr) {
     throw Error("it is malformed or cut off: " + printable(importer.GetErrorString()));
   }
-  return NodeReader(*scene, extension.starts_with(".gl")).read();
+  return NodeReader(*scene, is_collada).read();
 }
 
 }  // namespace abut::detail

@@ -1,32 +1,24 @@
 #include <abut/io/formats/assimp_precheck.hpp>
 #include <abut/io/model.hpp>
 #include <abut/io/parse/binary.hpp>
-#include <abut/io/parse/json_fields.hpp>
-#include <abut/io/parse/text.hpp>
+#include <abut/io/parse/tokenizer.hpp>
 #include <abut/runtime/validate.hpp>
 
-#include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
 #include <charconv>
 #include <map>
+#include <set>
 
 namespace abut::detail {
 namespace {
-
-constexpr const char* kOldGltf = "it is glTF 1.0: export it as glTF 2.0";
 
 /// Nodes by number, each with its children. One may be the child of many.
 class NodeGraph {
  public:
   explicit NodeGraph(std::size_t count) : nodes_(count) {}
 
-  void link(std::size_t parent, std::size_t child) {
-    if (child >= nodes_.size())
-      throw Error("a node has the child " + std::to_string(child) + ", and there are " +
-                  std::to_string(nodes_.size()));
-    nodes_[parent].children.push_back(child);
-  }
+  void link(std::size_t parent, std::size_t child) { nodes_[parent].children.push_back(child); }
 
   /// Written out as a tree, it must be within the limits.
   void check_limits() {
@@ -63,40 +55,13 @@ void require_held(double claimed, double held, const char* what) {
               ", which is more than it holds: it is malformed or cut off");
 }
 
-const nlohmann::json& list_in(const nlohmann::json& object, const char* key) {
-  static const nlohmann::json kNone = nlohmann::json::array();
-  const auto found = object.find(key);
-  return found != object.end() && found->is_array() ? *found : kNone;
-}
-
-double number_in(const nlohmann::json& object, const char* key) {
-  const auto found = object.find(key);
-  return found != object.end() && found->is_number() ? found->get<double>() : 0;
-}
-
-/// The bytes in the files that its buffers name.
-double outside_bytes(const nlohmann::json& gltf, const std::filesystem::path& folder) {
-  double total = 0;
-  for (const nlohmann::json& buffer : list_in(gltf, "buffers")) {
-    const auto uri = buffer.find("uri");
-    if (uri == buffer.end() || !uri->is_string() ||
-        uri->get_ref<const std::string&>().starts_with("data:"))
-      continue;
-    std::error_code error;
-    total += static_cast<double>(
-        std::filesystem::file_size(unescaped_if_absent(folder / uri->get<std::string>()), error));
-    if (error)
-      throw FileError("cannot open its buffer " + in_quotes(uri->get<std::string>()) + ": " +
-                      error.message());
-  }
-  return total;
-}
-
-/// Lists the elements that are nodes, and holds counts to the size of the file.
+/// Lists the elements that are nodes or place something, and holds counts to the size of the file.
 class ColladaWalker : public pugi::xml_tree_walker {
  public:
   std::map<pugi::xml_node, std::size_t> numbers;
   std::multimap<std::string_view, std::size_t> named;
+  std::map<std::string_view, pugi::xml_node> by_id;
+  std::vector<pugi::xml_node> references;
 
   explicit ColladaWalker(std::size_t bytes) : bytes_(static_cast<double>(bytes)) {}
 
@@ -107,13 +72,53 @@ class ColladaWalker : public pugi::xml_tree_walker {
       for (const char* key : {"id", "name"})
         named.emplace(element.attribute(key).value(), numbers.size());
       numbers.emplace(element, numbers.size());
+    } else if (name == "instance_node" || name == "instance_geometry" ||
+               name == "instance_controller") {
+      references.push_back(element);
     }
+    by_id.emplace(element.attribute("id").value(), element);
     return true;
   }
 
  private:
   double bytes_;
 };
+
+[[noreturn]] void refuse_unread(const std::string& what) {
+  throw Error("it has " + what + ", which is not read: export it as plain triangles");
+}
+
+/// What Assimp would leave out of a geometry or a controller, or fail on.
+void require_read_by_assimp(pugi::xml_node placed, const ColladaWalker& walker) {
+  for (const char* name : {"convex_mesh", "brep"}) {
+    if (placed.child(name)) refuse_unread(std::string("a <") + name + ">");
+  }
+  for (const pugi::xml_node polygons : placed.child("mesh").children("polygons")) {
+    if (polygons.child("ph")) refuse_unread("a polygon with holes");
+  }
+  const pugi::xml_node input =
+      placed.child("morph").child("targets").find_child_by_attribute("semantic", "MORPH_WEIGHT");
+  const std::string_view source = input.attribute("source").value();
+  const auto weights = source.empty() ? walker.by_id.end() : walker.by_id.find(source.substr(1));
+  if (weights == walker.by_id.end()) return;
+  Tokenizer numbers(weights->second.child_value("float_array"));
+  for (std::string_view word; !(word = numbers.any_word()).empty();) {
+    if (parse_number(word) != 0) refuse_unread("a <morph> with a weight other than 0");
+  }
+}
+
+/// `properties` is the text or the bytes of one record's properties.
+void require_read_from_fbx(std::string_view record, std::string_view properties) {
+  if (record != "Geometry") return;
+  while (properties.ends_with('"') || properties.ends_with(' ')) properties.remove_suffix(1);
+  for (const char* kind : {"TrimNurbsSurface", "NurbsSurface", "Nurbs", "Nurb", "Patch"}) {
+    if (properties.ends_with(kind)) refuse_unread(std::string("a free-form ") + kind);
+  }
+}
+
+void require_no_blend(double percent) {
+  if (percent != 0) refuse_unread("a blend shape with a weight other than 0");
+}
 
 /// Each record of a binary FBX starts with where it ends, and has its properties and then others.
 class FbxWalker {
@@ -136,6 +141,11 @@ class FbxWalker {
         require_held(4.0 * static_cast<double>(number(properties + 1, 4)),
                      kDeflateAtBest * static_cast<double>(length), "bytes");
       }
+      const std::size_t name = place + 3 * word_ + 1;
+      const std::string_view record = bytes_.substr(name, properties - name);
+      require_read_from_fbx(record, bytes_.substr(properties, length));
+      if (record == "DeformPercent" && length == 9)
+        require_no_blend(std::bit_cast<double>(std::uint64_t{number(properties + 1, 8)}));
       walk(properties + length, next, depth + 1);
       place = next;
     }
@@ -158,56 +168,6 @@ class FbxWalker {
 
 }  // namespace
 
-std::filesystem::path unescaped_if_absent(const std::filesystem::path& path) {
-  if (std::error_code unknown; std::filesystem::exists(path, unknown)) return path;
-  std::string text = path.string();
-  for (std::size_t i = 0; i + 2 < text.size(); ++i) {
-    unsigned code = 0;
-    if (text[i] == '%' &&
-        std::from_chars(&text[i + 1], &text[i + 1] + 2, code, 16).ptr == &text[i + 1] + 2)
-      text.replace(i, 3, 1, static_cast<char>(code));
-  }
-  return text;
-}
-
-void precheck_gltf(std::string_view bytes, const std::filesystem::path& folder) {
-  std::string_view text = bytes;
-  if (is_binary_gltf(bytes)) {
-    if (bytes.size() < 20) throw Error("it is cut off");
-    if (bytes[4] == 1) throw Error(kOldGltf);
-    require_held(read_binary<std::uint32_t>(&bytes[8], std::endian::little),
-                 static_cast<double>(bytes.size()), "bytes");
-    const auto length = read_binary<std::uint32_t>(&bytes[12], std::endian::little);
-    require_held(length, static_cast<double>(bytes.size() - 20), "bytes of JSON");
-    text = bytes.substr(20, length);
-    if (const std::size_t next = 20 + (std::size_t{length} + 3) / 4 * 4; next + 4 <= bytes.size()) {
-      require_held(read_binary<std::uint32_t>(&bytes[next], std::endian::little),
-                   static_cast<double>(bytes.size()), "bytes of data");
-    }
-  }
-  const nlohmann::json gltf = parse_json(std::string(text), RepeatedKeys::kAllow);
-  if (gltf.contains("nodes") && gltf["nodes"].is_object()) throw Error(kOldGltf);
-  const double held = static_cast<double>(bytes.size()) + outside_bytes(gltf, folder);
-  for (const nlohmann::json& buffer : list_in(gltf, "buffers"))
-    require_held(number_in(buffer, "byteLength"), held, "bytes");
-  for (const nlohmann::json& accessor : list_in(gltf, "accessors")) {
-    // One with no view is compressed, or sparse.
-    require_held(number_in(accessor, "count"),
-                 accessor.contains("bufferView") ? held : held * limits::kExpansion, "items");
-  }
-  const nlohmann::json& nodes = list_in(gltf, "nodes");
-  NodeGraph graph(nodes.size() + 1);
-  const auto link_all = [&](std::size_t parent, const nlohmann::json& children) {
-    for (const nlohmann::json& child : children)
-      graph.link(parent, child.is_number_unsigned() ? child.get<std::size_t>() : 0);
-  };
-  for (std::size_t node = 0; node < nodes.size(); ++node)
-    link_all(node, list_in(nodes[node], "children"));
-  for (const nlohmann::json& scene : list_in(gltf, "scenes"))
-    link_all(nodes.size(), list_in(scene, "nodes"));
-  graph.check_limits();
-}
-
 void precheck_collada(std::string_view text) {
   pugi::xml_document document;
   if (const auto parsed =
@@ -229,10 +189,33 @@ void precheck_collada(std::string_view text) {
     }
   }
   graph.check_limits();
+
+  std::set<pugi::xml_node> placed;
+  for (const pugi::xml_node reference : walker.references) {
+    if (!walker.numbers.contains(reference.parent())) continue;  // it serves physics
+    const std::string_view url = reference.attribute("url").value();
+    const std::string_view id = url.starts_with('#') ? url.substr(1) : "";
+    if (id.empty() || (!walker.by_id.contains(id) && !walker.named.contains(id)))
+      throw Error("it places " + in_quotes(url) + ", which is not in this file");
+    if (walker.by_id.contains(id)) placed.insert(walker.by_id[id]);
+  }
+  for (const auto& [id, element] : walker.by_id) {
+    // A skin may lie on a morph.
+    if (placed.contains(element) || element.child("morph")) require_read_by_assimp(element, walker);
+  }
+  for (const auto& [element, number] : walker.numbers) {
+    if (element.child("skew")) refuse_unread("a <skew>");
+    const auto unit_of = [](pugi::xml_node holder, double otherwise) {
+      return holder.child("asset").child("unit").attribute("meter").as_double(otherwise);
+    };
+    const double unit = unit_of(document.document_element(), 1);
+    if (unit_of(element, unit) != unit) refuse_unread("a node with a <unit> of its own");
+  }
 }
 
 void precheck_fbx(std::string_view bytes) {
   if (is_binary_fbx(bytes)) return FbxWalker(bytes).walk(27, bytes.size(), 0);
+  constexpr std::size_t kLongestHeading = 2048;
   std::size_t depth = 0;
   for (std::size_t i = 0; i < bytes.size(); ++i) {
     if (bytes[i] == '"' || bytes[i] == ';') {
@@ -241,6 +224,11 @@ void precheck_fbx(std::string_view bytes) {
       require_nesting(++depth, "its records");
     } else if (bytes[i] == '}') {
       depth -= depth > 0 ? 1 : 0;
+    } else if (bytes.substr(i).starts_with("Geometry:")) {
+      const std::string_view line = bytes.substr(i, kLongestHeading);
+      require_read_from_fbx("Geometry", line.substr(0, line.find_first_of("{\r\n")));
+    } else if (bytes.substr(i).starts_with("DeformPercent:")) {
+      require_no_blend(parse_number(Tokenizer(bytes.substr(bytes.find(':', i) + 1)).word()));
     } else if (std::uint64_t count = 0; bytes[i] == '*') {
       std::from_chars(bytes.data() + i + 1, bytes.data() + bytes.size(), count);
       require_held(static_cast<double>(count), static_cast<double>(bytes.size()), "items");

@@ -2,12 +2,16 @@
 #include <abut/io/parse/tokenizer.hpp>
 #include <abut/runtime/limits.hpp>
 
+#include <algorithm>
+#include <map>
+#include <utility>
+
 namespace abut::detail {
 namespace {
 
 class ObjReader {
  public:
-  explicit ObjReader(Tokenizer& tokens) : tokens_(tokens) {}
+  ObjReader(Tokenizer& tokens, bool groups) : tokens_(tokens), groups_(groups) {}
 
   FlatModel read() && {
     for (auto keyword = tokens_.any_word(); !keyword.empty(); keyword = tokens_.any_word()) {
@@ -16,7 +20,13 @@ class ObjReader {
       } else if (is_keyword(keyword, "f") || is_keyword(keyword, "fo")) {
         read_face();
       } else if (is_keyword(keyword, "o")) {
-        model_.start_part(tokens_.rest_of_line());
+        object_ = tokens_.rest_of_line();
+        model_.start_part(object_, groups_ ? object_ : "");
+      } else if (groups_ && is_keyword(keyword, "g")) {
+        const std::string_view group = tokens_.rest_of_line();
+        model_.start_part(group.empty() ? object_ : group, joined_path(object_, group));
+      } else if (is_keyword(keyword, "call")) {
+        throw Error("\"call\" takes geometry from another file, which is not read");
       } else if (is_keyword(keyword, "surf")) {
         throw Error("free-form surfaces are not read: export them as polygons");
       } else if (keyword.find('\0') != std::string_view::npos) {
@@ -61,18 +71,39 @@ class ObjReader {
   }
 
   Tokenizer& tokens_;
+  bool groups_;
+  std::string object_;
   FlatModel model_;
   std::vector<std::int32_t> corners_;
   std::int64_t highest_ = 0;
   std::size_t highest_offset_ = 0;
 };
 
+/// A file may come back to a group. This makes one part of all the runs that have the same path.
+void gather_groups(Model& model) {
+  Geometry& geometry = model.geometries[0];
+  geometry.mend_polygons();
+  std::map<std::string, std::size_t> ranks;
+  for (const Instance& run : model.instances) ranks.try_emplace(run.path, ranks.size());
+  std::vector<Instance> runs = std::exchange(model.instances, {});
+  std::ranges::stable_sort(runs, {}, [&](const Instance& run) { return ranks[run.path]; });
+  const std::vector<Corners> listed = std::exchange(geometry.triangles, {});
+  for (const Instance& run : runs) {
+    if (model.instances.empty() || model.instances.back().path != run.path)
+      model.instances.emplace_back(run).begin = geometry.triangles.size();
+    for (std::size_t i = run.begin; i < run.end; ++i) geometry.triangles.push_back(listed[i]);
+    model.instances.back().end = geometry.triangles.size();
+  }
+}
+
 }  // namespace
 
-Model read_obj(std::string bytes) {
+Model read_obj(std::string bytes, bool groups) {
   const std::string text = decode_text(std::move(bytes));
   Tokenizer tokens(text);
-  return tokens.naming_line([&] { return ObjReader(tokens).read(); }).finish();
+  Model model = tokens.naming_line([&] { return ObjReader(tokens, groups).read(); }).finish();
+  if (groups) gather_groups(model);
+  return model;
 }
 
 }  // namespace abut::detail

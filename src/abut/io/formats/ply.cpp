@@ -6,18 +6,14 @@
 namespace abut::detail {
 namespace {
 
-struct NumberType {
+struct NumberType : BinaryType {
   std::string_view name;
   std::string_view sized_name;
-  std::size_t bytes;
-  double (*read)(const char*, std::endian);
 };
 
 template <class T>
 constexpr NumberType number_type(std::string_view name, std::string_view sized_name) {
-  return {name, sized_name, sizeof(T), [](const char* bytes, std::endian order) {
-            return static_cast<double>(read_binary<T>(bytes, order));
-          }};
+  return {kBinaryType<T>, name, sized_name};
 }
 
 const NumberType* find_type(std::string_view word) {
@@ -39,6 +35,7 @@ struct Property {
   const NumberType* count_type = nullptr;  // null unless it is a list
   const NumberType* type = nullptr;
   Role role = Role::kOther;
+  bool lists_vertices = false;
 };
 
 struct Element {
@@ -56,6 +53,7 @@ struct Header {
   std::optional<std::endian> order;  // none for text
   std::vector<Element> elements;
   std::size_t vertex_count = 0;
+  bool is_float = false;
 };
 
 Property read_property(Tokenizer& tokens, const std::string& element) {
@@ -74,6 +72,7 @@ Property read_property(Tokenizer& tokens, const std::string& element) {
   } else if (name == "vertex_indices" || name == "vertex_index") {
     if (element == "face") property.role = Role::kPolygon;
     if (element == "tristrips") property.role = Role::kStrips;
+    property.lists_vertices = true;
   }
   return property;
 }
@@ -96,6 +95,12 @@ void check_elements(Header& header) {
       header.vertex_count += element.count;
     } else if (element.name == "face" && !element.has(Role::kPolygon)) {
       throw Error("the face element has no list named vertex_indices");
+    }
+    for (const Property& property : element.properties) {
+      if (property.lists_vertices && property.role == Role::kOther && element.name != "edge")
+        throw Error("the element " + in_quotes(element.name) + " is not read: export it as faces");
+      if (property.role == Role::kX)
+        header.is_float = header.order && property.type->name == "float";
     }
   }
 }
@@ -127,14 +132,12 @@ std::int64_t whole(double value) {
   throw Error("expected a whole number, but found " + to_text(value));
 }
 
-/// Strips are parted by -1, and every other triangle in one is wound backwards.
+/// Strips are parted by -1.
 void add_strips(FlatModel& model, std::span<const std::int32_t> indices) {
-  std::size_t length = 0;
-  for (std::size_t k = 0; k < indices.size(); ++k) {
-    length = indices[k] < 0 ? 0 : length + 1;
-    if (length < 3) continue;
-    const std::size_t odd = (length + 1) % 2;
-    model.add_polygon(Corners{indices[k - 2 + odd], indices[k - 1 - odd], indices[k]});
+  while (!indices.empty()) {
+    const std::size_t length = std::ranges::find(indices, -1) - indices.begin();
+    model.add_strip(indices.first(length));
+    indices = indices.subspan(std::min(length + 1, indices.size()));
   }
 }
 
@@ -156,6 +159,7 @@ void read_list(const Property& property, const Header& header, const Next& next,
 template <class Next, class EndRecord>
 FlatModel read_elements(const Header& header, const Next& next, const EndRecord& end_record) {
   FlatModel model;
+  model.is_float = header.is_float;
   std::vector<std::int32_t> indices;
   for (const Element& element : header.elements) {
     const bool is_vertex = element.name == "vertex";

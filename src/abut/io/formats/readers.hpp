@@ -5,39 +5,21 @@
 #include <abut/clash/check.hpp>
 #include <abut/io/model.hpp>
 #include <abut/io/parse/file.hpp>
-#include <abut/mesh/tet_mesh.hpp>
 
 namespace abut::detail {
 
-Model read_obj(std::string bytes);
+/// With `groups`, `g` starts a part as `o` does.
+Model read_obj(std::string bytes, bool groups = false);
 Model read_stl(std::string bytes);
 Model read_ply(std::string bytes);
 Model read_off(std::string bytes);
 Model read_3mf(std::string bytes);
 
-struct TetModel : Geometry {
-  std::vector<TetCorners> tetrahedra;
-};
+/// glTF or GLB. Its buffers are found relative to `folder`.
+Model read_gltf(std::string bytes, const std::filesystem::path& folder);
 
-[[noreturn]] inline void refuse_other_cells() {
-  throw Error("it has hexahedra, prisms or pyramids: split them into tetrahedra");
-}
-
-TetModel read_gmsh(std::string bytes);
-TetModel read_medit(std::string bytes);
-TetModel read_vtk(std::string bytes);
-
-/// glTF, COLLADA and FBX, which may refer to other files.
-Model read_with_assimp(const std::filesystem::path& path);
-
-/// Whether to leave `mend_polygons` to the caller, where the format allows that.
-enum class Polygons : std::uint8_t { kMended, kAsFans };
-
-/// All the triangles of a mesh file of any format.
-Geometry read_geometry(const std::filesystem::path& path, Polygons polygons = Polygons::kMended);
-
-/// Whether its extension is that of a file that a reader might open.
-bool may_be_input(const std::filesystem::path& path);
+/// COLLADA and FBX.
+Model read_with_assimp(std::string bytes, bool is_collada);
 
 /// Adds "#2", "#3" and so on to repeats.
 void make_names_unique(std::vector<Part>& parts);

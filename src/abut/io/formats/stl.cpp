@@ -36,6 +36,7 @@ bool looks_like_text(std::string_view bytes) {
 
 FlatModel read_records(std::string_view bytes) {
   FlatModel model;
+  model.is_float = true;
   const std::size_t count = claimed_count(bytes);
   require_element_count(3 * count);
   model.vertices.reserve(3 * count);

@@ -16,4 +16,16 @@ T read_binary(const char* bytes, std::endian order) {
   return std::bit_cast<T>(copy);
 }
 
+/// A type of binary number that is only known at run time.
+struct BinaryType {
+  std::size_t bytes = 0;
+  double (*read)(const char*, std::endian) = nullptr;
+};
+
+template <class T>
+inline constexpr BinaryType kBinaryType = {
+    sizeof(T), [](const char* bytes, std::endian order) {
+      return static_cast<double>(read_binary<T>(bytes, order));
+    }};
+
 }  // namespace abut::detail

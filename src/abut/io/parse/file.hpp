@@ -15,16 +15,21 @@ std::string read_file(const std::filesystem::path& path);
 /// Writes a new file beside `path` and renames it, so a failure leaves `path` as it was.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// Calls `read`, and puts the file's name in front of any error.
+/// Calls `read`, and puts `place` in front of any error.
 template <class Read>
-auto naming_file(const std::filesystem::path& path, const Read& read) {
+auto naming_place(const std::string& place, const Read& read) {
   try {
     return read();
   } catch (const FileError& error) {
-    throw FileError(printable(path.string()) + ": " + error.what());
+    throw FileError(place + ": " + error.what());
   } catch (const Error& error) {
-    throw Error(printable(path.string()) + ": " + error.what());
+    throw Error(place + ": " + error.what());
   }
+}
+
+template <class Read>
+auto naming_file(const std::filesystem::path& path, const Read& read) {
+  return naming_place(printable(path.string()), read);
 }
 
 }  // namespace abut::detail

@@ -6,7 +6,8 @@
 
 namespace abut::detail {
 
-/// Drops a byte-order mark and turns UTF-16 into UTF-8. Anything else is returned as it is.
+/// Drops a byte-order mark and turns UTF-16 and UTF-32 into UTF-8. Anything else is returned as it
+/// is.
 std::string decode_text(std::string bytes);
 
 /// `text` itself if it is UTF-8, or else read as Windows-1252.

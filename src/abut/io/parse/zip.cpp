@@ -1,11 +1,9 @@
+#include <abut/io/parse/packed.hpp>
 #include <abut/io/parse/text.hpp>
 #include <abut/io/parse/zip.hpp>
 #include <abut/runtime/error.hpp>
-#include <abut/runtime/limits.hpp>
 
 #include <zip.h>
-
-#include <algorithm>
 
 namespace abut::detail {
 
@@ -27,8 +25,7 @@ std::optional<std::string> ZipArchive::read(const std::string& name) const {
       zip_fopen_index(archive_.get(), index, 0), zip_fclose);
   if (!entry) throw Error(in_quotes(name) + ": " + zip_strerror(archive_.get()));
 
-  const std::size_t most = std::min(
-      limits::kFileBytes, std::max(limits::kExpansion * bytes_.size(), std::size_t{256} << 20));
+  const std::size_t most = most_unpacked(bytes_.size());
   std::string content;
   std::string block(std::size_t{1} << 16, '\0');
   while (const zip_int64_t count = zip_fread(entry.get(), block.data(), block.size())) {

@@ -141,20 +141,34 @@ std::vector<Vec3<double>> lines_of(const Finding& finding, const Shape& a, const
   return ends.empty() ? std::vector{finding.point_a, finding.point_b} : ends;
 }
 
+std::string note_on(const Part& part, Treatment treatment) {
+  std::string note;
+  for (const std::string& fact : {part.type, part.id})
+    note += fact.empty() ? "" : valid_utf8(fact) + ", ";
+  return note + to_string(treatment);
+}
+
 }  // namespace
 
 std::string check_page(const std::string& title, std::span<const Part> parts,
-                       const CheckReport& report, const std::vector<bool>& accepted) {
+                       const CheckReport& report, const std::vector<bool>& accepted,
+                       const std::vector<bool>& fails) {
   auto scene = Aabb<double>::empty();
   for (const Part& part : parts) {
     if (const Aabb<double> box = loose_bounds(part.shape.ref()); is_bounded(box))
       scene = merge(scene, box);
   }
   Page page(title, scene,
-            fmt::format("Parts: {}. Touch tolerance: {:g}. Clearance: {:g}.", parts.size(),
-                        report.touch, report.clearance),
+            fmt::format("Parts: {}. Touch tolerance: {:g}. Clearance: {:g}.{}", parts.size(),
+                        report.touch, report.clearance,
+                        report.unit.empty() ? "" : " Unit: " + report.unit + "."),
             {"status", "a", "b", "overlap", "gap"});
-  for (const Part& part : parts) page.add_part(part.shape);
+  page.data["warnings"] = report.warnings;
+  page.data["names"] = Json::array();
+  for (const Part& part : parts) {
+    page.add_part(part.shape);
+    page.data["names"].push_back(valid_utf8(part.name));
+  }
   std::size_t budget = kPiecesOfAll;
   for (std::size_t i = 0; i < report.findings.size(); ++i) {
     const Finding& f = report.findings[i];
@@ -163,9 +177,10 @@ std::string check_page(const std::string& title, std::span<const Part> parts,
                                    {f.a, f.b}, f.overlap.center,
                                    lines_of(f, parts[f.a].shape, parts[f.b].shape, budget));
     entry["accepted"] = accepted[i];
+    entry["fails"] = fails[i];
     entry["ball"] = f.status == Status::kTouching ? 0 : f.overlap.thickness / 2;
-    entry["note"] = fmt::format("a: {}, b: {}", to_string(report.treatments[f.a]),
-                                to_string(report.treatments[f.b]));
+    entry["notes"] = {note_on(parts[f.a], report.treatments[f.a]),
+                      note_on(parts[f.b], report.treatments[f.b])};
   }
   return page.html();
 }

@@ -5,9 +5,10 @@
 
 namespace abut::detail {
 
-/// `accepted` has an entry for each finding.
+/// `accepted` and `fails` have an entry for each finding.
 std::string check_page(const std::string& title, std::span<const Part> parts,
-                       const CheckReport& report, const std::vector<bool>& accepted);
+                       const CheckReport& report, const std::vector<bool>& accepted,
+                       const std::vector<bool>& fails);
 
 std::string self_page(const std::string& title, const Mesh& mesh, std::span<const IndexPair> pairs);
 

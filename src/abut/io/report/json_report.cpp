@@ -1,3 +1,4 @@
+#include <abut/clash/units.hpp>
 #include <abut/io/parse/text.hpp>
 #include <abut/io/report/json_report.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
@@ -19,8 +20,15 @@ void for_each_surface(const Part& part, FunctionRef<void(const Surface&)> use) {
 Json to_json(const Vec3<double>& v) { return {v.x, v.y, v.z}; }
 
 Json to_json(const Part& part) {
-  return {{"name", valid_utf8(part.name)}, {"triangles", triangle_count({&part, 1})}};
+  Json entry = {{"name", valid_utf8(part.name)}, {"triangles", triangle_count({&part, 1})}};
+  for (const auto& [key, text] :
+       {std::pair("path", &part.path), {"id", &part.id}, {"type", &part.type}}) {
+    if (!text->empty()) entry[key] = valid_utf8(*text);
+  }
+  return entry;
 }
+
+Json unit_json(const std::string& unit) { return unit.empty() ? Json() : Json(unit); }
 
 /// Writes a report with one line for each entry of its lists, which suits `diff` and `grep`.
 /// Everything beyond ASCII is escaped, so no name can act on a terminal.
@@ -56,6 +64,8 @@ std::string check_json(std::span<const Part> parts, const CheckReport& report,
   ReportWriter writer;
   writer.field("clearance", report.clearance);
   writer.field("touch", report.touch);
+  writer.field("unit", unit_json(report.unit));
+  writer.list("warnings", report.warnings, [](const std::string& text) { return Json(text); });
   writer.list("parts", parts, [&](const Part& part) {
     Json entry = to_json(part);
     entry["treated_as"] = to_string(report.treatments[&part - parts.data()]);
@@ -100,6 +110,7 @@ std::string info_json(std::span<const Part> parts) {
   const Aabb<double> box = bounds_of(parts);
   ReportWriter report;
   report.field("triangles", triangle_count(parts));
+  report.field("unit", unit_json(unit_of(parts)));
   report.field("bounds", Json{to_json(box.min), to_json(box.max)});
   report.list("parts", parts, [](const Part& part) {
     Json entry = to_json(part);

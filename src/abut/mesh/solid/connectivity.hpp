@@ -70,6 +70,26 @@ void for_each_edge(std::span<const Corners> triangles, std::size_t vertex_count,
   }
 }
 
+template <std::size_t N>
+std::array<std::int32_t, N> sorted_corners(std::array<std::int32_t, N> corners) {
+  std::ranges::sort(corners);
+  return corners;
+}
+
+/// For each triangle or tetrahedron, the first that has the same corners, in any order.
+template <std::size_t N>
+std::vector<std::size_t> first_of_equal(std::span<const std::array<std::int32_t, N>> cells) {
+  std::vector<std::pair<std::array<std::int32_t, N>, std::size_t>> sorted(cells.size());
+  for (std::size_t i = 0; i < cells.size(); ++i) sorted[i] = {sorted_corners(cells[i]), i};
+  std::ranges::sort(sorted);
+  std::vector<std::size_t> first(cells.size());
+  for (std::size_t i = 0; i < sorted.size(); ++i) {
+    const bool repeats = i > 0 && sorted[i - 1].first == sorted[i].first;
+    first[sorted[i].second] = repeats ? first[sorted[i - 1].second] : sorted[i].second;
+  }
+  return first;
+}
+
 /// One vertex of each connected component. Sharing a vertex is enough to connect two triangles.
 std::vector<std::int32_t> find_seeds(std::span<const Corners> triangles, std::size_t vertex_count);
 

@@ -1,0 +1,159 @@
+"""What a STEP file says that it holds, to hold its tessellation against."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+STRING = rb"'[^']*(?:''[^']*)*'"
+COMMENT = rb"/\*.*?\*/"
+ENTITY = re.compile(
+    rb"%s|%s|#(\d+)\s*=[\s(]*(\w+)((?:[^;'/]+(?![^;'/])|%s|%s|/(?!\*))*);"
+    % (STRING, COMMENT, STRING, COMMENT),
+    re.S,
+)
+QUOTED = re.compile(rb"(%s)|%s" % (STRING, COMMENT), re.S)
+REFERENCE = re.compile(rb"#(\d+)")
+STRUCTURAL = re.compile(
+    rb"PRODUCT|OCCURRENCE|REPRESENTATION|SHELL|BREP|SOLID|FACE_SET|SURFACE_MODEL|MAPPED_ITEM"
+    rb"|TESSELLATED|DOCUMENT|EXTERNAL|INVISIBILITY"
+)
+CURVED = re.compile(
+    rb"CIRCLE|ELLIPSE|PARABOLA|HYPERBOLA|SPLINE|BEZIER|UNIFORM_|BOUNDED_|OFFSET_|ICAL_SURFACE"
+    rb"|TOROIDAL_SURFACE|SURFACE_OF_"
+)
+MODEL_FILE = re.compile(
+    rb"\.(ste?p|stpz|p21|jt|ige?s|x_[tb]|sld(prt|asm)|cat(part|product))'", re.I
+)
+MOST_LEVELS = 256
+
+
+@dataclass(frozen=True)
+class Entity:
+    """An instance of the data section. `span` is where its statement lies in the file."""
+
+    kind: bytes
+    strings: list[bytes]
+    references: list[int]
+    span: tuple[int, int]
+
+
+class Structure:
+    """The products of a file, how often each is placed, and how many faces it has."""
+
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self.entities: dict[int, Entity] = {}
+        kinds = set()
+        is_structural = cache(STRUCTURAL.search)
+        for match in ENTITY.finditer(text):
+            number, kind, rest = match.groups()
+            kinds.add(kind)
+            if number and is_structural(kind):
+                strings = [string for string in QUOTED.findall(rest) if string]
+                references = [int(n) for n in REFERENCE.findall(QUOTED.sub(b"", rest))]
+                self.entities[int(number)] = Entity(kind, strings, references, match.span())
+        self.is_curved = any(kind and CURVED.search(kind) for kind in kinds)
+
+    def of_kind(self, kind: bytes) -> Iterator[Entity]:
+        return (entity for entity in self.entities.values() if entity.kind == kind)
+
+    def other_files(self) -> list[str]:
+        """The models that it refers to."""
+        names = (
+            string[1:-1].decode(errors="replace")
+            for entity in self.entities.values()
+            if b"DOCUMENT" in entity.kind or b"EXTERNAL" in entity.kind
+            for string in entity.strings
+            if MODEL_FILE.search(string)
+        )
+        return list(dict.fromkeys(names))
+
+    def product_of(self, number: int) -> int | None:
+        """The product of a definition or of its shape. None for the shape of a placement."""
+        for _ in range(4):  # shape, definition, formation, product
+            entity = self.entities.get(number)
+            if entity is None or not entity.kind.startswith(b"PRODUCT") or not entity.references:
+                return None
+            if entity.kind == b"PRODUCT":
+                return number
+            number = entity.references[0]
+        return None
+
+    def name_of(self, product: int) -> bytes:
+        """Its name, or else its id, as the file writes it."""
+        texts = [string[1:-1].strip() for string in self.entities[product].strings[:2]]
+        return next(filter(None, reversed(texts)), b"")
+
+    def placed_faces(self) -> Counter[int]:
+        """For each product, its faces times the number of places that it is in."""
+        parents = defaultdict(list)
+        for usage in self.of_kind(b"NEXT_ASSEMBLY_USAGE_OCCURRENCE"):
+            parent, child = usage.references[:2]
+            parents[child].append(parent)
+        places: dict[int, int] = {}
+
+        def count_places(definition: int, depth: int) -> int:
+            if depth > MOST_LEVELS:
+                raise ValueError(
+                    "its products contain themselves, "
+                    f"or nest beyond the limit of {MOST_LEVELS} levels"
+                )
+            if definition not in places:
+                places[definition] = (
+                    sum([count_places(p, depth + 1) for p in parents[definition]]) or 1
+                )
+            return places[definition]
+
+        # A relationship with no transformation joins two representations of one product.
+        joined = defaultdict(list)
+        for relation in self.of_kind(b"SHAPE_REPRESENTATION_RELATIONSHIP"):
+            for end in relation.references:
+                joined[end] += relation.references
+        faces: Counter[int] = Counter()
+        for link in self.of_kind(b"SHAPE_DEFINITION_REPRESENTATION"):
+            shape, representation = link.references[:2]
+            if (product := self.product_of(shape)) is not None:
+                count = count_places(self.entities[shape].references[0], 0)
+                faces[product] += count * self.count_faces(
+                    {representation, *joined[representation]}
+                )
+        return +faces
+
+    def count_faces(self, representations: set[int]) -> int:
+        pending, seen, faces = list(representations), set(representations), 0
+        while pending:
+            entity = self.entities.get(pending.pop())
+            if entity is None or entity.kind == b"MAPPED_ITEM":
+                continue
+            if entity.kind in (b"CLOSED_SHELL", b"OPEN_SHELL"):
+                faces += len(entity.references)
+            elif entity.kind in (b"TESSELLATED_SOLID", b"TESSELLATED_SHELL", b"CSG_SOLID"):
+                faces += 1
+            else:
+                pending += set(entity.references) - seen
+                seen.update(entity.references)
+        return faces
+
+    def tagged(self) -> bytes:
+        """The file with nothing hidden, and each product and placement named "<number> <name>"."""
+        pieces, done = [], 0
+        for number, entity in self.entities.items():
+            start, end = entity.span
+            if entity.kind == b"NEXT_ASSEMBLY_USAGE_OCCURRENCE":
+                product = self.product_of(entity.references[1])
+            else:
+                product = number if entity.kind == b"PRODUCT" else None
+            if product is not None:
+                tag = b"'%d %s'" % (product, self.name_of(product))
+                listed = b",".join(b"#%d" % reference for reference in entity.references)
+                rest = b"(%s)" % listed if product == number else listed + b",$"
+                statement = b"#%d=%s(%s,%s,%s,%s);" % (number, entity.kind, tag, tag, tag, rest)
+            elif entity.kind == b"INVISIBILITY":
+                statement = b""
+            else:
+                continue
+            pieces += [self.text[done:start], statement]
+            done = end
+        return b"".join([*pieces, self.text[done:]])
