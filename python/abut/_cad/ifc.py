@@ -1,0 +1,125 @@
+"""IFC, in metres, through IfcOpenShell."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import ifcopenshell
+import ifcopenshell.geom
+import ifcopenshell.util.element
+import numpy as np
+
+from .. import _core
+from . import Element, Tessellation, refuse_untessellated
+
+DEFAULT_DEFLECTION = 0.001
+MOST_LEVELS = 256
+NOT_MATTER = (
+    "IfcAnnotation",
+    "IfcExternalSpatialElement",
+    "IfcFeatureElementSubtraction",
+    "IfcGrid",
+    "IfcPort",
+    "IfcPositioningElement",
+    "IfcSpace",
+    "IfcSpatialZone",
+    "IfcStructuralActivity",
+    "IfcStructuralItem",
+    "IfcVirtualElement",
+)
+# Kinds of representation that have no faces.
+DRAWINGS = re.compile(r"curve|annotation|point|geometricset|boundingbox|lightsource|segment", re.I)
+# The levels that a part's name leaves out, and its path keeps.
+ABOVE_STOREYS = ("IfcProject", "IfcSite", "IfcBuilding")
+
+
+def tessellate(path: Path, deflection: float | None) -> Tessellation:
+    log = ifcopenshell.logger()
+    log.output_format(log.FMT_INMEMORY)
+    log.verbosity(log.LOG_ERROR)
+    model = parse(path, log)
+    products = {
+        product.id(): product
+        for product in model.by_type("IfcProduct")
+        if product.Representation and not any(map(product.is_a, NOT_MATTER))
+    }
+    result = Tessellation(1.0, deflection or DEFAULT_DEFLECTION)
+    settings = ifcopenshell.geom.settings()
+    settings.set("mesher-linear-deflection", result.deflection)
+    shapes = ifcopenshell.geom.iterator(settings, model, include=[*products.values()], logger=log)
+    placed = []
+    for shape in shapes if products else ():
+        if shape.geometry.faces:
+            mesh = result.index_of(shape.geometry.verts, shape.geometry.faces)
+            matrix = np.reshape(shape.transformation.matrix, (4, 4)).T.copy()
+            placed.append((shape.id, mesh, matrix))
+
+    # An element may also lose only some of its items, which the log alone tells.
+    failed = {number for number, product in products.items() if has_body(product)}
+    failed -= {number for number, _, _ in placed}
+    for message in log.log_messages():
+        if (number := re.match(r"#(\d+)", message.product)) and int(number[1]) in products:
+            failed.add(int(number[1]))
+    refuse_untessellated([describe(products[number]) for number in sorted(failed)])
+
+    for number, mesh, matrix in sorted(placed, key=lambda entry: entry[0]):
+        product = products[number]
+        levels = hierarchy(product)
+        below = [level for level in levels[:-1] if not any(map(level.is_a, ABOVE_STOREYS))]
+        name, whole = (
+            "/".join(level.Name or level.is_a() for level in chain)
+            for chain in ([*below, product], levels)
+        )
+        element = Element(mesh, matrix, name, whole, product.GlobalId or "", product.is_a())
+        result.elements.append(element)
+    return result
+
+
+def parse(path: Path, log: Any) -> Any:
+    text = _core._read_text(path)
+    if b"END-ISO-10303-21" not in text:
+        raise ValueError("it does not end in END-ISO-10303-21: it is cut off, or is not IFC")
+    with tempfile.TemporaryDirectory() as folder:
+        decoded = Path(folder, "model.ifc")
+        decoded.write_bytes(text)
+        try:
+            model = ifcopenshell.open(decoded, logger=log)
+        except ifcopenshell.Error as error:
+            cause = next((message.message for message in log.log_messages()), error)
+            raise ValueError(f"it is malformed: {cause}") from error
+    # The parser goes on without an instance that it cannot make sense of, or find.
+    for message in log.log_messages():
+        raise ValueError(f"it is malformed: {message.message}")
+    return model
+
+
+def has_body(product: Any) -> bool:
+    return any(
+        shape.RepresentationIdentifier in ("Body", "Body-FallBack", "Facetation", None)
+        and shape.Items
+        and not DRAWINGS.search(kind_of(shape))
+        for shape in product.Representation.Representations
+    )
+
+
+def kind_of(shape: Any) -> str:
+    item = shape.Items[0]
+    source = item.MappingSource.MappedRepresentation if item.is_a("IfcMappedItem") else shape
+    return source.RepresentationType or ""
+
+
+def hierarchy(product: Any) -> list[Any]:
+    """From the project down to `product`."""
+    levels = [product]
+    while parent := ifcopenshell.util.element.get_aggregate(
+        levels[-1]
+    ) or ifcopenshell.util.element.get_container(levels[-1]):
+        if len(levels) > MOST_LEVELS:
+            raise ValueError(f"{describe(product)} nests beyond the limit of {MOST_LEVELS} levels")
+        levels.append(parent)
+    return levels[::-1]
+
+
+def describe(product: Any) -> str:
+    return f'{product.is_a()} "{product.Name or ""}" ({product.GlobalId})'
