@@ -1,9 +1,10 @@
 #include <abut/broad/box_index.hpp>
 #include <abut/clash/classify.hpp>
 #include <abut/clash/enclosure.hpp>
-#include <abut/clash/inscribed_ball.hpp>
 #include <abut/clash/precision.hpp>
+#include <abut/clash/thickness.hpp>
 #include <abut/clash/units.hpp>
+#include <abut/mesh/rigid/mesh_data.hpp>
 #include <abut/narrow/triangle/distance.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/verbs.hpp>
@@ -46,27 +47,45 @@ std::optional<Finding> judge(const ShapeRef& a, const ShapeRef& b, IndexPair pai
   return finding;
 }
 
+Mesh as_mesh(const Surface& surface) {
+  std::vector<Vec3<double>> vertices;
+  std::vector<Corners> triangles;
+  surface.append_triangles({}, vertices, triangles);
+  return {std::move(vertices), std::move(triangles)};
+}
+
+/// How many pairs of a mesh's triangles meet, and where the first do, in its own frame.
+struct SelfCrossings {
+  std::size_t count = 0;
+  Vec3<double> point = {};
+
+  SelfCrossings(const Mesh& mesh, const CheckOptions& options) {
+    const std::vector<IndexPair> pairs =
+        self_intersections(mesh, {.executor = options.executor, .stats = options.stats});
+    count = pairs.size();
+    if (count > 0)
+      point = common_point(mesh.data().triangle(pairs[0].a), mesh.data().triangle(pairs[0].b));
+  }
+};
+
+/// The children of a compound are meant to overlap, so each mesh is only held against itself.
 void add_self_findings(std::span<const Part> parts, const CheckOptions& options,
                        std::vector<Finding>& findings) {
-  std::map<const MeshData*, std::pair<std::size_t, Vec3<double>>> known;
+  std::map<const MeshData*, SelfCrossings> known;
   for (std::int32_t index = 0; index < std::ssize(parts); ++index) {
-    const Mesh* const mesh = mesh_of(parts[index].shape.ref());
-    if (mesh == nullptr || (options.ignore && options.ignore(index, index))) continue;
-    const auto [entry, is_new] = known.try_emplace(&mesh->data());
-    if (is_new) {
-      const std::vector<IndexPair> pairs =
-          self_intersections(*mesh, {.executor = options.executor, .stats = options.stats});
-      const auto triangle = [&](std::int32_t i) {
-        const auto [a, b, c] = mesh->triangles()[i];
-        return Triangle<double>{mesh->vertices()[a], mesh->vertices()[b], mesh->vertices()[c]};
-      };
-      if (!pairs.empty())
-        entry->second = {pairs.size(), common_point(triangle(pairs[0].a), triangle(pairs[0].b))};
-    }
-    const Vec3<double> point = parts[index].shape.pose() * entry->second.second;
-    if (entry->second.first > 0)
-      findings.push_back(
-          {index, index, Status::kSelf, 0, point, point, {0, point}, entry->second.first});
+    if (options.ignore && options.ignore(index, index)) continue;
+    Finding finding = {index, index, Status::kSelf};
+    const auto add = [&](const ShapeRef& surface) {
+      const Mesh* const mesh = mesh_of(surface);
+      const SelfCrossings& own =
+          mesh != nullptr ? known.try_emplace(&mesh->data(), *mesh, options).first->second
+                          : SelfCrossings(as_mesh(surface.surface()), options);
+      if (finding.triangle_pairs == 0)
+        finding.point_a = finding.point_b = finding.overlap.center = surface.pose * own.point;
+      finding.triangle_pairs += own.count;
+    };
+    for_each_member(parts[index].shape.ref(), Collector(), [](const ShapeRef& /*convex*/) {}, add);
+    if (finding.triangle_pairs > 0) findings.push_back(finding);
   }
 }
 

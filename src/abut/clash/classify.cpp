@@ -1,6 +1,6 @@
 #include <abut/clash/classify.hpp>
-#include <abut/clash/orientation.hpp>
 #include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/mesh/solid/orientation.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/runtime/error.hpp>
@@ -13,15 +13,24 @@ namespace {
 ClassifiedShape classify_mesh(const Mesh& mesh) {
   const std::optional<bool> wanted = mesh.data().requested_solid();
   if (wanted == false) return {mesh, Treatment::kSurface};
+  const Solid& inside = mesh.data().solid();
+  if (!inside.has_holes() && !inside.has_sheets()) return {mesh};
   ThreadPool this_thread(1);
-  std::vector<Corners> oriented = oriented_triangles(mesh);
-  if (mesh.is_closed() && oriented == mesh.data().triangles) return {mesh};
-  const Mesh solid(mesh.data().vertices, std::move(oriented),
-                   {true, &this_thread, mesh.volume_kind()});
-  if (mesh.is_closed()) return {solid};
-  return wanted == true || encloses_a_region(solid)
+  const auto remade = [&](bool is_solid) {
+    return Mesh(mesh.data().vertices, mesh.data().triangles,
+                {is_solid, &this_thread, mesh.volume_kind()});
+  };
+  if (wanted == true) return {mesh, Treatment::kSolidByWinding};
+  if (inside.has_holes()) {
+    return encloses_a_region(mesh.data(), inside)
+               ? ClassifiedShape{remade(true), Treatment::kSolidByWinding}
+               : ClassifiedShape{mesh, Treatment::kSurface};
+  }
+  // It only counts as closed because its open sheets have two sides.
+  const Mesh solid = remade(true);
+  return encloses_a_region(solid.data(), solid.data().solid())
              ? ClassifiedShape{solid, Treatment::kSolidByWinding}
-             : ClassifiedShape{mesh, Treatment::kSurface};
+             : ClassifiedShape{remade(false), Treatment::kSurface};
 }
 
 /// `shape` with each mesh in it replaced by `replace(mesh)`. A compound counts as a solid if any

@@ -6,7 +6,7 @@
 namespace abut::detail {
 
 struct ClassifiedShape {
-  /// The meshes in it are wound outwards, and know whether they are solids.
+  /// The meshes in it know whether they are solids.
   Shape shape;
   Treatment treatment = Treatment::kSolid;
 };

@@ -356,7 +356,7 @@ inline constexpr double kBesideFace = 1e-6;
 /// A mesh with holes encloses a region where its winding number is above this.
 inline constexpr double kEnclosingWinding = 0.75;
 
-/// Normals with a cosine above this face the same way.
-inline constexpr double kSameFacing = 0.9;
+/// Two triangles on one edge whose wings have a cosine above this are folded onto each other.
+inline constexpr double kFoldedFlat = 1 - 1e-6;
 
 }  // namespace abut::detail

@@ -1,4 +1,5 @@
 #include <abut/mesh/deformable/deformable_topology.hpp>
+#include <abut/mesh/search/fans.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -57,6 +58,7 @@ DeformableTopology::DeformableTopology(std::span<const Vec3<double>> vertices,
                 std::to_string(limits::kTriangles));
   }
   triangle_count = static_cast<std::int32_t>(elements.size());
+  has_large_fans = has_fans(elements, vertex_count);
   for (std::size_t i = 0; i < given.edges.size(); ++i) {
     require_indices(given.edges[i], vertex_count, "edge", i);
     elements.push_back({given.edges[i][0], given.edges[i][1], given.edges[i][1]});

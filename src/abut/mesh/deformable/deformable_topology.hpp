@@ -32,6 +32,7 @@ struct DeformableTopology {
   std::vector<Corners> elements;
   std::int32_t triangle_count;
   double max_thickness;
+  bool has_large_fans = false;
 
   double thickness(const Corners& corners) const {
     const std::vector<double>& own = options.vertex_thickness;

@@ -1,5 +1,6 @@
 // Where a deformable's triangles pass through each other.
 #include <abut/mesh/deformable/deformable_data.hpp>
+#include <abut/mesh/search/fans.hpp>
 #include <abut/mesh/search/self_search.hpp>
 #include <abut/mesh/search/traversal_hints.hpp>
 #include <abut/narrow/triangle/filter.hpp>
@@ -7,6 +8,15 @@
 
 namespace abut::detail {
 namespace {
+
+bool meet_exactly(const DeformableData& body, IndexPair pair) {
+  const Corners& a = body.topology->elements[pair.a];
+  const Corners& b = body.topology->elements[pair.b];
+  const Triangle3 s = body.triangle(a);
+  const Triangle3 t = body.triangle(b);
+  return !has_zero_area(s) && !has_zero_area(t) &&
+         self_intersect(s, t, [&](int i, int j) { return a[i] == b[j]; });
+}
 
 class SelfSearch {
  public:
@@ -78,7 +88,7 @@ class SelfSearch {
         open |= neighbors & ~fan_apart(one, first.indices, i, many, second.indices);
       for (const int j : LanesOf(open)) {
         const IndexPair pair = {body_.tree.items(index_a)[i], body_.tree.items(index_b)[j]};
-        if (((certain & ~neighbors) >> j & 1) != 0 || meet_exactly(pair)) report_(pair);
+        if (((certain & ~neighbors) >> j & 1) != 0 || meet_exactly(body_, pair)) report_(pair);
       }
     }
   }
@@ -116,15 +126,6 @@ class SelfSearch {
     return apart;
   }
 
-  bool meet_exactly(IndexPair pair) const {
-    const Corners& a = body_.topology->elements[pair.a];
-    const Corners& b = body_.topology->elements[pair.b];
-    const Triangle3 s = body_.triangle(a);
-    const Triangle3 t = body_.triangle(b);
-    return !has_zero_area(s) && !has_zero_area(t) &&
-           self_intersect(s, t, [&](int i, int j) { return a[i] == b[j]; });
-  }
-
   const DeformableData& body_;
   bool skip_neighbors_;
   FunctionRef<void(IndexPair)> report_;
@@ -137,6 +138,15 @@ class SelfSearch {
 
 std::vector<IndexPair> deformable_self_pairs(const DeformableData& body, bool skip_neighbors,
                                              Front* front, Executor* executor) {
+  if (front == nullptr && body.topology->has_large_fans) {
+    const auto triangles = std::span(body.topology->elements).first(body.topology->triangle_count);
+    const auto test = [&](std::int32_t i, std::int32_t j) {
+      const bool are_neighbors =
+          std::ranges::find_first_of(triangles[i], triangles[j]) != triangles[i].end();
+      return !(skip_neighbors && are_neighbors) && meet_exactly(body, {i, j});
+    };
+    return search_with_fans(body.vertices, triangles, test, executor);
+  }
   return collect_self_pairs(TreeState(body, executor), body.tree.node_count(), front, executor,
                             [&](Child node, FrontData* kept, FunctionRef<void(IndexPair)> report) {
                               SelfSearch search(body, skip_neighbors, report);

@@ -25,7 +25,7 @@ class MeshData : public TriangleBvh {
   }
 
   const Solid& solid() const {
-    return inside_.get([&] { return Solid(*this, shells()); });
+    return inside_.get([&] { return Solid(*this, shells(), solid_ == true); });
   }
 
   const Adjacency& adjacency() const {

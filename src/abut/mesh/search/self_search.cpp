@@ -1,4 +1,5 @@
 #include <abut/mesh/rigid/overlap_search.hpp>
+#include <abut/mesh/search/fans.hpp>
 #include <abut/mesh/search/self_search.hpp>
 #include <abut/mesh/search/traversal_hints.hpp>
 #include <abut/narrow/triangle/neighbours.hpp>
@@ -66,6 +67,11 @@ std::vector<IndexPair> mesh_self_pairs(const MeshData& mesh, bool skip_neighbors
     }
     return self_intersect(s, t, [&](int u, int v) { return s[u] == t[v]; });
   };
+  if (front == nullptr && may_have_fans(mesh.vertices, mesh.triangles)) {
+    const std::vector<Corners> welded = welded_triangles(mesh.vertices, mesh.triangles);
+    if (has_fans(welded, mesh.vertices.size()))
+      return search_with_fans(mesh.vertices, welded, test, executor);
+  }
   return search_self(mesh, test, executor, front);
 }
 

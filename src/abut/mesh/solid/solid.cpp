@@ -1,6 +1,7 @@
 #include <abut/mesh/rigid/ray_search.hpp>
 #include <abut/mesh/search/self_search.hpp>
-#include <abut/mesh/solid/ray_parity.hpp>
+#include <abut/mesh/solid/orientation.hpp>
+#include <abut/mesh/solid/repeated_faces.hpp>
 #include <abut/mesh/solid/solid.hpp>
 
 #include <algorithm>
@@ -8,12 +9,6 @@
 
 namespace abut::detail {
 namespace {
-
-RayCrossings crossings_from(const TriangleBvh& surface, const Point3& point) {
-  return find_crossings(point, [&](const Ray<double>& ray, const auto& test) {
-    search_triangles(surface, ray, Collector(), test);
-  });
-}
 
 /// Calls `visit(shell)` for each closed shell that encloses the start of `ray`.
 template <class Visit>
@@ -69,15 +64,53 @@ double winding_along(const RayCrossings& ray, const TriangleBvh& surface, const 
   return winding;
 }
 
+}  // namespace
+
+Solid::Solid(const TriangleBvh& surface, const Shells& shells, bool is_forced)
+    : surface_(surface), given_(shells) {
+  if (shells.may_repeat_faces) signs_ = single_faces(surface, shells);
+  mend();
+  if (has_holes() && shells.closed && !is_forced) {
+    drop_open_shells();
+    mend();
+  }
+  if (has_holes() && wind_alike(surface, signs_)) mend();
+  find_cavities();
+}
+
+void Solid::mend() {
+  if (!signs_.empty())
+    mended_ = find_shells(surface_.vertices, signed_triangles(surface_.triangles, signs_));
+}
+
+void Solid::drop_open_shells() {
+  for (std::int32_t index = 0; index < std::ssize(signs_); ++index) {
+    if (!shells().shells[shells().shell_of(index)].closed) signs_[index] = 0;
+  }
+  has_sheets_ = true;
+}
+
+RayCrossings Solid::crossings_from(const Point3& point) const {
+  RayCrossings found = find_crossings(point, [&](const Ray<double>& ray, const auto& test) {
+    search_triangles(surface_, ray, Collector(), test);
+  });
+  if (signs_.empty()) return found;
+  for (RayCrossings::Crossing& crossing : found.crossings)
+    crossing.sign *= signs_[crossing.triangle];
+  std::erase_if(found.crossings, [](const auto& crossing) { return crossing.sign == 0; });
+  return found;
+}
+
 /// The sorted pairs of different shells whose surfaces meet, in both orders.
-std::vector<IndexPair> meeting_shells(const TriangleBvh& surface, const Shells& shells) {
+std::vector<IndexPair> Solid::meeting_shells() const {
+  const Shells& shells = this->shells();
   std::vector<IndexPair> meeting;
   ThreadPool this_thread(1);  // this may already be running in a task
   const auto test = [&](std::int32_t i, std::int32_t j) {
-    return shells.shell_of(i) != shells.shell_of(j) &&
-           triangles_meet(surface.triangle(i), surface.triangle(j));
+    return shells.shell_of(i) != shells.shell_of(j) && counts(i) && counts(j) &&
+           triangles_meet(surface_.triangle(i), surface_.triangle(j));
   };
-  for (const auto [i, j] : search_self(surface, test, &this_thread)) {
+  for (const auto [i, j] : search_self(surface_, test, &this_thread)) {
     meeting.push_back({shells.shell_of(i), shells.shell_of(j)});
     meeting.push_back({shells.shell_of(j), shells.shell_of(i)});
   }
@@ -85,19 +118,19 @@ std::vector<IndexPair> meeting_shells(const TriangleBvh& surface, const Shells& 
   return meeting;
 }
 
-}  // namespace
-
-Solid::Solid(const TriangleBvh& surface, const Shells& shells)
-    : surface_(surface), shells_(shells), is_cavity_(shells.shells.size()) {
+void Solid::find_cavities() {
+  const Shells& shells = this->shells();
+  is_cavity_.resize(shells.shells.size());
   if (!shells.closed || shells.shells.size() < 2) return;
   std::optional<std::vector<IndexPair>> meeting;
   for (std::int32_t inner = 0; inner < std::ssize(shells.shells); ++inner) {
-    const Triangle3 first = surface.triangle(shells.shells[inner].triangle);
+    if (!counts(shells.shells[inner].triangle)) continue;
+    const Triangle3 first = surface_.triangle(shells.shells[inner].triangle);
     if (first.a == first.b || first.b == first.c || first.c == first.a) continue;  // no inside
-    RayCrossings from_inner = crossings_from(surface, first.a);
+    RayCrossings from_inner = crossings_from(first.a);
     for_each_enclosing(from_inner, shells, [&](std::int32_t outer) {
       if (outer == inner) return;
-      if (!meeting) meeting = meeting_shells(surface, shells);
+      if (!meeting) meeting = meeting_shells();
       if (!std::binary_search(meeting->begin(), meeting->end(), IndexPair{inner, outer})) {
         is_cavity_[inner].flip();
       }
@@ -106,16 +139,16 @@ Solid::Solid(const TriangleBvh& surface, const Shells& shells)
 }
 
 double Solid::winding_number(const Point3& point) const {
-  return winding_along(crossings_from(surface_, point), surface_, shells_, point);
+  return winding_along(crossings_from(point), surface_, shells(), point);
 }
 
 bool Solid::contains(const Point3& point) const {
   if (max_component(axis_gaps(surface_.bounds, {point, point})) > 0) return false;
-  RayCrossings from_point = crossings_from(surface_, point);
+  RayCrossings from_point = crossings_from(point);
   if (from_point.on_surface) return true;
-  if (!shells_.closed) return abs(winding_along(from_point, surface_, shells_, point)) >= 0.5;
+  if (!shells().closed) return abs(winding_along(from_point, surface_, shells(), point)) >= 0.5;
   int layers = 0;
-  for_each_enclosing(from_point, shells_,
+  for_each_enclosing(from_point, shells(),
                      [&](std::int32_t shell) { layers += is_cavity_[shell] ? -1 : 1; });
   return layers > 0;
 }

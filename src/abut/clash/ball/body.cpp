@@ -1,0 +1,146 @@
+#include <abut/clash/ball/body.hpp>
+#include <abut/query/composite/facets.hpp>
+#include <abut/query/composite/pieces.hpp>
+#include <abut/query/dispatch/shape_properties.hpp>
+
+namespace abut::detail {
+namespace {
+
+constexpr std::size_t kMostListed = 96;
+
+Vec3<Doubles> prism_directions(const Triangle<double>& t) {
+  const Vec3<double> normal = normalized(stable_cross(t.b - t.a, t.c - t.a), {});
+  Vec3<Doubles> directions = splat<Doubles>(normal);
+  for (int k = 0; k < 3; ++k)
+    set_lane(directions, k + 1, normalized(cross(t[next_corner(k)] - t[k], normal), {}));
+  return directions;
+}
+
+/// The most that a corner of the prisms lies along `direction`, or more than `limit`.
+double highest_corner(const std::vector<const Prism*>& prisms, const Vec3<double>& direction,
+                      double limit) {
+  double top = -kInfinity<double>;
+  for (auto prism = prisms.begin(); prism != prisms.end() && top <= limit; ++prism)
+    top = max(top, max_component(heights((*prism)->triangle, direction)));
+  return top;
+}
+
+}  // namespace
+
+void Extents::add(const Vec3<double>& point, const Vec3<Doubles>& directions) {
+  const Doubles along = dot(splat<Doubles>(point), directions);
+  low = min(low, along);
+  high = max(high, along);
+}
+
+Extents::Extents(const ConvexCell& cell, const Vec3<Doubles>& directions) {
+  for (const ConvexCell::Vertex& vertex : cell.vertices()) add(vertex.point, directions);
+}
+
+Extents::Extents(const Triangle<double>& triangle, const Vec3<Doubles>& directions) {
+  for (int k = 0; k < 3; ++k) add(triangle[k], directions);
+}
+
+Prism::Prism(const Triangle<double>& corners)
+    : triangle(corners), directions(prism_directions(corners)), extents(corners, directions) {}
+
+BallBody::BallBody(const ShapeRef& own, const Vec3<double>& origin)
+    : shape(own),
+      is_convex(own.visit([](const HeldConvex auto& /*convex*/) { return true; },
+                          [](const Composite& /*surface*/) { return false; })),
+      origin_(origin) {
+  const Mesh* const mesh = mesh_of(own);
+  if (!is_convex && own.surface().is_solid())
+    has_holes_ = mesh != nullptr ? mesh->data().solid().has_holes() : !own.surface().is_closed();
+}
+
+SurfacePoint<double> BallBody::nearest_to(const Vec3<double>& point) const {
+  SurfacePoint<double> nearest = shape_closest_point(shape, origin_ + point);
+  nearest.point -= origin_;
+  if (is_convex && nearest.distance > 0 && contains(point)) nearest.normal = -nearest.normal;
+  return nearest;
+}
+
+bool BallBody::contains(const Vec3<double>& point) const {
+  return is_convex ? shape_signed_distance(shape, origin_ + point) < 0
+                   : encloses(shape.surface(), shape.pose, origin_ + point);
+}
+
+Triangle<double> BallBody::triangle(std::int32_t index) const {
+  return world_triangle(shape.surface().triangle(index),
+                        {shape.pose.position - origin_, shape.pose.rotation});
+}
+
+void BallBody::clip_to_bounds(ConvexCell& cell, double radius) const {
+  const Aabb<double> box = shape.surface().local_bounds();
+  const Mat3<double> normals = transposed(inverse(shape.pose.rotation));
+  for (int axis = 0; axis < 3; ++axis) {
+    const double offset = dot(normals[axis], shape.pose.position - origin_);
+    cell.clip(normals[axis], offset + box.max[axis] - radius);
+    cell.clip(-normals[axis], -(offset + box.min[axis] + radius));
+  }
+}
+
+void BallBody::gather(const Box<double>& box, double radius, NearTriangles& near) {
+  std::array<std::int32_t, kMostListed> found;
+  std::size_t count = 0;
+  Collector all(0);
+  search_near(shape.surface(), shape.pose,
+              {{origin_ + box.center, box.half_extents, box.axes}, radius}, all,
+              [&](std::int32_t index) {
+                if (count == kMostListed) return all.stop();
+                found[count++] = index;
+              });
+  near.prisms.clear();
+  near.reach = all.is_done() ? 0 : radius;
+  if (all.is_done()) return;
+  near.prisms.reserve(count);
+  for (const std::int32_t index : std::span(found).first(count)) {
+    auto known = prisms_.find(index);
+    if (known == prisms_.end()) known = prisms_.emplace(index, triangle(index)).first;
+    near.prisms.push_back(&known->second);
+  }
+}
+
+std::optional<Vec3<double>> BallBody::inner_point(const ConvexCell& cell,
+                                                  const Vec3<double>& shift) const {
+  const Vec3<double> center = cell.center();
+  if (contains(center + shift)) return center;
+  if (!has_holes_) return {};
+  constexpr double kNearlyAtVertex = 0.98;
+  for (const ConvexCell::Vertex& vertex : cell.vertices()) {
+    const Vec3<double> point = center + (vertex.point - center) * kNearlyAtVertex;
+    if (contains(point + shift)) return point;
+  }
+  return {};
+}
+
+bool BallBody::clip_by_supporting_planes(ConvexCell& cell, const NearTriangles& near,
+                                         const BallGoal& goal) const {
+  const auto [radius, slack] = goal;
+  bool is_clipped = false;
+  for (const Prism* const prism : near.prisms) {
+    for (const double sign : {1, -1}) {
+      const Vec3<double> outward = get_lane<double>(prism->directions, 0) * sign;
+      if (cell.empty() || outward == Vec3<double>{}) break;
+      const double limit = dot(prism->triangle.a, outward) + radius / 4;
+      const double top = highest_corner(near.prisms, outward, limit);
+      if (top > limit) continue;
+      const Vec3<double> farthest = cell.support(outward);
+      if (dot(farthest, outward) < top - radius + radius / 16 + 4 * slack) continue;
+      // No triangle crosses what lies above the plane and within reach of the cell.
+      const Vec3<double> lift = outward * (radius - 2 * slack);
+      if (contains(farthest + lift)) continue;
+      if (has_holes_) {
+        ConvexCell cut_off = cell;
+        cut_off.clip(-outward, radius - top - 4 * slack);
+        if (inner_point(cut_off, lift)) continue;
+      }
+      cell.clip(outward, top - radius);
+      is_clipped = true;
+    }
+  }
+  return is_clipped;
+}
+
+}  // namespace abut::detail
