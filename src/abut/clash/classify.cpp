@@ -13,24 +13,19 @@ namespace {
 ClassifiedShape classify_mesh(const Mesh& mesh) {
   const std::optional<bool> wanted = mesh.data().requested_solid();
   if (wanted == false) return {mesh, Treatment::kSurface};
-  const Solid& inside = mesh.data().solid();
-  if (!inside.has_holes() && !inside.has_sheets()) return {mesh};
+  // A mesh also counts as closed if its open sheets have two sides.
+  if (mesh.is_closed() && !mesh.data().solid().has_holes() && !mesh.data().solid().has_sheets())
+    return {mesh};
+  if (wanted == true) return {mesh, Treatment::kSolidByWinding};
   ThreadPool this_thread(1);
   const auto remade = [&](bool is_solid) {
     return Mesh(mesh.data().vertices, mesh.data().triangles,
                 {is_solid, &this_thread, mesh.volume_kind()});
   };
-  if (wanted == true) return {mesh, Treatment::kSolidByWinding};
-  if (inside.has_holes()) {
-    return encloses_a_region(mesh.data(), inside)
-               ? ClassifiedShape{remade(true), Treatment::kSolidByWinding}
-               : ClassifiedShape{mesh, Treatment::kSurface};
-  }
-  // It only counts as closed because its open sheets have two sides.
   const Mesh solid = remade(true);
-  return encloses_a_region(solid.data(), solid.data().solid())
-             ? ClassifiedShape{solid, Treatment::kSolidByWinding}
-             : ClassifiedShape{remade(false), Treatment::kSurface};
+  if (encloses_a_region(solid.data(), solid.data().solid()))
+    return {solid, Treatment::kSolidByWinding};
+  return {mesh.is_closed() ? remade(false) : mesh, Treatment::kSurface};
 }
 
 /// `shape` with each mesh in it replaced by `replace(mesh)`. A compound counts as a solid if any

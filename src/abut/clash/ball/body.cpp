@@ -66,6 +66,12 @@ bool BallBody::contains(const Vec3<double>& point) const {
                    : encloses(shape.surface(), shape.pose, origin_ + point);
 }
 
+bool BallBody::seems_enclosed(const Vec3<double>& point) const {
+  const Mesh* const mesh = mesh_of(shape);
+  return mesh == nullptr ||
+         mesh->data().solid().seems_enclosed(inverse(shape.pose) * (origin_ + point));
+}
+
 Triangle<double> BallBody::triangle(std::int32_t index) const {
   return world_triangle(shape.surface().triangle(index),
                         {shape.pose.position - origin_, shape.pose.rotation});
@@ -110,7 +116,7 @@ std::optional<Vec3<double>> BallBody::inner_point(const ConvexCell& cell,
   constexpr double kNearlyAtVertex = 0.98;
   for (const ConvexCell::Vertex& vertex : cell.vertices()) {
     const Vec3<double> point = center + (vertex.point - center) * kNearlyAtVertex;
-    if (contains(point + shift)) return point;
+    if (seems_enclosed(point + shift) && contains(point + shift)) return point;
   }
   return {};
 }
@@ -130,11 +136,11 @@ bool BallBody::clip_by_supporting_planes(ConvexCell& cell, const NearTriangles& 
       if (dot(farthest, outward) < top - radius + radius / 16 + 4 * slack) continue;
       // No triangle crosses what lies above the plane and within reach of the cell.
       const Vec3<double> lift = outward * (radius - 2 * slack);
-      if (contains(farthest + lift)) continue;
+      if (has_holes_ ? seems_enclosed(farthest + lift) : contains(farthest + lift)) continue;
       if (has_holes_) {
         ConvexCell cut_off = cell;
         cut_off.clip(-outward, radius - top - 4 * slack);
-        if (inner_point(cut_off, lift)) continue;
+        if (!cut_off.empty() && inner_point(cut_off, lift)) continue;
       }
       cell.clip(outward, top - radius);
       is_clipped = true;

@@ -81,6 +81,8 @@ class BallBody {
                                  const BallGoal& goal) const;
 
  private:
+  bool seems_enclosed(const Vec3<double>& point) const;
+
   Vec3<double> origin_;
   bool has_holes_ = false;
   std::unordered_map<std::int32_t, Prism> prisms_;

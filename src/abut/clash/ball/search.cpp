@@ -233,10 +233,13 @@ class BallSearch {
   /// Every point of a prism as high as the goal, to both sides, is too near to its triangle.
   void subtract(BallCell& cell, const Prism& prism) {
     const Point3 normal = get_lane<double>(prism.directions, 0);
+    const auto first_piece = std::ssize(pending_);
     set_aside(cell, normal, prism.extents.high[0] + goal_.radius);
     set_aside(cell, -normal, goal_.radius - prism.extents.low[0]);
     for (int k = 1; k < 4; ++k)
       set_aside(cell, get_lane<double>(prism.directions, k), prism.extents.high[k]);
+    // Those that are far from the plane may hold large balls, so they go first.
+    std::reverse(pending_.begin() + first_piece, pending_.end());
     cell.centers = {};
   }
 
@@ -300,12 +303,53 @@ class BallSearch {
     if (is_inside && nearest.distance > best_ + goal_.slack) {
       best_ = nearest.distance;
       center_ = point;
-      return set_goal();
+      return climb();
     }
     if (to_subtract != nullptr) return subtract(cell, *to_subtract);
     if (is_inside && nearest.triangle && (is_listed(cell) || size < kNearSize * goal_.radius))
       return split_by_tangent(cell, *nearest.triangle, point);
     bisect(cell, unlisted.triangle);
+  }
+
+  /// From the nearest point of either solid's surface to `point`.
+  Point3 clearance_at(const Point3& point) const {
+    Point3 shortest = point - bodies_[1].nearest_to(point).point;
+    if (first_solid_ == 1) return shortest;
+    const Point3 other = point - bodies_[0].nearest_to(point).point;
+    return squared_norm(other) < squared_norm(shortest) ? other : shortest;
+  }
+
+  /// Moves the best centre uphill, so that the goal rises in a few large steps. Each move is
+  /// shorter than the radius, so it crosses no triangle. One that fails bends the direction away
+  /// from the surface that it ran into.
+  void climb() {
+    constexpr int kMostFailures = 4;
+    Point3 center = center_;
+    double radius = best_;
+    Point3 direction = normalized(clearance_at(center));
+    double stride = 0.99;
+    for (int failures = 0; failures < kMostFailures && first_solid_ == 0;) {
+      const Point3 next = center + normalized(direction) * (stride * radius);
+      const Point3 clearance = clearance_at(next);
+      if (norm(clearance) > 1.02 * radius && max_norm(next) < max_norm(region_.max)) {
+        center = next;
+        radius = norm(clearance);
+        continue;
+      }
+      ++failures;
+      const Edge<double> between(direction, normalized(clearance));
+      const Point3 bent = between.at(between.nearest_t(-direction));
+      if (norm(bent) > 0.1) direction = bent;
+      stride /= 2;
+    }
+    const auto holds = [&](const BallBody& body) {
+      return !body.has_holes() || body.contains(center);
+    };
+    if (radius > best_ && holds(bodies_[0]) && holds(bodies_[1])) {
+      best_ = radius;
+      center_ = center;
+    }
+    set_goal();
   }
 
   /// The distance to a triangle is convex, so it is greatest at a vertex.

@@ -97,8 +97,10 @@ Point3 beside(const TriangleBvh& mesh, std::int32_t index, double sign) {
   return t.a * 0.31 + t.b * 0.33 + t.c * 0.36 + normalized(area_normal(t)) * (sign * step);
 }
 
-/// The parity of the crossings of rays from just behind a patch, which no winding changes.
-double evidence_of(const TriangleBvh& mesh, const FaceSigns& signs, const WoundPatch& patch) {
+/// The parity of the crossings of rays from just behind a patch, which no winding changes. Two rays
+/// are enough if they both give what is `expected`, 1 or -1.
+double evidence_of(const TriangleBvh& mesh, const FaceSigns& signs, const WoundPatch& patch,
+                   int expected) {
   const auto search = [&](const Ray<double>& line, const auto& test) {
     search_triangles(mesh, line, Collector(), test);
   };
@@ -107,11 +109,15 @@ double evidence_of(const TriangleBvh& mesh, const FaceSigns& signs, const WoundP
   int score = 0;
   sample_by_area(mesh, patch.triangles, samples, [&](std::int32_t index) {
     const Point3 behind = beside(mesh, index, -signs[index]);
+    int own = 0;
     for (int attempt = 0; attempt < kParityRays; ++attempt) {
-      // From just in front, the same ray has one crossing more or fewer.
       const RayCrossings ray = find_crossings(behind, search, 3 * attempt);
-      score += std::ranges::count_if(ray.crossings, is_counted) % 2 != 0 ? 1 : -1;
+      own += std::ranges::count_if(ray.crossings, is_counted) % 2 != 0 ? 1 : -1;
+      if (attempt != 1 || own != 2 * expected) continue;
+      own = kParityRays * expected;
+      break;
     }
+    score += own;
   });
   return score / (1.0 * samples * kParityRays);
 }
@@ -124,7 +130,8 @@ bool wind_alike(const TriangleBvh& surface, FaceSigns& signs) {
   // A mesh that is inside out as a whole has the same inside, and is left so.
   double overall = 0;
   for (WoundPatch& patch : patches) {
-    if (patches.size() > 1) patch.evidence = evidence_of(surface, wound, patch);
+    if (patches.size() > 1)
+      patch.evidence = evidence_of(surface, wound, patch, overall < 0 ? -1 : 1);
     overall += patch.evidence * patch.area;
   }
   for (const WoundPatch& patch : patches) {

@@ -90,10 +90,13 @@ void Solid::drop_open_shells() {
   has_sheets_ = true;
 }
 
-RayCrossings Solid::crossings_from(const Point3& point) const {
-  RayCrossings found = find_crossings(point, [&](const Ray<double>& ray, const auto& test) {
-    search_triangles(surface_, ray, Collector(), test);
-  });
+RayCrossings Solid::crossings_from(const Point3& point, int first_attempt) const {
+  RayCrossings found = find_crossings(
+      point,
+      [&](const Ray<double>& ray, const auto& test) {
+        search_triangles(surface_, ray, Collector(), test);
+      },
+      first_attempt);
   if (signs_.empty()) return found;
   for (RayCrossings::Crossing& crossing : found.crossings)
     crossing.sign *= signs_[crossing.triangle];
@@ -140,6 +143,12 @@ void Solid::find_cavities() {
 
 double Solid::winding_number(const Point3& point) const {
   return winding_along(crossings_from(point), surface_, shells(), point);
+}
+
+bool Solid::seems_enclosed(const Point3& point) const {
+  constexpr int kNearlyOpposite = 19;
+  return is_enclosed(crossings_from(point).crossings, true) ||
+         is_enclosed(crossings_from(point, kNearlyOpposite).crossings, true);
 }
 
 bool Solid::contains(const Point3& point) const {

@@ -28,6 +28,9 @@ class Solid {
 
   /// For a mesh with holes.
   double winding_number(const Vec3<double>& point) const;
+  /// Whether either of two rays from `point` leaves it more often than it enters it, or the other
+  /// way round. That takes no time for the open edges, and is true of nearly every point inside.
+  bool seems_enclosed(const Vec3<double>& point) const;
 
  private:
   const Shells& shells() const { return mended_ ? *mended_ : given_; }
@@ -36,7 +39,7 @@ class Solid {
   void drop_open_shells();
   void find_cavities();
   std::vector<IndexPair> meeting_shells() const;
-  RayCrossings crossings_from(const Point3& point) const;
+  RayCrossings crossings_from(const Point3& point, int first_attempt = 0) const;
 
   const TriangleBvh& surface_;
   const Shells& given_;

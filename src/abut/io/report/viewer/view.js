@@ -1,7 +1,8 @@
 // The 3D view of a report.
 "use strict";
 
-const COLORS = { part: 0xb9c0cb, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
+const COLORS = { part: 0x8f99a8, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
+const MARKER_PIXELS = 9;
 const FLIGHT_MILLISECONDS = 500;
 
 function decode(text, ArrayType) {
@@ -24,6 +25,11 @@ function surface(color, opacity) {
   });
 }
 
+/** The more parts there are, the more of them a line of sight passes through. */
+function opacityAmong(parts) {
+  return Math.max(0.4 / parts ** 0.3, 0.04);
+}
+
 /** Marks show through whatever is in front of them. */
 function onTop(object) {
   Object.assign(object.material, { depthTest: false, transparent: true });
@@ -42,7 +48,8 @@ function lines(text) {
 }
 
 class View {
-  constructor(element, report) {
+  /** `onPick` is called with the finding whose marker is clicked. */
+  constructor(element, report, onPick) {
     this.report = report;
     this.renderer = new THREE.WebGLRenderer({ antialias: true, alpha: true });
     this.renderer.setPixelRatio(window.devicePixelRatio);
@@ -53,13 +60,16 @@ class View {
     this.camera.add(new THREE.DirectionalLight(0xffffff, 0.55).translateX(report.size));
     this.controls = new THREE.OrbitControls(this.camera, this.renderer.domElement);
     this.controls.addEventListener("change", () => this.draw());
-    this.plain = surface(COLORS.part, report.lines || report.frames ? 0.7 : 1);
+    this.plain = surface(COLORS.part, report.lines || report.frames ? 0.7 : opacityAmong(report.parts.length));
+    this.markers = points(new THREE.BufferGeometry(), MARKER_PIXELS);
+    this.marked = [];
+    this.listenForPicks(onPick);
     this.chosen = [surface(COLORS.a, 0.25), surface(COLORS.b, 0.25)];
     this.marks = new THREE.Group();
     this.frameMarks = points(new THREE.BufferGeometry(), 6);
     this.parts = this.makeParts();
     this.scene = new THREE.Scene();
-    this.scene.add(this.camera, this.marks, new THREE.HemisphereLight(0xffffff, 0x606878, 0.7));
+    this.scene.add(this.camera, this.marks, this.markers, new THREE.HemisphereLight(0xffffff, 0x606878, 0.7));
     for (const part of this.parts) this.scene.add(part);
     if (report.lines) this.scene.add(lines(report.lines));
     if (report.frames) this.scene.add(this.frameMarks);
@@ -95,6 +105,35 @@ class View {
     this.renderer.render(this.scene, this.camera);
   }
 
+  /** Puts a marker at each of `findings`, for the view of the whole model. */
+  showMarkers(findings) {
+    this.marked = findings;
+    this.markers.geometry.dispose();
+    this.markers.geometry = new THREE.BufferGeometry().setFromPoints(findings.map(({ at }) => new THREE.Vector3(...at)));
+    this.draw();
+  }
+
+  /** In pixels from the canvas's top left corner. */
+  placeOnScreen(at) {
+    const { x, y, z } = new THREE.Vector3(...at).project(this.camera);
+    const { clientWidth, clientHeight } = this.renderer.domElement;
+    return z > 1 ? [NaN, NaN] : [(1 + x) / 2 * clientWidth, (1 - y) / 2 * clientHeight];
+  }
+
+  listenForPicks(onPick) {
+    const canvas = this.renderer.domElement;
+    let pressed = null;
+    canvas.addEventListener("pointerdown", (event) => { pressed = event; });
+    canvas.addEventListener("click", ({ offsetX, offsetY }) => {
+      const away = ([x, y]) => Math.hypot(x - offsetX, y - offsetY);
+      const isDrag = pressed && away([pressed.offsetX, pressed.offsetY]) > 3;
+      if (isDrag || !this.markers.visible) return;
+      const near = this.marked.map((finding) => [away(this.placeOnScreen(finding.at)), finding])
+        .filter(([pixels]) => pixels <= MARKER_PIXELS).sort(([a], [b]) => a - b);
+      if (near.length > 0) onPick(near[0][1]);
+    });
+  }
+
   showFrame(number) {
     const { positions, marks } = this.report.frames[number];
     setPositions(this.parts[0].geometry, positions);
@@ -104,6 +143,7 @@ class View {
 
   /** Shows only the parts of `finding`; or with null, the whole model. */
   choose(finding, atOnce) {
+    this.markers.visible = !finding;
     this.parts.forEach((part, index) => {
       const role = finding ? finding.parts.indexOf(index) : -1;
       part.visible = !finding || role >= 0;
