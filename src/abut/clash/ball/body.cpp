@@ -57,7 +57,6 @@ BallBody::BallBody(const ShapeRef& own, const Vec3<double>& origin)
 SurfacePoint<double> BallBody::nearest_to(const Vec3<double>& point) const {
   SurfacePoint<double> nearest = shape_closest_point(shape, origin_ + point);
   nearest.point -= origin_;
-  if (is_convex && nearest.distance > 0 && contains(point)) nearest.normal = -nearest.normal;
   return nearest;
 }
 

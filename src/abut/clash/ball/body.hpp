@@ -55,7 +55,6 @@ class BallBody {
   const ShapeRef& shape;
   const bool is_convex;
 
-  /// For a convex shape, the normal points outwards.
   SurfacePoint<double> nearest_to(const Vec3<double>& point) const;
   bool contains(const Vec3<double>& point) const;
 

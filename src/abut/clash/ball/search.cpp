@@ -143,7 +143,9 @@ class BallSearch {
     for (int k = 0; k < 2; ++k) {
       if (!bodies_[k].is_convex) continue;
       const Point3 center = cell.centers.center();
-      const SurfacePoint<double> nearest = bodies_[k].nearest_to(center);
+      SurfacePoint<double> nearest = bodies_[k].nearest_to(center);
+      if (k >= first_solid_ && nearest.distance > 0 && bodies_[k].contains(center))
+        nearest.normal = -nearest.normal;
       const double level =
           dot(nearest.point, nearest.normal) - (k < first_solid_ ? -goal_.slack : goal_.radius);
       if (dot(center, nearest.normal) <= level + goal_.slack) continue;
