@@ -130,10 +130,29 @@ def print_choices(rows: list[Row]) -> bool:
     return all(agree(run[0], row) for run in runs.values() for row in run)
 
 
+def print_checks(rows: list[Row]) -> bool:
+    """These have right answers of their own, so a peer need not agree."""
+    if rows:
+        print(
+            "\n| Workload | Query | Search | Time | Ratio | Missed | False |\n" + "|---" * 7 + "|"
+        )
+    own = {(row["workload"], row["query"]): row for row in rows if row["peer"] == "abut"}
+    for row in sorted(rows, key=lambda row: (row["workload"], row["query"])):
+        ours = own[row["workload"], row["query"]]
+        name = "abut" if row is ours else f"{row['peer']}, {row['variant']}"
+        ratio = "" if row is ours else f"{nanoseconds(row) / nanoseconds(ours):.3g}×"
+        wrong = (row["answer"]["missed"], row["answer"]["false"])
+        cells = (row["workload"], row["query"], name, show_time(row), ratio, *wrong)
+        print("|", " | ".join(map(str, cells)), "|")
+    return not any(count for row in own.values() for count in row["answer"].values())
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
+    checks = [row for row in rows if row["workload"].startswith("check_")]
+    rows = [row for row in rows if row not in checks]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
     apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python")
@@ -145,6 +164,7 @@ def main() -> None:
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
     confirmed &= print_choices(own)
+    confirmed &= print_checks(checks)
     sys.exit(0 if confirmed else 1)
 
 

@@ -51,3 +51,14 @@ def test_an_answer_that_no_peer_confirms_fails_the_run(tmp_path):
     done = report(tmp_path, timing("abut", "default", 100), timing("fcl", "default", 700, sum=2))
     assert done.returncode == 1
     assert "NONE AGREES" in done.stdout
+
+
+def test_a_check_is_held_against_its_own_right_answers(tmp_path):
+    def check(peer, nanoseconds, missed):
+        answer = {"missed": missed, "false": 0}
+        return timing(peer, "quick", nanoseconds) | {"workload": "check_hut", "answer": answer}
+
+    done = report(tmp_path, check("abut", 100, 0), check("other", 250, 3))
+    assert done.returncode == 0, done.stderr
+    assert "| check_hut | contacts | other, quick | 250 ns | 2.5× | 3 | 0 |" in done.stdout
+    assert report(tmp_path, check("abut", 100, 1), check("other", 250, 0)).returncode == 1

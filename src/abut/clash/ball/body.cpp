@@ -125,27 +125,31 @@ bool BallBody::clip_by_supporting_planes(ConvexCell& cell, const NearTriangles& 
   const auto [radius, slack] = goal;
   bool is_clipped = false;
   for (const Prism* const prism : near.prisms) {
-    for (const double sign : {1, -1}) {
-      const Vec3<double> outward = get_lane<double>(prism->directions, 0) * sign;
-      if (cell.empty() || outward == Vec3<double>{}) break;
+    for (int side = 0; side < 2 && !cell.empty(); ++side) {
+      const Vec3<double> outward =
+          get_lane<double>(prism->directions, 0) * (side == 0 ? 1.0 : -1.0);
+      if (prism->is_backed[side] || outward == Vec3<double>{}) continue;
       const double limit = dot(prism->triangle.a, outward) + radius / 4;
       const double top = highest_corner(near.prisms, outward, limit);
-      if (top > limit) continue;
-      const Vec3<double> farthest = cell.support(outward);
-      if (dot(farthest, outward) < top - radius + radius / 16 + 4 * slack) continue;
-      // No triangle crosses what lies above the plane and within reach of the cell.
-      const Vec3<double> lift = outward * (radius - 2 * slack);
-      if (has_holes_ ? seems_enclosed(farthest + lift) : contains(farthest + lift)) continue;
-      if (has_holes_) {
-        ConvexCell cut_off = cell;
-        cut_off.clip(-outward, radius - top - 4 * slack);
-        if (!cut_off.empty() && inner_point(cut_off, lift)) continue;
-      }
+      if (top > limit ||
+          dot(cell.support(outward), outward) < top - radius + radius / 16 + 4 * slack)
+        continue;
+      prism->is_backed[side] = is_solid_above(cell, {outward * top, outward}, goal);
+      if (prism->is_backed[side]) continue;
       cell.clip(outward, top - radius);
       is_clipped = true;
     }
   }
   return is_clipped;
+}
+
+bool BallBody::is_solid_above(const ConvexCell& cell, const Plane<double>& plane,
+                              const BallGoal& goal) const {
+  const Vec3<double> lift = plane.normal * (goal.radius - 2 * goal.slack);
+  if (!has_holes_) return contains(cell.support(plane.normal) + lift);
+  ConvexCell reaching = cell;
+  reaching.clip(-plane.normal, goal.radius - 3 * goal.slack - dot(plane.point, plane.normal));
+  return inner_point(reaching, lift).has_value();
 }
 
 }  // namespace abut::detail

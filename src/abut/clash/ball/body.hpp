@@ -29,6 +29,9 @@ struct Prism {
   /// Unit vectors: its normal, then the outward normal of each edge. Zero if it has no area.
   Vec3<Doubles> directions;
   Extents extents;
+  /// For its front and its back: whether the solid was found beyond it, so that it is not tried as
+  /// a supporting plane again.
+  mutable std::array<bool, 2> is_backed = {};
 
   explicit Prism(const Triangle<double>& corners);
 };
@@ -81,6 +84,10 @@ class BallBody {
 
  private:
   bool seems_enclosed(const Vec3<double>& point) const;
+  /// Whether the solid holds what lies above a plane and within the goal of the cell. No triangle
+  /// may cross that region, and it may not be empty.
+  bool is_solid_above(const ConvexCell& cell, const Plane<double>& plane,
+                      const BallGoal& goal) const;
 
   Vec3<double> origin_;
   bool has_holes_ = false;

@@ -1,5 +1,4 @@
 #include <abut/mesh/rigid/ray_search.hpp>
-#include <abut/mesh/search/self_search.hpp>
 #include <abut/mesh/solid/orientation.hpp>
 #include <abut/mesh/solid/repeated_faces.hpp>
 #include <abut/mesh/solid/solid.hpp>
@@ -104,40 +103,39 @@ RayCrossings Solid::crossings_from(const Point3& point, int first_attempt) const
   return found;
 }
 
-/// The sorted pairs of different shells whose surfaces meet, in both orders.
-std::vector<IndexPair> Solid::meeting_shells() const {
-  const Shells& shells = this->shells();
-  std::vector<IndexPair> meeting;
-  ThreadPool this_thread(1);  // this may already be running in a task
-  const auto test = [&](std::int32_t i, std::int32_t j) {
-    return shells.shell_of(i) != shells.shell_of(j) && counts(i) && counts(j) &&
-           triangles_meet(surface_.triangle(i), surface_.triangle(j));
-  };
-  for (const auto [i, j] : search_self(surface_, test, &this_thread)) {
-    meeting.push_back({shells.shell_of(i), shells.shell_of(j)});
-    meeting.push_back({shells.shell_of(j), shells.shell_of(i)});
+void Solid::drop_those_met(std::span<const std::int32_t> triangles,
+                           std::vector<std::int32_t>& others) const {
+  Collector until_none(0);
+  for (auto own = triangles.begin(); own != triangles.end() && !others.empty(); ++own) {
+    const Triangle3 triangle = surface_.triangle(*own);
+    search_near(surface_, {as_box(bounds(triangle))}, until_none, [&](std::int32_t index) {
+      const auto other = std::ranges::find(others, shells().shell_of(index));
+      if (other == others.end() || !triangles_meet(triangle, surface_.triangle(index))) return;
+      others.erase(other);
+      if (others.empty()) until_none.stop();
+    });
   }
-  std::sort(meeting.begin(), meeting.end());
-  return meeting;
 }
 
 void Solid::find_cavities() {
-  const Shells& shells = this->shells();
-  is_cavity_.resize(shells.shells.size());
-  if (!shells.closed || shells.shells.size() < 2) return;
-  std::optional<std::vector<IndexPair>> meeting;
-  for (std::int32_t inner = 0; inner < std::ssize(shells.shells); ++inner) {
-    if (!counts(shells.shells[inner].triangle)) continue;
-    const Triangle3 first = surface_.triangle(shells.shells[inner].triangle);
+  const Shells& all = shells();
+  is_cavity_.resize(all.shells.size());
+  if (!all.closed || all.shells.size() < 2) return;
+  std::vector<std::vector<std::int32_t>> members(all.shells.size());
+  for (std::int32_t index = 0; index < std::ssize(all.membership); ++index) {
+    if (counts(index)) members[all.membership[index]].push_back(index);
+  }
+  for (std::int32_t inner = 0; inner < std::ssize(members); ++inner) {
+    if (members[inner].empty()) continue;
+    const Triangle3 first = surface_.triangle(members[inner][0]);
     if (first.a == first.b || first.b == first.c || first.c == first.a) continue;  // no inside
     RayCrossings from_inner = crossings_from(first.a);
-    for_each_enclosing(from_inner, shells, [&](std::int32_t outer) {
-      if (outer == inner) return;
-      if (!meeting) meeting = meeting_shells();
-      if (!std::binary_search(meeting->begin(), meeting->end(), IndexPair{inner, outer})) {
-        is_cavity_[inner].flip();
-      }
+    std::vector<std::int32_t> around;
+    for_each_enclosing(from_inner, all, [&](std::int32_t outer) {
+      if (outer != inner) around.push_back(outer);
     });
+    drop_those_met(members[inner], around);
+    is_cavity_[inner] = around.size() % 2 != 0;
   }
 }
 

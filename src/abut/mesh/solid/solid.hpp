@@ -3,7 +3,6 @@
 #include <abut/mesh/rigid/triangle_bvh.hpp>
 #include <abut/mesh/solid/ray_parity.hpp>
 #include <abut/mesh/solid/shells.hpp>
-#include <abut/shapes/results.hpp>
 
 namespace abut::detail {
 
@@ -38,7 +37,9 @@ class Solid {
   void mend();
   void drop_open_shells();
   void find_cavities();
-  std::vector<IndexPair> meeting_shells() const;
+  /// Takes the shells that any of the triangles meets out of `others`.
+  void drop_those_met(std::span<const std::int32_t> triangles,
+                      std::vector<std::int32_t>& others) const;
   RayCrossings crossings_from(const Point3& point, int first_attempt = 0) const;
 
   const TriangleBvh& surface_;
