@@ -193,6 +193,80 @@ TEST(Check, SamplingConfirmsTheEngine) {
   EXPECT_TRUE(penetrating > 0 && penetrating < 80) << penetrating;
 }
 
+TEST(Check, TheDefaultTouchFollowsThePrecisionOfTheNumbers) {
+  const auto report_on = [](const Soup& a, const Soup& b) {
+    return check(std::vector<Part>{{"", a.mesh()}, {"", b.mesh()}});
+  };
+  const P site = shift(500000, 5400000, 100);
+  // Whole numbers and halves fit a float without having been rounded to one.
+  for (const double reach : {0.5, 0.003}) {
+    const CheckReport report =
+        report_on(cube(5).moved(site), cube(5).moved(site * shift(10 - reach, 0, 0)));
+    EXPECT_EQ(report.touch, 2e-4);
+    EXPECT_TRUE(report.warnings.empty());
+    expect_overlap(report.findings.at(0), reach);
+  }
+  for (const double offset : {3e3, 3e5}) {
+    const P pose = shift(offset, 7, 7) * Random(6).pose();
+    const auto rounded = [&](double x) {
+      return cube(5).moved(pose * shift(x, 1, 2)).rounded_to_float();
+    };
+    const CheckReport flush = report_on(rounded(0), rounded(10));
+    EXPECT_GT(flush.touch, offset * 5e-8);
+    EXPECT_EQ(flush.findings.at(0).status, Status::kTouching);
+    EXPECT_EQ(flush.warnings.size(), offset > 1e5 ? 1U : 0U);
+    EXPECT_EQ(report_on(rounded(0), rounded(9.9)).findings.at(0).status, Status::kPenetrating);
+  }
+  EXPECT_EQ(
+      check(std::vector<Part>{{.name = "", .shape = cube(5).mesh(), .deflection = 0.012}}).touch,
+      0.03);
+}
+
+TEST(Check, PartsAreBroughtToOneUnitOnEitherSide) {
+  const std::vector<Part> own = {{.name = "", .shape = cube(1).mesh(), .unit = "m"},
+                                 {"", cube(1).mesh()}};
+  std::vector<Part> others = {
+      {.name = "", .shape = at(cube(500).mesh(), shift(1400, 0, 0)), .unit = "mm"}};
+  const CheckReport report = check(own, {.against = others});
+  EXPECT_EQ(report.unit, "m");
+  ASSERT_EQ(report.findings.size(), 2U);
+  EXPECT_EQ(report.findings[0].b, 2);
+  expect_overlap(report.findings[0], 0.1);
+  others[0].unit = "cubit";
+  EXPECT_REFUSED(check(own, {.against = others}), "cubit");
+}
+
+TEST(Check, TwoSidedMeshes) {
+  const auto two_sided = [](const Soup& soup) { return (soup + soup.flipped()).mesh(); };
+  Soup holed = cube(5).subdivided();
+  holed.triangles.pop_back();
+  for (const Mesh& solid : {two_sided(cube(5)), two_sided(holed)}) {
+    EXPECT_EQ(only_finding(solid, cube(1).mesh()).status, Status::kInside);
+    expect_overlap(only_finding(solid, at(cube(5).mesh(), shift(9, 0, -3))), 1);
+  }
+  for (const int side : {1, 3}) {
+    const Mesh leaf = two_sided(sheet(side).scaled(20).moved(shift(-10, -10, 4)));
+    EXPECT_EQ(check(std::vector<Part>{{"", leaf}}).treatments[0], Treatment::kSurface);
+    expect_overlap(only_finding(leaf, cube(5).mesh()), 1);
+  }
+}
+
+TEST(Check, SelfReachesIntoCompoundsAndTetrahedra) {
+  std::vector<V> corners = {{0, 0, 0}, {2, 0, 0}, {0, 2, 0}, {0, 0, 2}};
+  for (int k = 0; k < 4; ++k) corners.push_back(corners[k] + V{0.3, 0.3, 0.3});
+  const TetMesh crossed(corners, {{0, 1, 2, 3}, {4, 5, 6, 7}});
+  const Compound nested({Sphere<double>{}, at(Compound({crossed.boundary()}), shift(50, 0, 0))});
+  const Compound sound({cube(1).mesh(), at(cube(1).mesh(), shift(1, 0.5, 0.5))});
+  const CheckReport report = check(
+      std::vector<Part>{
+          {"", crossed}, {"", at(nested, shift(0, 9, 0))}, {"", at(sound, shift(0, -9, 0))}},
+      {.self = true});
+  ASSERT_EQ(report.findings.size(), 2U);
+  EXPECT_EQ(report.findings[1].triangle_pairs, self_intersections(crossed.boundary()).size());
+  EXPECT_NEAR(norm(report.findings[1].point_a - report.findings[0].point_a - V{50, 9, 0}), 0,
+              1e-13);
+}
+
 TEST(Check, SplitTakesApartPiecesThatTouch) {
   const std::vector<Part> whole = {
       {"all", (cube(1) + cube(1).moved(shift(2, 0, 0)) + sheet(2).moved(shift(9, 0, 0))).mesh()}};

@@ -85,6 +85,92 @@ TEST(CheckCommand, SplitAndSelfFindWhatOnePartHides) {
   EXPECT_NEAR(finding["overlap"], 1, 0.05);
 }
 
+TEST(CheckCommand, AgainstKeepsOnlyThePairsAcross) {
+  const Scratch folder;
+  const std::string own = folder.write("a.json", row_of_cubes({{"a", 0}, {"b", 9}}));
+  const std::string near = folder.write("b.json", row_of_cubes({{"a", 18}, {"d", 27}}));
+  const nlohmann::json findings =
+      run_abut({"check", own, "--against", near, "--json"}).json()["findings"];
+  ASSERT_EQ(findings.size(), 1U);
+  EXPECT_EQ(findings[0]["a"], "b");
+  EXPECT_EQ(findings[0]["b"], "a#2");
+  EXPECT_EQ(run_abut({"check", own, "--against", folder.write("c.json", row_of_cubes({{"c", 50}}))})
+                .status,
+            0);
+}
+
+TEST(CheckCommand, ACsvKeepsNamesAsTextAndNeverReplacesAnInput) {
+  const Scratch folder;
+  const std::string csv = folder.path("out.csv");
+  const std::pair<std::string, std::string> cells[] = {
+      {"=1+1", "'=1+1"}, {"@x", "'@x"},          {"007", "'007"},
+      {"1-2", "'1-2"},   {"1E5", "'1E5"},        {"MAR1", "'MAR1"},
+      {"true", "'true"}, {"M8 bolt", "M8 bolt"}, {"a,\"齿\"\nb", "a,\"\"齿\"\"\nb"}};
+  for (const auto& [name, cell] : cells) {
+    EXPECT_EQ(run_abut({"check", folder.write("a.json", row_of_cubes({{name, 0}, {"b", 9}})),
+                        "--csv", csv})
+                  .status,
+              1);
+    EXPECT_NE(text_of(csv).find("\r\npenetrating,\"" + cell + "\",\"b\","), std::string::npos)
+        << text_of(csv);
+  }
+  EXPECT_TRUE(text_of(csv).starts_with("\xEF\xBB\xBFstatus,a,b,overlap,"));
+  const std::string scene = folder.path("a.json");
+  const std::string before = text_of(scene);
+  EXPECT_EQ(run_abut({"check", scene, "--csv", scene}).status, 2);
+  EXPECT_EQ(run_abut({"check", scene, "--csv", csv, "--html", csv}).status, 2);
+  EXPECT_EQ(text_of(scene), before);
+}
+
+TEST(CheckCommand, SiteCoordinatesArePrintedInFullAndCoarseOnesEarnAWarning) {
+  const Scratch folder;
+  const Output precise = run_abut(
+      {"check", folder.write("a.json", row_of_cubes({{"a", 5400000.1}, {"b", 5400009.6}}))});
+  EXPECT_EQ(precise.status, 1);
+  EXPECT_NE(precise.out.find(" 5400004.8"), std::string::npos) << precise.out;
+  EXPECT_EQ(precise.err, "");
+
+  const auto binary_stl = [&](const std::string& name, double y) {
+    const Soup soup = cube(5).moved(shift(500000, y, 100));
+    std::string bytes = std::string(80, ' ') + std::string("\x0C\0\0\0", 4);
+    for (std::size_t i = 0; i < 12; ++i) {
+      const Triangle<double> t = soup.triangle(i);
+      const std::array<Vec3<float>, 4> record = {Vec3<float>{}, cast<float>(t.a), cast<float>(t.b),
+                                                 cast<float>(t.c)};
+      bytes += std::string(reinterpret_cast<const char*>(record.data()), 48) + std::string(2, '\0');
+    }
+    return folder.write(name, bytes);
+  };
+  const Output coarse =
+      run_abut({"check", binary_stl("a.stl", 5400000), binary_stl("b.stl", 5400009.5), "--json"});
+  EXPECT_EQ(coarse.status, 1);
+  EXPECT_NE(coarse.err.find("warning: the coordinates are only precise to about 1,"),
+            std::string::npos)
+      << coarse.err;
+  EXPECT_EQ(coarse.json()["warnings"].size(), 1U);
+}
+
+TEST(CheckCommand, FilesAsOtherProgramsWriteThem) {
+  REQUIRE_DATA();
+  for (const nlohmann::json& expected : read_json(data("exports/expected.json"))) {
+    SCOPED_TRACE(expected.dump());
+    std::vector<std::string> words = expected.value("options", std::vector<std::string>());
+    words.insert(words.begin(), {"check", "--json"});
+    for (const std::string file : expected.at("files")) words.push_back(data("exports/" + file));
+    const int status = run_abut(words).status;
+    if (status == 2 && (expected.contains("may_refuse") || expected.value("check_exit", 0) == 2))
+      continue;
+    ASSERT_EQ(status, expected.value("check_exit", status == 1 ? 1 : 0));
+    if (!expected.contains("bounds")) continue;
+    words[0] = "info";
+    const nlohmann::json read = run_abut(words).json();
+    EXPECT_EQ(read["triangles"], expected.at("triangles"));
+    EXPECT_EQ(read["parts"].size(), expected.value("parts", 1U));
+    for (int end = 0; end < 2; ++end)
+      EXPECT_LT(norm(to_vec(read["bounds"][end]) - to_vec(expected["bounds"][end])), 1e-3);
+  }
+}
+
 TEST(CheckCommand, APageIsWholeAndNeverReplacesAnInput) {
   const Scratch folder;
   const std::string text = row_of_cubes({{"a", 0}, {"</script><b>", 9}});

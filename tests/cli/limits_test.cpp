@@ -43,6 +43,10 @@ TEST(Limits, CountsThatAFileOnlyClaims) {
        R"({"asset": {"version": "2.0"}, "accessors": [{"count": 400000000, "type": "VEC3", "componentType": 5126}]})"},
       {"b.gltf", R"({"asset": {"version": "2.0"}, "buffers": [{"byteLength": 4000000000}]})"},
       {"a.glb", std::string("glTF\2\0\0\0\x14\0\0\0\0\0\0\xF0JSON", 20)},
+      {"a.vtu",
+       R"(<VTKFile compressor="vtkZLibDataCompressor"><UnstructuredGrid><Piece NumberOfCells="1">
+        <Points><DataArray type="Float64" format="binary">AQAAAP///38AAAAAAAAAAA==</DataArray></Points>
+        </Piece></UnstructuredGrid></VTKFile>)"},
       {"a.dae",
        R"(<COLLADA><library_geometries><float_array count="2000000000"/></library_geometries></COLLADA>)"},
       {"a.fbx", "Objects: { Geometry: 1 { Vertices: *2000000000 { a: 0 } } }"}};

@@ -4,7 +4,7 @@
 #include "support/meshes.hpp"
 
 #include <abut/cuda/cuda.hpp>
-#include <abut/io/formats/readers.hpp>
+#include <abut/io/read_model.hpp>
 
 namespace abut::test {
 namespace {

@@ -2,7 +2,7 @@
 #include "support/meshes.hpp"
 #include "support/threads.hpp"
 
-#include <abut/io/formats/readers.hpp>
+#include <abut/io/read_model.hpp>
 
 #include <map>
 #include <set>

@@ -3,7 +3,7 @@
 #include "targets.hpp"
 
 #include <abut/io/formats/assimp_precheck.hpp>
-#include <abut/io/formats/cells.hpp>
+#include <abut/io/formats/cells/cells.hpp>
 #include <abut/io/report/baseline.hpp>
 #include <abut/io/scene.hpp>
 
@@ -19,6 +19,7 @@ void require_sound(Geometry& geometry) {
     }
   }
   geometry.mend_polygons();
+  if (geometry.triangles.size() > 100'000) return;  // a few compressed bytes can make millions
   ThreadPool this_thread(1);
   Mesh(geometry.vertices, geometry.triangles, {.executor = &this_thread}).is_closed();
 }
@@ -32,8 +33,8 @@ void require_sound(Model model) {
 }
 
 void require_sound(TetModel model) {
-  boundary_faces(model.vertices, model.tetrahedra);
-  require_sound(static_cast<Geometry&>(model));
+  require_sound(surface_of(model, false));
+  require_sound(surface_of(std::move(model), true));
 }
 
 const test::Scratch& scratch() {
@@ -41,11 +42,14 @@ const test::Scratch& scratch() {
   return kFolder;
 }
 
-/// Most changes to an archive only break its checksums, so other bytes are taken as its model.
+/// Most changes to an archive only break its checksums, so other bytes are taken as its model, and
+/// from "<config" on as a slicer's settings.
 void threemf(const std::string& bytes) {
-  require_sound(read_3mf(bytes.starts_with("PK") ? bytes
-                                                 : test::read_text(scratch().write_zip(
-                                                       "a.3mf", {{"3D/3dmodel.model", bytes}}))));
+  if (bytes.starts_with("PK")) return require_sound(read_3mf(bytes));
+  const std::size_t settings = std::min(bytes.find("<config"), bytes.size());
+  std::map<std::string, std::string> entries = {{"3D/3dmodel.model", bytes.substr(0, settings)}};
+  if (settings < bytes.size()) entries["Metadata/model_settings.config"] = bytes.substr(settings);
+  require_sound(read_3mf(test::read_text(scratch().write_zip("a.3mf", entries))));
 }
 
 void json(const std::string& bytes) {
@@ -58,10 +62,17 @@ void json(const std::string& bytes) {
     bounds(part.shape);
 }
 
+void gltf(const std::string& bytes) {
+  // As for scenes: only buffers that are within the file.
+  const std::string text = decode_text(bytes);
+  for (std::size_t at = 0; (at = text.find("uri", at)) != std::string::npos; ++at) {
+    if (!std::string_view(text).substr(at).starts_with(R"(uri":"data:)")) return;
+  }
+  if (text.find("\\u") == std::string::npos) require_sound(read_gltf(bytes, scratch().path("")));
+}
+
 void precheck(const std::string& bytes) {
   if (bytes.starts_with('<')) return precheck_collada(bytes);
-  if (bytes.starts_with('{') || is_binary_gltf(bytes))
-    return precheck_gltf(bytes, scratch().path(""));
   precheck_fbx(bytes);
 }
 
@@ -69,13 +80,15 @@ void precheck(const std::string& bytes) {
 
 bool reader(std::string_view format, const std::string& bytes) {
   const std::pair<std::string_view, void (*)(const std::string&)> readers[] = {
-      {"obj", [](const std::string& b) { require_sound(read_obj(b)); }},
+      {"obj", [](const std::string& b) { require_sound(read_obj(b, b.size() % 2 == 0)); }},
       {"stl", [](const std::string& b) { require_sound(read_stl(b)); }},
       {"ply", [](const std::string& b) { require_sound(read_ply(b)); }},
       {"off", [](const std::string& b) { require_sound(read_off(b)); }},
       {"gmsh", [](const std::string& b) { require_sound(read_gmsh(b)); }},
       {"medit", [](const std::string& b) { require_sound(read_medit(b)); }},
       {"vtk", [](const std::string& b) { require_sound(read_vtk(b)); }},
+      {"vtu", [](const std::string& b) { require_sound(read_vtu(b)); }},
+      {"gltf", gltf},
       {"3mf", threemf},
       {"json", json},
       {"precheck", precheck}};

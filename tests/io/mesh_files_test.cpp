@@ -139,7 +139,47 @@ TEST(MeshFiles, BadIndicesAndPathsAreNamed) {
   EXPECT_REFUSED(load_mesh(scratch.path("absent.glb")), "absent.glb", "No such file");
   EXPECT_REFUSED(load_mesh(scratch.path("")), "folder");
   EXPECT_REFUSED(load_mesh(scratch.write("a.txt", points)), "\".txt\"", ".obj");
-  EXPECT_REFUSED(load_mesh(scratch.write("a.step", "ISO-10303-21;")), "export");
+  EXPECT_REFUSED(load_mesh(scratch.write("a.step", "ISO-10303-21;")), "pip install \"abut[step]\"");
+  EXPECT_REFUSED(load_parts(scratch.write("a.IFC", "ISO-10303-21;")), "pip install \"abut[ifc]\"");
+  EXPECT_REFUSED(load_mesh(scratch.write("a.igs", "")), "export");
+}
+
+TEST(MeshFiles, ObjGroupsMakePartsOnRequest) {
+  const Scratch scratch;
+  const Path file =
+      scratch.write("a.obj",
+                    "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 1\no pump\ng lid\nf 1 2 3\ng pipe\n"
+                    "f 1 2 4\ng lid\nf 1 3 4\no tank\ng lid\nf 2 3 4\ng empty\n");
+  EXPECT_EQ(load_parts(file).size(), 2U);
+  const std::vector<Part> parts = load_parts(file, {}, {.groups = true});
+  ASSERT_EQ(parts.size(), 3U);
+  EXPECT_EQ(parts[0].shape.get_if<Mesh>()->triangles().size(), 2U);
+  EXPECT_EQ(parts[1].name, "pipe");
+  EXPECT_EQ(parts[2].name + " " + parts[2].path, "lid#2 tank/lid");
+}
+
+TEST(MeshFiles, GeometryThatIsNotReadIsNamed) {
+  const Scratch scratch;
+  EXPECT_REFUSED(load_mesh(scratch.write("a.obj", "call other.obj\n")), "\"call\"");
+  EXPECT_REFUSED(
+      load_mesh(scratch.write("a.ply",
+                              "ply\nformat ascii 1.0\nelement tetra 1\nproperty list uchar "
+                              "int vertex_indices\nend_header\n4 0 1 2 3\n")),
+      "\"tetra\"");
+}
+
+TEST(MeshFiles, NamesInEachEncoding) {
+  const Scratch scratch;
+  const std::string rest = "\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+  const auto name_in = [&](const std::string& bytes) {
+    return load_parts(scratch.write("a.obj", bytes)).at(0).name;
+  };
+  EXPECT_EQ(name_in("o Geh\xE4use \x80" + rest), "Gehäuse €");
+  EXPECT_EQ(name_in("o 齿轮" + rest), "齿轮");
+  // U+1F529 takes two units.
+  EXPECT_EQ(name_in("\xFF\xFE" + utf16("o ", false) + "\x3D\xD8\x29\xDD" + utf16(rest, false)),
+            "\U0001F529");
+  EXPECT_EQ(name_in(utf16("o lid" + rest, true)), "lid");
 }
 
 TEST(MeshFiles, ConcavePolygonsKeepTheirArea) {

@@ -62,6 +62,79 @@ TEST(Solid, ShellsThatCrossOrRepeatAreUnited) {
   }
 }
 
+/// A cube whose squares are split along their other diagonals.
+Soup cube_split_otherwise(double half) {
+  Soup soup = cube(half);
+  for (std::size_t i = 0; i < 12; i += 2) {
+    Corners& first = soup.triangles[i];
+    Corners& second = soup.triangles[i + 1];
+    const auto is_in = [](const Corners& corners, std::int32_t vertex) {
+      return std::ranges::count(corners, vertex) > 0;
+    };
+    while (is_in(second, first[0])) std::ranges::rotate(first, first.begin() + 1);
+    while (is_in(first, second[0])) std::ranges::rotate(second, second.begin() + 1);
+    std::tie(first[2], second[2]) = std::pair(second[0], first[0]);
+  }
+  return soup;
+}
+
+TEST(Solid, FacesThatAreStoredAgainCountOnce) {
+  Random random(4);
+  const Soup hollow = cube(2) + cube(1);
+  Soup some = hollow;
+  some.triangles.resize(5);
+  const Soup backs[] = {hollow,
+                        hollow.flipped(),
+                        hollow + hollow.flipped(),
+                        cube(1).flipped(),
+                        some.flipped(),
+                        (cube_split_otherwise(2) + cube_split_otherwise(1)).flipped()};
+  for (const Soup& back : backs) {
+    const P pose = random.pose();
+    const Mesh mesh = (hollow + back).moved(pose).mesh(true);
+    for (int i = 0; i < 200; ++i) {
+      const V p = random.vector(3);
+      ASSERT_EQ(contains(mesh, pose * p), detail::max_norm(p) > 1 && detail::max_norm(p) < 2)
+          << &back - backs << p;
+    }
+  }
+}
+
+TEST(Solid, AWallBetweenTwoSolidsIsNoRepeat) {
+  const Soup mirrored = cube(1).moved({{2, 0, 0}, {{-1, 0, 0}, {0, 1, 0}, {0, 0, 1}}}).flipped();
+  const Soup pair = cube(1) + mirrored;
+  for (const Soup& soup : {pair, pair + pair.flipped()}) {
+    for (const double x : {-1.001, -0.999, 0.999, 1.001, 2.999, 3.001})
+      EXPECT_EQ(contains(soup.mesh(), {x, 0.2, 0.999}), std::abs(x - 1) < 2) << x;
+  }
+}
+
+TEST(Solid, ATwoSidedCupIsASurfaceUnlessAsked) {
+  const Soup cup = open_box() + open_box().flipped();
+  EXPECT_FALSE(contains(cup.mesh(), {}));
+  EXPECT_TRUE(contains(cup.mesh(true), {}));
+}
+
+TEST(Solid, MixedWindingDoesNotChangeAMeshWithHoles) {
+  Random random(5);
+  for (const double crack : {0.0, 1e-5}) {
+    Soup right;
+    Soup mixed;
+    const Soup whole = blob(2);
+    for (std::size_t i = 3; i < whole.triangles.size(); ++i) {
+      const T t = detail::map_corners(whole.triangle(i),
+                                      [&](const V& v) { return v + random.vector(1) * crack; });
+      right.add(t);
+      mixed.add(random.integer(0, 1) == 0 ? t : T{t.a, t.c, t.b});
+    }
+    const Mesh meshes[] = {right.mesh(true), mixed.mesh(true)};
+    for (int i = 0; i < 1000; ++i) {
+      const V p = random.vector(1.2);
+      ASSERT_EQ(contains(meshes[0], p), contains(meshes[1], p)) << crack << p;
+    }
+  }
+}
+
 TEST(Solid, OpenMeshIsASurfaceUnlessAsked) {
   EXPECT_EQ(signed_distance(open_box().mesh(), {}), 1);
   EXPECT_TRUE(contains(open_box().mesh(), {1, 0.25, 0.5}));

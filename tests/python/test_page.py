@@ -78,6 +78,43 @@ def test_a_check_is_sorted_filtered_and_isolated(tmp_path, pump_path):
     assert seen["red"] > 100
 
 
+def test_a_check_opens_on_markers_and_can_be_grouped(tmp_path):
+    places = {"wall " * 40: 0, "duct": 1.5, "slab": -2, "pipe": 3}
+    bodies = [
+        {"name": name, "type": "box", "half_extents": [1, 1, 1], "position": [x, 0, 0]}
+        for name, x in places.items()
+    ]
+    (tmp_path / "a.json").write_text(json.dumps({"bodies": bodies}))
+    steps = """
+        seen.opening = texts(0);
+        seen.heights = new Set([...byId("rows").children].map((row) => row.offsetHeight)).size;
+        seen.translucent = view.parts.every((part) => part.visible && part.material.opacity < 0.5);
+        seen.markers = [view.marked.length, red() > 100];
+        byId("grouped").click();
+        byId("rows").children[0].click();
+        seen.grouped = texts(0);
+        seen.first = texts(1)[0];
+        const [x, y] = view.placeOnScreen(report.findings[1].at);
+        const box = view.renderer.domElement.getBoundingClientRect();
+        const click = new MouseEvent("click", { clientX: box.x + x, clientY: box.y + y });
+        view.renderer.domElement.dispatchEvent(click);
+        seen.picked = report.findings.indexOf(selected);
+        byId("grouped").click();
+        Object.assign(byId("status"), { value: "" }).onchange();
+        seen.all = texts(0);
+    """
+    assert look(tmp_path, ["check", tmp_path / "a.json"], steps) == {
+        "opening": ["penetrating"] * 2,
+        "heights": 1,
+        "translucent": True,
+        "markers": [2, True],
+        "grouped": ["2", "penetrating", "penetrating", "1", "1"],
+        "first": "duct",
+        "picked": 1,
+        "all": ["penetrating", "penetrating", "touching"],
+    }
+
+
 def test_self_draws_its_curves(tmp_path, pump_path):
     assert look(tmp_path, ["self", pump_path], "seen.red = red();")["red"] > 20
 

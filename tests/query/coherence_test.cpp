@@ -3,7 +3,7 @@
 #include "support/meshes.hpp"
 #include "support/threads.hpp"
 
-#include <abut/io/formats/readers.hpp>
+#include <abut/io/read_model.hpp>
 
 namespace abut::test {
 namespace {

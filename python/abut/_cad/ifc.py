@@ -55,12 +55,15 @@ def tessellate(path: Path, deflection: float | None) -> Tessellation:
             matrix = np.reshape(shape.transformation.matrix, (4, 4)).T.copy()
             placed.append((shape.id, mesh, matrix))
 
-    # An element may also lose only some of its items, which the log alone tells.
-    failed = {number for number, product in products.items() if has_body(product)}
+    failed = {number for number, product in products.items() if body_items(product)}
     failed -= {number for number, _, _ in placed}
-    for message in log.log_messages():
-        if (number := re.match(r"#(\d+)", message.product)) and int(number[1]) in products:
-            failed.add(int(number[1]))
+    # An element may also lose only some of its items, which the log alone tells.
+    if faulty := faulty_instances(log):
+        for number, product in products.items():
+            roots = filter(None, [product.ObjectPlacement, *body_items(product)])
+            used = {instance.id() for root in roots for instance in model.traverse(root)}
+            if faulty & {number, *used}:
+                failed.add(number)
     refuse_untessellated([describe(products[number]) for number in sorted(failed)])
 
     for number, mesh, matrix in sorted(placed, key=lambda entry: entry[0]):
@@ -82,7 +85,8 @@ def parse(path: Path, log: Any) -> Any:
         raise ValueError("it does not end in END-ISO-10303-21: it is cut off, or is not IFC")
     with tempfile.TemporaryDirectory() as folder:
         decoded = Path(folder, "model.ifc")
-        decoded.write_bytes(text)
+        # IfcOpenShell drops what is not ASCII, unless it is escaped as the standard asks.
+        decoded.write_bytes(re.sub(rb"[\x80-\xff]+", escaped, text))
         try:
             model = ifcopenshell.open(decoded, logger=log)
         except ifcopenshell.Error as error:
@@ -94,13 +98,24 @@ def parse(path: Path, log: Any) -> Any:
     return model
 
 
-def has_body(product: Any) -> bool:
-    return any(
-        shape.RepresentationIdentifier in ("Body", "Body-FallBack", "Facetation", None)
+def escaped(letters: re.Match[bytes]) -> bytes:
+    return b"\\X4\\%s\\X0\\" % letters[0].decode().encode("utf-32-be").hex().upper().encode()
+
+
+def faulty_instances(log: Any) -> set[int]:
+    texts = (message.instance or message.product for message in log.log_messages())
+    return {int(match[1]) for text in texts if (match := re.match(r"#(\d+)", text))}
+
+
+def body_items(product: Any) -> list[Any]:
+    return [
+        item
+        for shape in product.Representation.Representations
+        if shape.RepresentationIdentifier in ("Body", "Body-FallBack", "Facetation", None)
         and shape.Items
         and not DRAWINGS.search(kind_of(shape))
-        for shape in product.Representation.Representations
-    )
+        for item in shape.Items
+    ]
 
 
 def kind_of(shape: Any) -> str:

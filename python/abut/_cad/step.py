@@ -37,20 +37,19 @@ def tessellate(path: Path, deflection: float | None) -> Tessellation:
             f"it refers to {', '.join(others[:5])}, and other files are not read: "
             "export the assembly as one file"
         )
-    expected = structure.placed_faces()
-    if expected.total() > MOST_PLACED_FACES:
+    expected = structure.bodies()
+    if sum(bodies.placed_faces for bodies in expected.values()) > MOST_PLACED_FACES:
         raise ValueError(f"it has more than the limit of {MOST_PLACED_FACES} triangles")
     deflection = deflection or DEFAULT_DEFLECTION
     result = Tessellation(1 / MILLIMETRES_IN_A_METRE, deflection if structure.is_curved else 0.0)
     assembly = Assembly(convert(structure.tagged(), deflection), result)
-    # Healing may drop a face of no area, which leaves its solid closed.
-    refuse_untessellated(
-        [
-            f'"{structure.name_of(product).decode(errors="replace")}" (#{product})'
-            for product, count in expected.items()
-            if assembly.faces[product] < count and not assembly.is_closed.get(product)
-        ]
-    )
+    failed = []
+    for product, bodies in expected.items():
+        lost = bodies.placed_faces - assembly.faces[product]
+        # Healing may drop a face of no area, which leaves its solid closed.
+        if lost >= (bodies.least_loss if assembly.is_closed.get(product) else 1):
+            failed.append(f'"{structure.name_of(product).decode()}" (#{product})')
+    refuse_untessellated(failed)
     return result
 
 
@@ -65,7 +64,7 @@ def convert(step: bytes, deflection: float) -> bytes:
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
         )
-        said = done.stdout.decode(errors="replace")
+        said = re.sub(r"\x1b\[[\d;]*m", "", done.stdout.decode(errors="replace"))
         if error := re.search(r"ERR Step\w+ : (.*?)[\s*]*$", said, re.M):
             raise ValueError(f"it is malformed or cut off: {error[1]}")
         if done.returncode != 0:

@@ -1,7 +1,8 @@
 """What a STEP file says that it holds, to hold its tessellation against."""
 
+import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -19,6 +20,7 @@ STRUCTURAL = re.compile(
     rb"PRODUCT|OCCURRENCE|REPRESENTATION|SHELL|BREP|SOLID|FACE_SET|SURFACE_MODEL|MAPPED_ITEM"
     rb"|TESSELLATED|DOCUMENT|EXTERNAL|INVISIBILITY"
 )
+SOLID = re.compile(rb"(BREP|VOIDS|SOLID|TESSELLATED_SHELL)$|_SOLID_")
 CURVED = re.compile(
     rb"CIRCLE|ELLIPSE|PARABOLA|HYPERBOLA|SPLINE|BEZIER|UNIFORM_|BOUNDED_|OFFSET_|ICAL_SURFACE"
     rb"|TOROIDAL_SURFACE|SURFACE_OF_"
@@ -37,6 +39,14 @@ class Entity:
     strings: list[bytes]
     references: list[int]
     span: tuple[int, int]
+
+
+@dataclass
+class Bodies:
+    """The faces of a product in all its places, and the fewest that a lost body would take."""
+
+    placed_faces: int = 0
+    least_loss: float = math.inf
 
 
 class Structure:
@@ -86,8 +96,8 @@ class Structure:
         texts = [string[1:-1].strip() for string in self.entities[product].strings[:2]]
         return next(filter(None, reversed(texts)), b"")
 
-    def placed_faces(self) -> Counter[int]:
-        """For each product, its faces times the number of places that it is in."""
+    def bodies(self) -> dict[int, Bodies]:
+        """By product, for those that have any."""
         parents = defaultdict(list)
         for usage in self.of_kind(b"NEXT_ASSEMBLY_USAGE_OCCURRENCE"):
             parent, child = usage.references[:2]
@@ -107,34 +117,37 @@ class Structure:
             return places[definition]
 
         # A relationship with no transformation joins two representations of one product.
-        joined = defaultdict(list)
+        joined: dict[int, list[int]] = defaultdict(list)
         for relation in self.of_kind(b"SHAPE_REPRESENTATION_RELATIONSHIP"):
             for end in relation.references:
                 joined[end] += relation.references
-        faces: Counter[int] = Counter()
+        bodies: dict[int, Bodies] = defaultdict(Bodies)
         for link in self.of_kind(b"SHAPE_DEFINITION_REPRESENTATION"):
             shape, representation = link.references[:2]
-            if (product := self.product_of(shape)) is not None:
+            product = self.product_of(shape)
+            sizes = self.body_sizes({representation, *joined[representation]})
+            if product is not None and sizes:
                 count = count_places(self.entities[shape].references[0], 0)
-                faces[product] += count * self.count_faces(
-                    {representation, *joined[representation]}
-                )
-        return +faces
+                bodies[product].placed_faces += count * sum(sizes)
+                bodies[product].least_loss = min(bodies[product].least_loss, count * min(sizes))
+        return bodies
 
-    def count_faces(self, representations: set[int]) -> int:
-        pending, seen, faces = list(representations), set(representations), 0
+    def body_sizes(self, representations: set[int]) -> list[int]:
+        """The number of faces of each shell. A solid of another kind counts as one face."""
+        pending, seen, sizes = list(representations), set(representations), []
         while pending:
             entity = self.entities.get(pending.pop())
             if entity is None or entity.kind == b"MAPPED_ITEM":
                 continue
+            below = {number for number in entity.references if number in self.entities}
             if entity.kind in (b"CLOSED_SHELL", b"OPEN_SHELL"):
-                faces += len(entity.references)
-            elif entity.kind in (b"TESSELLATED_SOLID", b"TESSELLATED_SHELL", b"CSG_SOLID"):
-                faces += 1
+                sizes.append(len(entity.references))
+            elif not below and SOLID.search(entity.kind):
+                sizes.append(1)
             else:
-                pending += set(entity.references) - seen
-                seen.update(entity.references)
-        return faces
+                pending += below - seen
+                seen |= below
+        return [size for size in sizes if size]
 
     def tagged(self) -> bytes:
         """The file with nothing hidden, and each product and placement named "<number> <name>"."""

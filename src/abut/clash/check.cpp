@@ -47,13 +47,6 @@ std::optional<Finding> judge(const ShapeRef& a, const ShapeRef& b, IndexPair pai
   return finding;
 }
 
-Mesh as_mesh(const Surface& surface) {
-  std::vector<Vec3<double>> vertices;
-  std::vector<Corners> triangles;
-  surface.append_triangles({}, vertices, triangles);
-  return {std::move(vertices), std::move(triangles)};
-}
-
 /// How many pairs of a mesh's triangles meet, and where the first do, in its own frame.
 struct SelfCrossings {
   std::size_t count = 0;
@@ -75,16 +68,12 @@ void add_self_findings(std::span<const Part> parts, const CheckOptions& options,
   for (std::int32_t index = 0; index < std::ssize(parts); ++index) {
     if (options.ignore && options.ignore(index, index)) continue;
     Finding finding = {index, index, Status::kSelf};
-    const auto add = [&](const ShapeRef& surface) {
-      const Mesh* const mesh = mesh_of(surface);
-      const SelfCrossings& own =
-          mesh != nullptr ? known.try_emplace(&mesh->data(), *mesh, options).first->second
-                          : SelfCrossings(as_mesh(surface.surface()), options);
+    for_each_mesh(parts[index].shape, [&](const Mesh& mesh, const Pose<double>& pose) {
+      const SelfCrossings& own = known.try_emplace(&mesh.data(), mesh, options).first->second;
       if (finding.triangle_pairs == 0)
-        finding.point_a = finding.point_b = finding.overlap.center = surface.pose * own.point;
+        finding.point_a = finding.point_b = finding.overlap.center = pose * own.point;
       finding.triangle_pairs += own.count;
-    };
-    for_each_member(parts[index].shape.ref(), Collector(), [](const ShapeRef& /*convex*/) {}, add);
+    });
     if (finding.triangle_pairs > 0) findings.push_back(finding);
   }
 }

@@ -70,16 +70,22 @@ bool has_volume(const ShapeRef& shape) {
       });
 }
 
+void for_each_mesh(const Shape& shape, FunctionRef<void(const Mesh&, const Pose<double>&)> use) {
+  for_each_member(
+      shape.ref(), Collector(), [](const ShapeRef& /*convex*/) {},
+      [&](const ShapeRef& surface) {
+        if (const Mesh* const mesh = mesh_of(surface)) use(*mesh, surface.pose);
+      });
+}
+
 std::vector<ClassifiedShape> classify(std::span<const Shape> shapes, Executor* executor) {
   std::map<const MeshData*, std::size_t> index_of;
   std::vector<Mesh> meshes;
-  const auto list = [&](const ShapeRef& surface) {
-    const Mesh* const mesh = mesh_of(surface);
-    if (mesh != nullptr && index_of.emplace(&mesh->data(), meshes.size()).second)
-      meshes.push_back(*mesh);
-  };
-  for (const Shape& shape : shapes)
-    for_each_member(shape.ref(), Collector(), [](const ShapeRef& /*convex*/) {}, list);
+  for (const Shape& shape : shapes) {
+    for_each_mesh(shape, [&](const Mesh& mesh, const Pose<double>& /*pose*/) {
+      if (index_of.emplace(&mesh.data(), meshes.size()).second) meshes.push_back(mesh);
+    });
+  }
   std::vector<ClassifiedShape> classified(meshes.size());
   parallel_for(executor, meshes.size(),
                [&](std::size_t i) { classified[i] = classify_mesh(meshes[i]); });

@@ -11,6 +11,9 @@ struct ClassifiedShape {
   Treatment treatment = Treatment::kSolid;
 };
 
+/// Calls `use` with each mesh that a shape is or holds, the boundaries of tetrahedra included.
+void for_each_mesh(const Shape& shape, FunctionRef<void(const Mesh&, const Pose<double>&)> use);
+
 /// Parts that share a mesh still share it afterwards.
 std::vector<ClassifiedShape> classify(std::span<const Shape> shapes, Executor* executor);
 

@@ -1,5 +1,5 @@
+#include <abut/clash/classify.hpp>
 #include <abut/clash/precision.hpp>
-#include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -28,11 +28,11 @@ struct Decimal {
   }
 };
 
-/// Rounded to one significant digit by `round`.
+/// Rounded to one significant digit by `round`. The noise of a float does not round it up.
 double one_digit(double value, double (*round)(double)) {
   if (!(value > 1e-200)) return 0;
   const double scale = std::pow(10.0, -std::floor(std::log10(value)));
-  return round(value * scale * (1 - kDoubleSlack)) / scale;
+  return round(value * scale * (1 - 1e-5)) / scale;
 }
 
 /// The most that any part's surface may have moved, as far as its file or its numbers tell.
@@ -47,12 +47,9 @@ double most_rounding(std::span<const Part> parts) {
     require_length(part.rounding, "a part's rounding");
     most = max(most, part.rounding);
     positions.push_back(part.shape.pose().position);
-    for_each_member(
-        part.shape.ref(), Collector(), [](const ShapeRef& /*convex*/) {},
-        [&](const ShapeRef& surface) {
-          const Mesh* const mesh = mesh_of(surface);
-          if (mesh != nullptr && seen.insert(&mesh->data()).second) add(mesh->vertices());
-        });
+    for_each_mesh(part.shape, [&](const Mesh& mesh, const Pose<double>& /*pose*/) {
+      if (seen.insert(&mesh.data()).second) add(mesh.vertices());
+    });
   }
   add(positions);
   return most;

@@ -50,8 +50,8 @@ BallBody::BallBody(const ShapeRef& own, const Vec3<double>& origin)
                           [](const Composite& /*surface*/) { return false; })),
       origin_(origin) {
   const Mesh* const mesh = mesh_of(own);
-  if (!is_convex && own.surface().is_solid())
-    has_holes_ = mesh != nullptr ? mesh->data().solid().has_holes() : !own.surface().is_closed();
+  if (mesh != nullptr && mesh->is_solid() && mesh->data().solid().has_holes())
+    with_holes_ = &mesh->data().solid();
 }
 
 SurfacePoint<double> BallBody::nearest_to(const Vec3<double>& point) const {
@@ -63,12 +63,6 @@ SurfacePoint<double> BallBody::nearest_to(const Vec3<double>& point) const {
 bool BallBody::contains(const Vec3<double>& point) const {
   return is_convex ? shape_signed_distance(shape, origin_ + point) < 0
                    : encloses(shape.surface(), shape.pose, origin_ + point);
-}
-
-bool BallBody::seems_enclosed(const Vec3<double>& point) const {
-  const Mesh* const mesh = mesh_of(shape);
-  return mesh == nullptr ||
-         mesh->data().solid().seems_enclosed(inverse(shape.pose) * (origin_ + point));
 }
 
 Triangle<double> BallBody::triangle(std::int32_t index) const {
@@ -111,11 +105,13 @@ std::optional<Vec3<double>> BallBody::inner_point(const ConvexCell& cell,
                                                   const Vec3<double>& shift) const {
   const Vec3<double> center = cell.center();
   if (contains(center + shift)) return center;
-  if (!has_holes_) return {};
+  if (!has_holes()) return {};
   constexpr double kNearlyAtVertex = 0.98;
   for (const ConvexCell::Vertex& vertex : cell.vertices()) {
     const Vec3<double> point = center + (vertex.point - center) * kNearlyAtVertex;
-    if (seems_enclosed(point + shift) && contains(point + shift)) return point;
+    if (with_holes_->seems_enclosed(inverse(shape.pose) * (origin_ + point + shift)) &&
+        contains(point + shift))
+      return point;
   }
   return {};
 }
@@ -146,7 +142,7 @@ bool BallBody::clip_by_supporting_planes(ConvexCell& cell, const NearTriangles& 
 bool BallBody::is_solid_above(const ConvexCell& cell, const Plane<double>& plane,
                               const BallGoal& goal) const {
   const Vec3<double> lift = plane.normal * (goal.radius - 2 * goal.slack);
-  if (!has_holes_) return contains(cell.support(plane.normal) + lift);
+  if (!has_holes()) return contains(cell.support(plane.normal) + lift);
   ConvexCell reaching = cell;
   reaching.clip(-plane.normal, goal.radius - 3 * goal.slack - dot(plane.point, plane.normal));
   return inner_point(reaching, lift).has_value();

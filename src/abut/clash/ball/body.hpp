@@ -9,6 +9,8 @@
 
 namespace abut::detail {
 
+class Solid;
+
 /// The ranges of something's projections on four directions.
 struct Extents {
   Doubles low = kInfinity<double>;
@@ -62,7 +64,7 @@ class BallBody {
   bool contains(const Vec3<double>& point) const;
 
   /// The inside of a mesh with holes also ends where it has no triangles.
-  bool has_holes() const { return has_holes_; }
+  bool has_holes() const { return with_holes_ != nullptr; }
 
   // The rest is for a surface.
 
@@ -83,14 +85,13 @@ class BallBody {
                                  const BallGoal& goal) const;
 
  private:
-  bool seems_enclosed(const Vec3<double>& point) const;
   /// Whether the solid holds what lies above a plane and within the goal of the cell. No triangle
   /// may cross that region, and it may not be empty.
   bool is_solid_above(const ConvexCell& cell, const Plane<double>& plane,
                       const BallGoal& goal) const;
 
   Vec3<double> origin_;
-  bool has_holes_ = false;
+  const Solid* with_holes_ = nullptr;
   std::unordered_map<std::int32_t, Prism> prisms_;
 };
 

@@ -72,7 +72,11 @@ class NodeReader {
     std::vector<Vec3<double>> sums(mesh.mNumVertices);
     std::vector<double> totals(mesh.mNumVertices);
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
-      const aiNode* const joint = scene_.mRootNode->FindNode(bone->mName);
+      // Two rigs may have bones of one name, so the nearest counts.
+      const aiNode* joint = nullptr;
+      for (const aiNode* above = &node; above != nullptr && joint == nullptr;
+           above = above->mParent)
+        joint = above->FindNode(bone->mName);
       if (joint == nullptr) continue;
       const Pose<double> move = world_transform(joint) * to_affine(bone->mOffsetMatrix);
       for (const auto [index, weight] : std::span(bone->mWeights, bone->mNumWeights)) {

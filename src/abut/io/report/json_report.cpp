@@ -28,8 +28,6 @@ Json to_json(const Part& part) {
   return entry;
 }
 
-Json unit_json(const std::string& unit) { return unit.empty() ? Json() : Json(unit); }
-
 /// Writes a report with one line for each entry of its lists, which suits `diff` and `grep`.
 /// Everything beyond ASCII is escaped, so no name can act on a terminal.
 class ReportWriter {
@@ -64,8 +62,9 @@ std::string check_json(std::span<const Part> parts, const CheckReport& report,
   ReportWriter writer;
   writer.field("clearance", report.clearance);
   writer.field("touch", report.touch);
-  writer.field("unit", unit_json(report.unit));
-  writer.list("warnings", report.warnings, [](const std::string& text) { return Json(text); });
+  if (!report.unit.empty()) writer.field("unit", report.unit);
+  if (!report.warnings.empty())
+    writer.list("warnings", report.warnings, [](const std::string& text) { return Json(text); });
   writer.list("parts", parts, [&](const Part& part) {
     Json entry = to_json(part);
     entry["treated_as"] = to_string(report.treatments[&part - parts.data()]);
@@ -110,7 +109,7 @@ std::string info_json(std::span<const Part> parts) {
   const Aabb<double> box = bounds_of(parts);
   ReportWriter report;
   report.field("triangles", triangle_count(parts));
-  report.field("unit", unit_json(unit_of(parts)));
+  if (const std::string unit = unit_of(parts); !unit.empty()) report.field("unit", unit);
   report.field("bounds", Json{to_json(box.min), to_json(box.max)});
   report.list("parts", parts, [](const Part& part) {
     Json entry = to_json(part);

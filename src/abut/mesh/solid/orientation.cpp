@@ -8,9 +8,8 @@ namespace {
 
 constexpr int kParityRays = 5;
 constexpr std::size_t kSamplesOfAPatch = 3;
-/// The share of the rays, less those that disagree, that it takes to turn over a patch that is
-/// wound alike in itself.
-constexpr double kConvincing = 0.6;
+/// The share of the rays, less those that disagree, that shows a patch to be wound wrongly.
+constexpr double kConvincing = 0.9;
 
 struct Neighbor {
   std::int32_t triangle = kNoIndex;
@@ -134,13 +133,19 @@ bool wind_alike(const TriangleBvh& surface, FaceSigns& signs) {
       patch.evidence = evidence_of(surface, wound, patch, overall < 0 ? -1 : 1);
     overall += patch.evidence * patch.area;
   }
+  const auto against = [&](const WoundPatch& patch) {
+    return overall < 0 ? patch.evidence : -patch.evidence;
+  };
+  // The stored winding has the benefit of the doubt, unless it is plainly wrong somewhere.
+  const bool is_mixed = std::ranges::any_of(patches, [&](const WoundPatch& patch) {
+    return patch.is_mixed || against(patch) >= kConvincing;
+  });
+  if (!is_mixed) return false;
   for (const WoundPatch& patch : patches) {
-    const double against = overall < 0 ? patch.evidence : -patch.evidence;
-    if (patch.is_mixed ? against <= 0 : against < kConvincing) continue;
+    if (against(patch) <= 0) continue;
     for (const std::int32_t index : patch.triangles)
       wound[index] = static_cast<std::int8_t>(-wound[index]);
   }
-  if (std::ranges::count(wound, -1) == 0) return false;
   signs = std::move(wound);
   return true;
 }

@@ -23,10 +23,25 @@ void TetModel::add_cell(CellShape shape, int order, std::span<const std::int32_t
   } else {
     add_polygon(nodes.first(corners));
   }
-  for (std::size_t k = 0; k < edges.size() && per_edge > 0; ++k) {
+  if (per_edge == 0) return;
+  for (std::size_t k = 0; k < edges.size(); ++k) {
     edge_nodes.emplace_back(std::minmax(nodes[edges[k][0]], nodes[edges[k][1]]),
                             nodes[corners + k * per_edge + per_edge / 2]);
   }
+  if (shape != CellShape::kTetrahedron) return;
+  // Gmsh has the last two edges the other way round, and has them so in some of its exports too.
+  std::int32_t& fifth = edge_nodes.end()[-2].second;
+  std::int32_t& sixth = edge_nodes.back().second;
+  const Edge& fifth_edge = edge_nodes.end()[-2].first;
+  const Edge& sixth_edge = edge_nodes.back().first;
+  if (bulge(fifth_edge, sixth) + bulge(sixth_edge, fifth) <
+      bulge(fifth_edge, fifth) + bulge(sixth_edge, sixth))
+    std::swap(fifth, sixth);
+}
+
+double TetModel::bulge(const Edge& edge, std::int32_t node) const {
+  const Vec3<double> along = normalized(vertices[edge.second] - vertices[edge.first]);
+  return norm(cross(vertices[node] - vertices[edge.first], along));
 }
 
 std::int32_t TetModel::index_of(const Label& label) {
@@ -62,8 +77,8 @@ void TetModel::drop_repeats() {
 
 void refuse_cells(const std::string& what) {
   throw Error("it has " + what +
-              ", and only tetrahedra and faces are read: split hexahedra, "
-              "prisms and other solid cells into tetrahedra");
+              ", which are not read: export it as tetrahedra of order 1 or 2, with no hexahedra, "
+              "prisms or pyramids");
 }
 
 std::optional<TetModel> read_tet_model(const std::filesystem::path& path) {

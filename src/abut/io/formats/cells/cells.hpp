@@ -31,6 +31,9 @@ class TetModel : public Geometry {
   /// `nodes` has the corners, then `order - 1` nodes for each edge, in VTK's order of edges.
   void add_cell(CellShape shape, int order, std::span<const std::int32_t> nodes);
 
+  /// How far a node lies from the line of an edge.
+  double bulge(const Edge& edge, std::int32_t node) const;
+
   /// The index of `label`, which is added if it is new.
   std::int32_t index_of(const Label& label);
   /// Gives a label to the cells that have none yet.

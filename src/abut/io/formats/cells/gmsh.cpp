@@ -247,12 +247,6 @@ class GmshReader {
       nodes_.push_back(place->second);
     }
     numbers_.end_record();
-    if (type.shape == CellShape::kTetrahedron) {
-      // Gmsh has the last two edges the other way round.
-      const std::ptrdiff_t per_edge = type.order - 1;
-      const auto fifth = nodes_.begin() + 4 + 4 * per_edge;
-      std::swap_ranges(fifth, fifth + per_edge, fifth + per_edge);
-    }
     if (type.shape) model_.add_cell(*type.shape, type.order, nodes_);
   }
 

@@ -17,10 +17,9 @@ class CurvedEdges {
 
   explicit CurvedEdges(const TetModel& cells) {
     for (const auto& [edge, node] : cells.edge_nodes) {
-      const Vec3<double> along = cells.vertices[edge.second] - cells.vertices[edge.first];
-      const double bulge =
-          norm(cross(cells.vertices[node] - cells.vertices[edge.first], along)) / norm(along);
-      if (bulge > kStraightEdge * norm(along)) nodes_.try_emplace(edge, node, bulge);
+      const double length = norm(cells.vertices[edge.second] - cells.vertices[edge.first]);
+      const double bulge = cells.bulge(edge, node);
+      if (bulge > kStraightEdge * length) nodes_.try_emplace(edge, node, bulge);
     }
   }
 
