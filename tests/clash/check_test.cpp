@@ -220,6 +220,9 @@ TEST(Check, TheDefaultTouchFollowsThePrecisionOfTheNumbers) {
   EXPECT_EQ(
       check(std::vector<Part>{{.name = "", .shape = cube(5).mesh(), .deflection = 0.012}}).touch,
       0.03);
+  EXPECT_EQ(check(std::vector<Part>{{.name = "", .shape = cube(5).mesh(), .deflection = 0.1}})
+                .warnings.size(),
+            1U);
 }
 
 TEST(Check, PartsAreBroughtToOneUnitOnEitherSide) {

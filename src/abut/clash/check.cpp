@@ -117,7 +117,7 @@ CheckReport check(std::span<const Part> parts, const CheckOptions& options) {
   const DefaultTouch by_default = default_touch(all, boxes);
   CheckReport report = {
       options.clearance, options.touch.value_or(by_default.touch), {}, {}, unit_of(all)};
-  if (!by_default.warning.empty()) report.warnings.push_back(by_default.warning);
+  report.warnings = by_default.warnings;
   require_length(report.clearance, "clearance");
   require_length(report.touch, "touch");
   const std::vector<ClassifiedShape> classified = classify(shapes, options.executor);

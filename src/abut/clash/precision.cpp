@@ -13,6 +13,8 @@ namespace {
 /// only up to the second, since a false clash is better than a missed one.
 constexpr double kCoarseRounding = 3e-4;
 constexpr double kMostTouchForRounding = 1e-3;
+/// A tolerance that tessellation makes larger than this share earns a warning too.
+constexpr double kCoarseTessellation = 1e-2;
 
 /// The shortest decimal that gives a number back.
 struct Decimal {
@@ -99,14 +101,21 @@ DefaultTouch default_touch(std::span<const Part> parts, std::span<const Aabb<dou
   DefaultTouch result = {
       max(one_digit(max(kDefaultTouch * size, covered), [](double x) { return std::round(x); }),
           one_digit(2 * deflection, [](double x) { return std::ceil(x); }))};
+  const auto shown = [](double value) {
+    return to_text(one_digit(value, [](double x) { return std::round(x); }));
+  };
   if (rounding > kCoarseRounding * size && size > 0) {
-    const auto shown = [](double value) {
-      return to_text(one_digit(value, [](double x) { return std::round(x); }));
-    };
-    result.warning = "the coordinates are only precise to about " + shown(rounding) +
-                     ", which is coarse for a model of size " + shown(size) +
-                     ", so findings up to that size are not reliable: export it nearer to the "
-                     "origin, or with more digits";
+    result.warnings.push_back(
+        "the coordinates are only precise to about " + shown(rounding) +
+        ", which is coarse for a model of size " + shown(size) +
+        ", so findings up to that size are not reliable: export it nearer to the "
+        "origin, or with more digits");
+  }
+  if (2 * deflection > kCoarseTessellation * size) {
+    result.warnings.push_back(
+        "curved surfaces are only tessellated to within " + shown(deflection) +
+        ", which is coarse for a model of size " + shown(size) +
+        ", so overlaps up to twice that may pass: use a smaller deflection, or a finer mesh");
   }
   return result;
 }

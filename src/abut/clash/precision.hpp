@@ -15,7 +15,7 @@ double float_rounding(std::span<const Vec3<double>> points);
 struct DefaultTouch {
   double touch = 0;
   /// Empty unless the input is coarse for the model's size.
-  std::string warning = {};
+  std::vector<std::string> warnings = {};
 };
 
 /// `boxes` has the bounds of each part.

@@ -97,7 +97,10 @@ void drop_slicer_volumes(pugi::xml_node settings, Geometry& geometry) {
   constexpr Corners kDropped = {-1, -1, -1};
   for_each_child(settings, "volume", [&](pugi::xml_node volume) {
     const std::string_view type = setting(volume, "volume_type");
-    if (type == "ModelPart" || (type.empty() && setting(volume, "modifier") != "1")) return;
+    const bool is_helper = type == "NegativeVolume" || type == "ParameterModifier" ||
+                           type == "SupportBlocker" || type == "SupportEnforcer" ||
+                           (type.empty() && setting(volume, "modifier") == "1");
+    if (!is_helper) return;
     const std::int64_t first =
         parse_integer(attribute(volume, "firstid"), "a volume's first triangle");
     const std::int64_t last =
