@@ -59,6 +59,9 @@ def test_a_hidden_body_is_read(tmp_path):
         ("CLOSED_SHELL", "UNHEARD_OF", 'could not tessellate "bush"'),
         ("DATA;", "DATA;#999=DOCUMENT_FILE('pump.stp','',$,#1,'','');", "refers to pump.stp"),
         (r"(?s)#90=.*", "", "cut off"),
+        (r"#\d+=CONTEXT_DEPENDENT.*", "", 'could not tessellate "St'),
+        (r"(#21=\w+\('',#20,)", r"\1'", "malformed"),
+        (r"#21=.*", r"\g<0>\g<0>", "#21 is defined twice"),
     ],
 )
 def test_step_that_would_lose_geometry_is_refused(tmp_path, pattern, replacement, cause):
@@ -105,12 +108,26 @@ def test_an_element_that_loses_an_item_is_named(tmp_path, sound_items):
         abut.load_parts(saved(tmp_path, "a.ifc", ifc.text()))
 
 
-def test_ifc_that_is_cut_off_or_lacks_an_instance_is_refused(tmp_path):
-    text = pipes_through_a_slab().text()
-    with pytest.raises(ValueError, match="cut off"):
-        abut.load_parts(saved(tmp_path, "a.ifc", text[:-200]))
-    with pytest.raises(ValueError, match="not found"):
-        abut.load_parts(saved(tmp_path, "a.ifc", re.sub(r".*=IFCCIRCLE.*", "", text)))
+@pytest.mark.parametrize(
+    ("pattern", "replacement", "cause"),
+    [
+        (r"(?s)#40=.*", "", "cut off"),
+        (r".*=IFCCIRCLE.*", "", "not found"),
+        (r"#30=.*", r"\g<0>\g<0>", "#30 is defined twice"),
+        ("#30=", "/*#30=", r"the comment on line \d+ does not end"),
+        (r"(IFCRELVOIDSELEMENT.*,)#\d+", r"\1#9", "IfcOpenShell failed with status"),
+    ],
+)
+def test_malformed_ifc_is_refused(tmp_path, pattern, replacement, cause):
+    text = re.sub(pattern, replacement, pipes_through_a_slab().text(), count=1)
+    with pytest.raises(ValueError, match=cause):
+        abut.load_parts(saved(tmp_path, "a.ifc", text))
+
+
+@pytest.mark.parametrize("name", ["Bob's /* #1=", "Bob''s /* #1="])
+def test_a_step_name_may_hold_an_apostrophe_and_what_looks_like_syntax(tmp_path, name):
+    text = pins_in_a_bush(5).text().replace("'bush'", f"'{name}'")
+    assert abut.load_parts(saved(tmp_path, "a.step", text))[0].name == "top/Bob's /* #1=[1]"
 
 
 def test_step_against_ifc_is_in_the_unit_of_the_first(tmp_path):

@@ -1,13 +1,8 @@
 """STEP, in millimetres, through cascadio."""
 
-import importlib.util
 import json
-import os
 import re
 import struct
-import subprocess
-import sys
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
@@ -17,6 +12,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from . import Element, Tessellation, refuse_untessellated
+from .exchange import read_exchange
+from .process import require, run_apart
 from .step_structure import Structure
 
 DEFAULT_DEFLECTION = 0.01
@@ -24,14 +21,12 @@ MILLIMETRES_IN_A_METRE = 1000.0
 MOST_PLACED_FACES = 500_000_000
 COMPONENT_TYPES = {5121: "<u1", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 # With a primitive for each face, so that the faces can be counted.
-CONVERT = """import sys, cascadio
-cascadio.step_to_glb("in.step", "out.glb", float(sys.argv[1]), merge_primitives=False)"""
+CONVERT = "import cascadio; cascadio.step_to_glb('in', 'out', {!r}, merge_primitives=False)"
 
 
 def tessellate(path: Path, deflection: float | None) -> Tessellation:
-    if importlib.util.find_spec("cascadio") is None:
-        raise ModuleNotFoundError(name="cascadio")
-    structure = Structure(_core._read_text(path))
+    require("cascadio")
+    structure = Structure(read_exchange(path))
     if others := structure.other_files():
         raise ValueError(
             f"it refers to {', '.join(others[:5])}, and other files are not read: "
@@ -47,38 +42,26 @@ def tessellate(path: Path, deflection: float | None) -> Tessellation:
     for product, bodies in expected.items():
         lost = bodies.placed_faces - assembly.faces[product]
         # Healing may drop a face of no area, which leaves its solid closed.
-        if lost >= (bodies.least_loss if assembly.is_closed.get(product) else 1):
+        least_loss = bodies.least_loss if assembly.is_closed.get(product) else 1
+        if lost >= least_loss or (lost > 0 and assembly.places[product] < bodies.places):
             failed.append(f'"{structure.name_of(product).decode()}" (#{product})')
     refuse_untessellated(failed)
     return result
 
 
 def convert(step: bytes, deflection: float) -> bytes:
-    """Runs in a process of its own, since OpenCASCADE prints its errors, and may crash."""
-    with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "in.step").write_bytes(step)
-        done = subprocess.run(
-            [sys.executable, "-c", CONVERT, repr(deflection)],
-            cwd=folder,
-            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-        said = re.sub(r"\x1b\[[\d;]*m", "", done.stdout.decode(errors="replace"))
-        if error := re.search(r"ERR Step\w+ : (.*?)[\s*]*$", said, re.M):
-            raise ValueError(f"it is malformed or cut off: {error[1]}")
-        if done.returncode != 0:
-            last = said.strip().rpartition("\n")[2]
-            raise ValueError(f"OpenCASCADE failed with status {done.returncode}: {last}")
-        glb = Path(folder, "out.glb")
-        return glb.read_bytes() if glb.exists() else b""
+    glb, said = run_apart("OpenCASCADE", CONVERT.format(deflection), step)
+    if error := re.search(r"ERR Step\w+ : (.*?)[\s*]*$", said, re.M):
+        raise ValueError(f"it is malformed or cut off: {error[1]}")
+    return glb
 
 
 class Assembly:
-    """Adds the parts of cascadio's GLB to a tessellation, and counts each product's faces."""
+    """Adds the parts of cascadio's GLB to a tessellation, and counts their places and faces."""
 
     def __init__(self, glb: bytes, result: Tessellation) -> None:
         self.result = result
+        self.places: Counter[int] = Counter()
         self.faces: Counter[int] = Counter()
         self.is_closed: dict[int, bool] = {}
         if not glb:
@@ -97,6 +80,7 @@ class Assembly:
         name = node.get("name", "")
         # The other nodes are bodies or items of the product above.
         if tag := re.fullmatch(r"(\d+) ?(.*)", name, re.S):
+            self.places[int(tag[1])] += int(tag[1]) != product
             product, name = int(tag[1]), tag[2]
         path = f"{above}/{name}{rank}" if above else name
         own = np.array(node.get("matrix", np.eye(4)), np.float64).reshape(4, 4).T

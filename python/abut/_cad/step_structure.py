@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-STRING = rb"'[^']*(?:''[^']*)*'"
-COMMENT = rb"/\*.*?\*/"
+from .exchange import COMMENT, STRING
+
 ENTITY = re.compile(
     rb"%s|%s|#(\d+)\s*=[\s(]*(\w+)((?:[^;'/]+(?![^;'/])|%s|%s|/(?!\*))*);"
     % (STRING, COMMENT, STRING, COMMENT),
@@ -45,6 +45,7 @@ class Entity:
 class Bodies:
     """The faces of a product in all its places, and the fewest that a lost body would take."""
 
+    places: int = 0
     placed_faces: int = 0
     least_loss: float = math.inf
 
@@ -128,6 +129,7 @@ class Structure:
             sizes = self.body_sizes({representation, *joined[representation]})
             if product is not None and sizes:
                 count = count_places(self.entities[shape].references[0], 0)
+                bodies[product].places = max(bodies[product].places, count)
                 bodies[product].placed_faces += count * sum(sizes)
                 bodies[product].least_loss = min(bodies[product].least_loss, count * min(sizes))
         return bodies
