@@ -27,17 +27,17 @@ double highest_corner(const std::vector<const Prism*>& prisms, const Vec3<double
 
 }  // namespace
 
-void Extents::add(const Vec3<double>& point, const Vec3<Doubles>& directions) {
+void Projections::add(const Vec3<double>& point, const Vec3<Doubles>& directions) {
   const Doubles along = dot(splat<Doubles>(point), directions);
   low = min(low, along);
   high = max(high, along);
 }
 
-Extents::Extents(const ConvexCell& cell, const Vec3<Doubles>& directions) {
+Projections::Projections(const ConvexCell& cell, const Vec3<Doubles>& directions) {
   for (const ConvexCell::Vertex& vertex : cell.vertices()) add(vertex.point, directions);
 }
 
-Extents::Extents(const Triangle<double>& triangle, const Vec3<Doubles>& directions) {
+Projections::Projections(const Triangle<double>& triangle, const Vec3<Doubles>& directions) {
   for (int k = 0; k < 3; ++k) add(triangle[k], directions);
 }
 

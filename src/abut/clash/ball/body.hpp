@@ -12,14 +12,16 @@ namespace abut::detail {
 class Solid;
 
 /// The ranges of something's projections on four directions.
-struct Extents {
+struct Projections {
   Doubles low = kInfinity<double>;
   Doubles high = -kInfinity<double>;
 
-  Extents(const ConvexCell& cell, const Vec3<Doubles>& directions);
-  Extents(const Triangle<double>& triangle, const Vec3<Doubles>& directions);
+  Projections(const ConvexCell& cell, const Vec3<Doubles>& directions);
+  Projections(const Triangle<double>& triangle, const Vec3<Doubles>& directions);
 
-  Doubles gaps_to(const Extents& other) const { return max(low - other.high, other.low - high); }
+  Doubles gaps_to(const Projections& other) const {
+    return max(low - other.high, other.low - high);
+  }
 
  private:
   void add(const Vec3<double>& point, const Vec3<Doubles>& directions);
@@ -30,7 +32,7 @@ struct Prism {
   Triangle<double> triangle;
   /// Unit vectors: its normal, then the outward normal of each edge. Zero if it has no area.
   Vec3<Doubles> directions;
-  Extents extents;
+  Projections extents;
   /// For its front and its back: whether the solid was found beyond it, so that it is not tried as
   /// a supporting plane again.
   mutable std::array<bool, 2> is_backed = {};

@@ -156,7 +156,7 @@ class BallSearch {
   }
 
   static Box<double> box_around(const BallCell& cell) {
-    const Extents own(cell.centers, cell.directions);
+    const Projections own(cell.centers, cell.directions);
     Box<double> box;
     for (int k = 0; k < 3; ++k) {
       box.axes[k] = get_lane<double>(cell.directions, k);
@@ -194,13 +194,14 @@ class BallSearch {
   /// Drops the triangles that are beyond the goal, by separating axes.
   Survey sift(const BallCell& cell, NearTriangles& near) const {
     const auto [radius, slack] = goal_;
-    const Extents own(cell.centers, cell.directions);
+    const Projections own(cell.centers, cell.directions);
     Survey survey;
     double most_covered = 0;
     std::erase_if(near.prisms, [&](const Prism* prism) {
-      const double box_gap = greatest(own.gaps_to(Extents(prism->triangle, cell.directions)))[0];
+      const double box_gap =
+          greatest(own.gaps_to(Projections(prism->triangle, cell.directions)))[0];
       if (box_gap >= radius - slack) return true;
-      const Extents across(cell.centers, prism->directions);
+      const Projections across(cell.centers, prism->directions);
       const Doubles gaps = prism->extents.gaps_to(across);
       const double side_gap = max(gaps[1], gaps[2], gaps[3]);
       if (max(gaps[0], side_gap) >= radius - slack) return true;
