@@ -111,6 +111,7 @@ CheckReport check(std::span<const Part> parts, const CheckOptions& options) {
   unify_units(all, options.executor);
   std::vector<Aabb<double>> boxes(all.size());
   std::vector<Shape> shapes;
+  shapes.reserve(all.size());
   for (const Part& part : all) shapes.push_back(part.shape);
   parallel_each(options.executor, all.size(), 256,
                 [&](std::size_t i) { boxes[i] = loose_bounds(shapes[i].ref()); });
