@@ -61,6 +61,7 @@ def test_a_hidden_body_is_read(tmp_path):
         (r"(?s)#90=.*", "", "cut off"),
         (r"#\d+=CONTEXT_DEPENDENT.*", "", 'could not tessellate "St'),
         (r"(#21=\w+\('',#20,)", r"\1'", "malformed"),
+        (r"(SHAPE_DEFINITION_REPRESENTATION\()#\d+", r"\1$", "does not name both its ends"),
         (r"#21=.*", r"\g<0>\g<0>", "#21 is defined twice"),
     ],
 )

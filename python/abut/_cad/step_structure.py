@@ -28,6 +28,7 @@ CURVED = re.compile(
 MODEL_FILE = re.compile(
     rb"\.(ste?p|stpz|p21|jt|ige?s|x_[tb]|sld(prt|asm)|cat(part|product))'", re.I
 )
+LINKS = (b"NEXT_ASSEMBLY_USAGE_OCCURRENCE", b"SHAPE_DEFINITION_REPRESENTATION")
 MOST_LEVELS = 256
 
 
@@ -64,6 +65,8 @@ class Structure:
             if number and is_structural(kind):
                 strings = [string for string in QUOTED.findall(rest) if string]
                 references = [int(n) for n in REFERENCE.findall(QUOTED.sub(b"", rest))]
+                if kind in LINKS and len(references) < 2:
+                    raise ValueError(f"it is malformed: #{int(number)} does not name both its ends")
                 self.entities[int(number)] = Entity(kind, strings, references, match.span())
         self.is_curved = any(kind and CURVED.search(kind) for kind in kinds)
 
