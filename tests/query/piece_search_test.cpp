@@ -83,7 +83,7 @@ TEST(PieceSearch, NoPieceWithinTheBoundIsMissedAndFewOthersAreOffered) {
             },
             [&](const ShapeRef& piece) {
               return detail::any_time_of_impact({piece, {}, {}}, {region.ref(), {}, {travel / 2.0}},
-                                                0)
+                                                {})
                   .hit;
             },
             swept);

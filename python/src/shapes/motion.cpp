@@ -20,7 +20,7 @@ nb::object py_time_of_impact(nb::handle a, nb::handle b, double margin, Threads 
   const MovingOperand first(a, "a");
   const MovingOperand second(b, "b");
   const auto query = [margin](const auto& x, const auto& y) {
-    return any_time_of_impact(x, y, margin);
+    return any_time_of_impact(x, y, {margin});
   };
   return map_hits(effort_on(threads, first, second), query, first, second);
 }

@@ -93,8 +93,8 @@ std::vector<FeatureContact> scene_impacts(std::span<const Actor> actors,
   parallel_each(request.executor, rigid.size(), 16, [&](std::size_t i) {
     const Actor& a = actors[rigid[i].a];
     const Actor& b = actors[rigid[i].b];
-    const Impact<double> impact =
-        any_time_of_impact({a.shape, a.start, a.end}, {b.shape, b.start, b.end}, request.thickness);
+    const Impact<double> impact = any_time_of_impact(
+        {a.shape, a.start, a.end}, {b.shape, b.start, b.end}, {request.thickness});
     if (!impact.hit ||
         (impact.time == 0 && impact.converged && request.initial != Initial::kReport))
       return;

@@ -47,6 +47,9 @@ struct StepOptions {
   /// Leaves out the pairs that start in contact, which otherwise have the time 0.
   bool skip_initial = false;
   Executor* executor = nullptr;
+  /// A pair that starts in contact counts only once the step takes it deeper. With `skip_initial`
+  /// too, it never counts.
+  bool skip_separating = false;
 };
 
 /// Each vertex–face and edge–edge pair of the body that is within `margin`, once.

@@ -75,7 +75,19 @@ struct MovingShapeRef {
   Pose<double> end;
 };
 
-Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b, double margin);
+struct ImpactRequest {
+  double margin = 0;
+  bool skip_separating = false;
+  /// A later contact may be given as a miss. The time of an earlier one does not depend on it.
+  double max_time = 1;
+};
+
+/// Checks the poses and the margin.
+Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b,
+                                  const ImpactRequest& request);
+/// Checks nothing.
+Impact<double> pair_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b,
+                                   const ImpactRequest& request);
 
 template <class S, class Use>
 auto with_moving_ref(const S& s, const Use& use) {
@@ -120,8 +132,9 @@ template <class A, class B>
            (!(detail::MovesConvex<A> && detail::MovesConvex<B>))
 Impact<double> time_of_impact(const A& a, const B& b, const ImpactOptions& options = {}) {
   return detail::with_moving_ref(a, [&](const auto& first) {
-    return detail::with_moving_ref(
-        b, [&](const auto& second) { return any_time_of_impact(first, second, options.margin); });
+    return detail::with_moving_ref(b, [&](const auto& second) {
+      return any_time_of_impact(first, second, {options.margin, options.skip_separating});
+    });
   });
 }
 

@@ -49,6 +49,8 @@ struct ImpactOptions {
   /// Shapes are in contact once they are this close.
   double margin = 0;
   Executor* executor = nullptr;
+  /// A pair that starts in contact counts only once the motion takes it deeper.
+  bool skip_separating = false;
 };
 
 struct RaycastOptions {

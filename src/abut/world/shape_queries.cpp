@@ -61,7 +61,7 @@ BodyImpact world_cast(const WorldData& world, const MovingShapeRef& shape,
   ClosestCollector<BodyImpact> earliest(1);
   const auto test = [&](BodyId id, const ShapeRef& body) {
     const Impact<double> impact =
-        any_time_of_impact(shape, {{body.shape, {}}, body.pose, body.pose}, options.margin);
+        any_time_of_impact(shape, {{body.shape, {}}, body.pose, body.pose}, {options.margin});
     earliest.add({impact, id}, impact.time, id.value);
   };
   const Aabb<double> box = padded(carried_box(shape), options.margin);

@@ -10,12 +10,19 @@ constexpr double kTurnPerInterval = 0.06;
 
 }  // namespace
 
-Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b, double margin) {
+Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b,
+                                  const ImpactRequest& request) {
   require_rigid(a.start, "the first shape's start");
   require_rigid(a.end, "the first shape's end");
   require_rigid(b.start, "the second shape's start");
   require_rigid(b.end, "the second shape's end");
-  require_length(margin, "margin");
+  require_length(request.margin, "margin");
+  return pair_time_of_impact(a, b, request);
+}
+
+Impact<double> pair_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b,
+                                   const ImpactRequest& request) {
+  const double margin = request.margin;
   const Vec3<double> origin = a.start.position;
   const Motion<double> motion_a(a.start, a.end, origin);
   const Motion<double> motion_b(b.start, b.end, origin);
