@@ -102,6 +102,10 @@ struct WorldOptions {
   /// Merges the manifolds of a pair that have nearly one normal, and drops the ghost contacts at
   /// the seams between static bodies.
   bool reduce = false;
+  /// A pair is not tested again until a point of one body has moved this far relative to the other.
+  /// Until then its manifolds move along with it, and their depths are kept up to date. No contact
+  /// is hidden by more than this distance. At 0, each pair with a body that has moved is tested.
+  double reuse_distance = 0;
 };
 
 /// For `update`, `move_each` and `deform`.
@@ -109,13 +113,17 @@ struct UpdateOptions {
   Executor* executor = nullptr;
 };
 
-// A query sees only the bodies whose `layer` has a bit in common with its `mask`.
+// A query sees only the bodies whose `layer` has a bit in common with its `mask`, and that its
+// `ignore` does not list. Each id in that list must name a body, and costs a little in each query.
 
-/// For `any_collision`, `overlapping` and `cast`.
+/// For `any_collision`, `colliding_pairs`, `overlapping`, `cast` and `cast_all`.
 struct WorldMarginOptions {
   double margin = 0;
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
+  std::span<const BodyId> ignore = {};
+  /// For casts: a body that starts in contact counts only if the motion takes the shape deeper.
+  bool skip_separating = false;
 };
 
 /// For `closest_pair` and `closest_body`.
@@ -125,18 +133,21 @@ struct WorldDistanceOptions {
   Executor* executor = nullptr;
   /// Without it, distances stop at 0, which is quicker.
   bool depth = true;
+  std::span<const BodyId> ignore = {};
 };
 
 struct WorldRayOptions {
   double max_t = detail::kInfinity<double>;
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
+  std::span<const BodyId> ignore = {};
 };
 
 struct WorldProximityOptions {
   double thickness = 0;
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
+  std::span<const BodyId> ignore = {};
 };
 
 struct WorldStepOptions {
@@ -144,6 +155,9 @@ struct WorldStepOptions {
   bool skip_initial = false;
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
+  std::span<const BodyId> ignore = {};
+  /// A pair that starts in contact counts only if the step takes it deeper.
+  bool skip_separating = false;
 };
 
 /// Places that some bodies might take, such as the links of a robot along a path. `poses` has one

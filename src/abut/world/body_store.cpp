@@ -156,6 +156,11 @@ void BodyStore::set_excluded(IndexPair pair, bool excluded) {
   boxes.set(pair.a, Aabb<double>(boxes.boxes()[pair.a]));
 }
 
+std::size_t BodyStore::keep_colliding(std::span<IndexPair> pairs) const {
+  const auto is_filtered = [&](IndexPair pair) { return !may_collide(pair); };
+  return std::remove_if(pairs.begin(), pairs.end(), is_filtered) - pairs.begin();
+}
+
 void BodyStore::restore(std::span<const BodyId> ids, std::span<const std::int32_t> free) {
   grow_to(ids.size());
   for (std::size_t index = 0; index < ids.size(); ++index) traits_[index].id = ids[index];

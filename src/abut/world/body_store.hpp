@@ -81,6 +81,8 @@ class BodyStore {
                 !both(a.is_static, b.is_static)) &&
            !(both(a.has_exclusions, b.has_exclusions) && exclusions_.contains(pair));
   }
+  /// Moves the pairs that may collide to the front, and counts them.
+  std::size_t keep_colliding(std::span<IndexPair> pairs) const;
 
   /// The indices that are free, with the next one last.
   std::span<const std::int32_t> free_indices() const { return free_; }

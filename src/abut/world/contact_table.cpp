@@ -51,11 +51,7 @@ void ContactTable::update(BodyStore& store, const WorldOptions& options, Executo
 }
 
 void ContactTable::find_candidates(BodyStore& store, Executor* executor) {
-  const auto filter = [&](std::span<IndexPair> pairs) -> std::size_t {
-    return std::remove_if(pairs.begin(), pairs.end(),
-                          [&](IndexPair pair) { return !store.may_collide(pair); }) -
-           pairs.begin();
-  };
+  const auto filter = [&](std::span<IndexPair> pairs) { return store.keep_colliding(pairs); };
   const PairRequest request = {filter, limits::kBodyPairs, executor};
   fresh_.clear();
   if (store.boxes.is_churning() || !store.boxes.find_changed(request, fresh_))

@@ -1,4 +1,5 @@
 // Queries on the pairs that a world's bodies form with each other.
+#include <abut/world/body_filter.hpp>
 #include <abut/world/world_data.hpp>
 
 #include <algorithm>
@@ -32,8 +33,9 @@ struct ClosestPair : ClosestCollector<BodyPairDistance> {
 /// The pairs of a world in which some bodies are lifted out, to be put at other poses.
 class PairWalk {
  public:
-  PairWalk(const BodyStore& store, std::span<const BodyId> lifted, std::uint64_t mask)
-      : store_(store), mask_(mask) {
+  template <class Options>
+  PairWalk(const BodyStore& store, std::span<const BodyId> lifted, const Options& options)
+      : store_(store), visible_(visible_bodies(store, options)) {
     for (const BodyId id : lifted) lifted_.push_back(store.checked_index(id));
     sorted_ = lifted_;
     std::ranges::sort(sorted_);
@@ -76,7 +78,7 @@ class PairWalk {
   }
 
  private:
-  bool is_visible(std::int32_t index) const { return (store_.traits(index).layer & mask_) != 0; }
+  bool is_visible(std::int32_t index) const { return visible_[index]; }
   bool is_resting(std::int32_t index) const {
     return is_visible(index) && !std::ranges::binary_search(sorted_, index);
   }
@@ -99,7 +101,7 @@ class PairWalk {
   }
 
   const BodyStore& store_;
-  std::uint64_t mask_;
+  std::vector<bool> visible_;
   std::vector<std::int32_t> lifted_;
   std::vector<std::int32_t> sorted_;
 };
@@ -112,7 +114,7 @@ auto ask_each(const BodyStore& store, const Configurations& configurations,
     throw Error(std::to_string(poses.size()) + " poses are no whole number of configurations of " +
                 std::to_string(bodies.size()) + " bodies");
   }
-  const PairWalk walk(store, bodies, options.mask);
+  const PairWalk walk(store, bodies, options);
   const Question resting = walk.among_resting(question);
   return collect<decltype(question.hit)>(
       options.executor, poses.size() / std::max<std::size_t>(bodies.size(), 1),
@@ -121,19 +123,51 @@ auto ask_each(const BodyStore& store, const Configurations& configurations,
       });
 }
 
+/// The pairs of visible bodies that may collide, and whose boxes are within the margin.
+Buffer<IndexPair> candidate_pairs(const BodyStore& store, const WorldMarginOptions& options) {
+  const std::vector<bool> visible = visible_bodies(store, options);
+  std::vector<std::int32_t> indices;
+  Buffer<Aabb<double>> boxes(store.capacity());
+  for (std::int32_t index = 0; index < std::ssize(boxes); ++index) {
+    boxes[index] = padded(store.boxes.boxes()[index], options.margin / 2);
+    if (visible[index] && !is_empty(boxes[index])) indices.push_back(index);
+  }
+  const auto filter = [&](std::span<IndexPair> pairs) { return store.keep_colliding(pairs); };
+  Buffer<IndexPair> pairs;
+  PairFinder().find(indices, boxes, {filter, limits::kBodyPairs, options.executor}, pairs);
+  return pairs;
+}
+
 }  // namespace
 }  // namespace detail
 
 std::optional<BodyPair> World::any_collision(const WorldMarginOptions& options) const {
   detail::require_length(options.margin, "margin");
-  return detail::PairWalk(data_->store, {}, options.mask)
+  return detail::PairWalk(data_->store, {}, options)
       .among_resting(detail::AnyCollision(options.margin))
       .hit;
 }
 
+std::vector<BodyPair> World::colliding_pairs(const WorldMarginOptions& options) const {
+  using namespace detail;
+  require_length(options.margin, "margin");
+  const BodyStore& store = data_->store;
+  const Buffer<IndexPair> candidates = candidate_pairs(store, options);
+  std::vector<BodyPair> pairs(candidates.size());
+  const std::size_t grain = std::clamp<std::size_t>(candidates.size() / 64, 1, 256);
+  parallel_each(options.executor, candidates.size(), grain, [&](std::size_t k) {
+    const auto [i, j] = candidates[k];
+    if (pair_intersects(store.placed(i).ref(), store.placed(j).ref(), {options.margin}))
+      pairs[k] = {store.traits(i).id, store.traits(j).id};
+  });
+  std::erase(pairs, BodyPair{});
+  std::ranges::sort(pairs);
+  return pairs;
+}
+
 BodyPairDistance World::closest_pair(const WorldDistanceOptions& options) const {
   detail::require_cutoff(options.max_distance, "max_distance");
-  return detail::PairWalk(data_->store, {}, options.mask)
+  return detail::PairWalk(data_->store, {}, options)
       .among_resting(detail::ClosestPair(options))
       .hit;
 }

@@ -1,6 +1,7 @@
 // A shape or a ray against the bodies of a world. Among equal answers, the least id wins, so that
 // they do not depend on the shape of the tree.
 #include <abut/query/ccd/swept_shape.hpp>
+#include <abut/world/body_filter.hpp>
 #include <abut/world/world_data.hpp>
 
 #include <algorithm>
@@ -9,22 +10,42 @@ namespace abut {
 namespace detail {
 namespace {
 
-/// Calls `test(id, body)` for a candidate, unless `mask` hides it.
-template <class Test>
-auto if_visible(const BodyStore& store, std::uint64_t mask, const Test& test) {
-  return [&store, mask, &test](std::int32_t index) {
-    if ((store.traits(index).layer & mask) != 0)
-      test(store.traits(index).id, store.placed(index).ref());
+/// Calls `test(id, body)` for a candidate, unless the query's options hide it.
+template <class Options, class Test>
+auto if_visible(const BodyStore& store, const Options& options, const Test& test) {
+  return [&store, filter = BodyFilter(store, options), &test](std::int32_t index) {
+    if (filter.sees(index)) test(store.traits(index).id, store.placed(index).ref());
   };
 }
 
-template <class Test>
-void search_bodies_near(const BodyStore& store, const ShapeRef& shape, std::uint64_t mask,
+template <class Options, class Test>
+void search_bodies_near(const BodyStore& store, const ShapeRef& shape, const Options& options,
                         const Collector& collector, const Test& test) {
   require_rigid(shape.pose, "the pose");
   const Aabb<double> region = padded(loose_bounds(shape), 0);
-  if (!is_empty(region))
-    store.boxes.tree().search_near(region, collector, if_visible(store, mask, test));
+  const auto visit = if_visible(store, options, test);
+  if (!is_empty(region)) store.boxes.tree().search_near(region, collector, visit);
+}
+
+/// Calls `use` with the impact on each body that `shape` may touch within the collector's bound.
+template <class Use>
+void sweep_bodies(const BodyStore& store, const MovingShapeRef& shape,
+                  const WorldMarginOptions& options, const Collector& collector, const Use& use) {
+  require_rigid(shape.start, "the start");
+  require_rigid(shape.end, "the end");
+  require_length(options.margin, "margin");
+  const auto test = [&](BodyId id, const ShapeRef& body) {
+    const ImpactRequest request = {options.margin, options.skip_separating, collector.bound()};
+    use({pair_time_of_impact(shape, {{body.shape, {}}, body.pose, body.pose}, request), id});
+  };
+  const auto visit = if_visible(store, options, test);
+  const Aabb<double> box = padded(carried_box(shape), options.margin);
+  if (is_bounded(box)) {
+    store.boxes.tree().search_along(box, shape.end.position - shape.start.position, collector,
+                                    visit);
+  } else if (!is_empty(box)) {
+    search_bodies_near(store, shape.shape, options, Collector(), test);
+  }
 }
 
 }  // namespace
@@ -33,7 +54,7 @@ std::vector<BodyId> world_overlapping(const WorldData& world, const ShapeRef& sh
                                       const WorldMarginOptions& options) {
   require_length(options.margin, "margin");
   AllCollector<BodyId> found(options.margin);
-  search_bodies_near(world.store, shape, options.mask, found, [&](BodyId id, const ShapeRef& body) {
+  search_bodies_near(world.store, shape, options, found, [&](BodyId id, const ShapeRef& body) {
     if (pair_intersects(shape, body, {options.margin})) found.add(id);
   });
   std::ranges::sort(found.hits);
@@ -44,34 +65,32 @@ BodyDistance world_closest_body(const WorldData& world, const ShapeRef& shape,
                                 const WorldDistanceOptions& options) {
   require_cutoff(options.max_distance, "max_distance");
   ClosestCollector<BodyDistance> nearest(options.max_distance);
-  search_bodies_near(
-      world.store, shape, options.mask, nearest, [&](BodyId id, const ShapeRef& body) {
-        const Distance<double> gap = pair_distance(
-            shape, body, {.max_distance = nearest.bound(), .depth = depth_if(options.depth)});
-        nearest.add({gap, id}, gap.distance, id.value, gap.error_bound);
-      });
+  search_bodies_near(world.store, shape, options, nearest, [&](BodyId id, const ShapeRef& body) {
+    const Distance<double> gap = pair_distance(
+        shape, body, {.max_distance = nearest.bound(), .depth = depth_if(options.depth)});
+    nearest.add({gap, id}, gap.distance, id.value, gap.error_bound);
+  });
   return nearest.hit;
 }
 
 BodyImpact world_cast(const WorldData& world, const MovingShapeRef& shape,
                       const WorldMarginOptions& options) {
-  require_rigid(shape.start, "the start");
-  require_rigid(shape.end, "the end");
-  require_length(options.margin, "margin");
   ClosestCollector<BodyImpact> earliest(1);
-  const auto test = [&](BodyId id, const ShapeRef& body) {
-    const Impact<double> impact =
-        any_time_of_impact(shape, {{body.shape, {}}, body.pose, body.pose}, {options.margin});
-    earliest.add({impact, id}, impact.time, id.value);
-  };
-  const Aabb<double> box = padded(carried_box(shape), options.margin);
-  if (is_bounded(box)) {
-    world.store.boxes.tree().search_along(box, shape.end.position - shape.start.position, earliest,
-                                          if_visible(world.store, options.mask, test));
-  } else if (!is_empty(box)) {
-    search_bodies_near(world.store, shape.shape, options.mask, Collector(), test);
-  }
+  sweep_bodies(world.store, shape, options, earliest, [&](const BodyImpact& impact) {
+    earliest.add(impact, impact.time, impact.body.value);
+  });
   return earliest.hit;
+}
+
+std::vector<BodyImpact> world_cast_all(const WorldData& world, const MovingShapeRef& shape,
+                                       const WorldMarginOptions& options) {
+  AllCollector<BodyImpact> found(1);
+  sweep_bodies(world.store, shape, options, found, [&](const BodyImpact& impact) {
+    if (impact.hit) found.add(impact);
+  });
+  std::ranges::sort(found.hits, {},
+                    [](const BodyImpact& impact) { return std::pair(impact.time, impact.body); });
+  return std::move(found.hits);
 }
 
 }  // namespace detail
@@ -88,7 +107,7 @@ BodyRayHit World::raycast(const Ray<double>& ray, const WorldRayOptions& options
   };
   const BodyStore& store = data_->store;
   store.boxes.tree().search_along({ray.origin, ray.origin}, ray.direction, first,
-                                  if_visible(store, options.mask, test));
+                                  if_visible(store, options, test));
   return first.hit;
 }
 

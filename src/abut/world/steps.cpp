@@ -2,6 +2,7 @@
 #include <abut/deform/scene.hpp>
 #include <abut/mesh/deformable/deformable_data.hpp>
 #include <abut/query/ccd/swept_shape.hpp>
+#include <abut/world/body_filter.hpp>
 #include <abut/world/world_data.hpp>
 
 #include <algorithm>
@@ -15,10 +16,10 @@ class StepActors {
  public:
   std::vector<Actor> actors;
 
-  StepActors(const BodyStore& store, std::uint64_t mask)
+  StepActors(const BodyStore& store, const std::vector<bool>& visible)
       : store_(store), actor_at_(store.capacity(), kNoIndex) {
     for (std::int32_t index = 0; std::cmp_less(index, store.capacity()); ++index) {
-      if ((store.traits(index).layer & mask) == 0) continue;
+      if (!visible[index]) continue;
       const Body& body = store.body(index);
       actor_at_[index] = static_cast<std::int32_t>(actors.size());
       actors.push_back({body.shape.ref(), body.pose, body.pose});
@@ -80,7 +81,7 @@ class StepActors {
 BodyProximities World::proximities(double margin, const WorldProximityOptions& options) const {
   detail::require_length(margin, "margin");
   detail::require_length(options.thickness, "thickness");
-  detail::StepActors scene(data_->store, options.mask);
+  detail::StepActors scene(data_->store, detail::visible_bodies(data_->store, options));
   const std::vector<IndexPair> pairs = scene.pairs(margin + options.thickness, options.executor);
   const auto contacts = detail::scene_proximities(
       scene.actors, {.pairs = pairs, .thickness = options.thickness, .executor = options.executor},
@@ -95,7 +96,7 @@ BodyFeatureImpact World::first_impact(const WorldStep& step,
                                       const WorldStepOptions& options) const {
   using detail::Initial;
   detail::require_length(options.thickness, "thickness");
-  detail::StepActors scene(data_->store, options.mask);
+  detail::StepActors scene(data_->store, detail::visible_bodies(data_->store, options));
   for (const BodyMove& move : step.moves) scene.add(move);
   for (const BodyDeformation& deformation : step.deformations)
     scene.add(deformation, options.executor);

@@ -4,6 +4,7 @@ namespace abut {
 
 World::World(const WorldOptions& options) : data_(std::make_unique<detail::WorldData>(options)) {
   detail::require_contact_options(options.margin, options.max_contacts);
+  detail::require_length(options.reuse_distance, "reuse_distance");
 }
 
 World::World(World&&) noexcept = default;

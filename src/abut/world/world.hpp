@@ -17,6 +17,8 @@ BodyDistance world_closest_body(const WorldData& world, const ShapeRef& shape,
                                 const WorldDistanceOptions& options);
 BodyImpact world_cast(const WorldData& world, const MovingShapeRef& shape,
                       const WorldMarginOptions& options);
+std::vector<BodyImpact> world_cast_all(const WorldData& world, const MovingShapeRef& shape,
+                                       const WorldMarginOptions& options);
 
 }  // namespace detail
 
@@ -76,10 +78,13 @@ class World {
 
   /// Some pair that is within the margin.
   std::optional<BodyPair> any_collision(const WorldMarginOptions& options = {}) const;
+  /// Every such pair, in order. It finds no manifolds, and leaves the contacts as they are.
+  std::vector<BodyPair> colliding_pairs(const WorldMarginOptions& options = {}) const;
   /// The pair of least signed distance.
   BodyPairDistance closest_pair(const WorldDistanceOptions& options = {}) const;
 
-  /// Those two answers for each configuration, as if the bodies had been moved there.
+  /// `any_collision` and `closest_pair` for each configuration, as if the bodies had been moved
+  /// there.
   std::vector<std::optional<BodyPair>> any_collision(const Configurations& configurations,
                                                      const WorldMarginOptions& options = {}) const;
   std::vector<BodyPairDistance> closest_pair(const Configurations& configurations,
@@ -113,6 +118,14 @@ class World {
         shape, [&](const auto& ref) { return world_cast(*data_, ref, options); });
   }
 
+  /// The first impact with each body that a `moving` shape touches, earliest first.
+  template <class S>
+    requires detail::ShapeLike<detail::MovedShape<S>>
+  std::vector<BodyImpact> cast_all(const S& shape, const WorldMarginOptions& options = {}) const {
+    return detail::with_moving_ref(
+        shape, [&](const auto& ref) { return world_cast_all(*data_, ref, options); });
+  }
+
   BodyRayHit raycast(const Ray<double>& ray, const WorldRayOptions& options = {}) const;
 
   template <class S>
@@ -137,6 +150,14 @@ class World {
     return detail::collect<BodyImpact>(options.executor, batch.poses.size(), [&](auto i) {
       return cast(detail::item(batch, i), options);
     });
+  }
+
+  template <class S>
+  std::vector<std::vector<BodyImpact>> cast_all(const MovingBatch<S>& batch,
+                                                const WorldMarginOptions& options = {}) const {
+    return detail::collect<std::vector<BodyImpact>>(
+        options.executor, batch.poses.size(),
+        [&](auto i) { return cast_all(detail::item(batch, i), options); });
   }
 
   template <detail::ArrayOf<Ray<double>> Rays>
