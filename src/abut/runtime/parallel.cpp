@@ -1,3 +1,4 @@
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/parallel.hpp>
 
 #include <atomic>
@@ -14,9 +15,12 @@ void parallel_for(Executor* executor, std::size_t count, FunctionRef<void(std::s
   std::atomic<std::size_t> first_failed = count;
   std::exception_ptr failure;
   std::mutex failure_lock;
+  Interrupter* const interrupter = thread_interrupter();
   const auto guarded = [&](std::size_t index) {
     if (index > first_failed.load(std::memory_order_relaxed)) return;
+    const InterruptScope scope(interrupter);
     try {
+      poll_interrupt();
       task(index);
     } catch (...) {
       const std::scoped_lock lock(failure_lock);

@@ -20,6 +20,7 @@ class Pruning {
 
   /// Call it after each test that may have added a hit.
   ABUT_INLINE void follow_bound() {
+    poll_interrupt_at(tests_++);
     limit = collector_.is_done() ? kStop : to_key_(collector_.bound());
   }
 
@@ -35,6 +36,7 @@ class Pruning {
  private:
   const Collector& collector_;
   ToKey to_key_;
+  std::uint64_t tests_ = 0;
 };
 
 /// A search of one tree. `node_keys(volumes)` gives the keys of a node's children, and

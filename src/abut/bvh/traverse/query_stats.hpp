@@ -2,6 +2,7 @@
 #pragma once
 
 #include <abut/bvh/tally.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 namespace abut::detail {
 
@@ -17,8 +18,8 @@ class Counter {
   Counter& operator=(const Counter&) = delete;
   ~Counter() { thread_stats().*kField += 8 * rounds_; }
 
-  /// One more test in 8 lanes.
-  void operator++() const { ++rounds_; }
+  /// One more test in 8 lanes. A long search polls for an interrupt here.
+  void operator++() const { poll_interrupt_at(rounds_++); }
 
  private:
   mutable std::uint64_t rounds_ = 0;
