@@ -78,6 +78,24 @@ inline constexpr double kLeastEllipsoidLength = 1e-17;
 template <class Real>
 inline constexpr Real kPiercingSlack = 64 * kEpsilon<Real>;
 
+// ---- Rays ----
+
+/// A ray kernel answers only for a ray that is this far from grazing the shape and from starting on
+/// it, as a share of the shape's size and distance. The rest are clipped with a touching tolerance.
+inline constexpr double kClearPassage = 0x1p-36;
+
+/// Below this cosine with the normal, a ray runs along a surface, and where it crosses is noise.
+inline constexpr double kLeastRayCosine = 1e-6;
+
+/// A hull's triangle gives a plane for rays only if no vertex is farther above it than this.
+inline constexpr double kHullPlaneError = 0x1p-42;
+
+/// Triangles tie for a ray's hit only if they are this near to it, as a share of its distance.
+inline constexpr double kRayTie = 0x1p-40;
+
+/// In errors of a hit: the step to the side from which tied triangles are seen in their true order.
+inline constexpr double kTieSidestep = 64;
+
 // ---- GJK and EPA ----
 
 /// Iteration on a curved shape stops once its bounds on the distance are this close.

@@ -167,8 +167,12 @@ template <detail::Typed S, class Real = detail::RealFor<S>>
 ABUT_INLINE RayHit<Real> raycast(const S& shape, const Ray<detail::Like<Real>>& ray,
                                  const RaycastOptions& options = {}) {
   using namespace detail;
-  return proxy_raycast(proxy_of<Real>(shape), pose_of<Real>(shape), ray,
-                       static_cast<Real>(options.max_t));
+  const auto max_t = static_cast<Real>(options.max_t);
+  if constexpr (std::is_same_v<S, Bare<S>>) {
+    return proxy_raycast(proxy_of<Real>(shape), ray, max_t);
+  } else {
+    return proxy_raycast(proxy_of<Real>(shape), pose_of<Real>(shape), ray, max_t);
+  }
 }
 
 /// The nearest point of the surface, also from inside.

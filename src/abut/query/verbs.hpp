@@ -31,6 +31,9 @@ auto with_view(const S& shape, const Use& use) {
   }
 }
 
+/// `any_raycast`, with no copy of the pose.
+RayHit<double> checked_raycast(const Shape& shape, const Ray<double>& ray, double max_t);
+
 }  // namespace detail
 
 template <class A, class B>
@@ -89,10 +92,22 @@ RayHit<double> raycast(const S& shape, const Ray<double>& ray, const RaycastOpti
   if constexpr (detail::MeshLike<S>) {
     return detail::with_view(shape,
                              [&](auto view) { return mesh_raycast(view, ray, options.max_t); });
+  } else if constexpr (std::is_same_v<S, Shape>) {
+    return detail::checked_raycast(shape, ray, options.max_t);
   } else {
     return detail::with_ref(shape,
                             [&](const auto& ref) { return any_raycast(ref, ray, options.max_t); });
   }
+}
+
+/// Every place where `ray` crosses or touches the surface, nearest first. Each normal faces the
+/// ray. A shared edge or vertex of a mesh is one crossing, and each child of a compound has its
+/// own.
+template <detail::ShapeLike S>
+std::vector<RayHit<double>> raycast_all(const S& shape, const Ray<double>& ray,
+                                        const RaycastOptions& options = {}) {
+  return detail::with_ref(
+      shape, [&](const auto& ref) { return any_raycast_all(ref, ray, options.max_t); });
 }
 
 template <detail::Dynamic S>

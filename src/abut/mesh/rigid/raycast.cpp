@@ -1,12 +1,29 @@
 #include <abut/mesh/rigid/posed_mesh.hpp>
 #include <abut/mesh/rigid/ray_search.hpp>
+#include <abut/mesh/search/ray_crossings.hpp>
 
 namespace abut::detail {
 namespace {
 
-/// A power of two that brings `length` near 1, so that scaling by it changes no direction.
-double unit_scale(double length) {
-  return length > 1e-6 && length < 1e6 ? 1 : std::ldexp(1.0, -max(std::ilogb(length), -1000));
+ABUT_OUTLINE RayHit<double> break_tie(const TriangleBvh& mesh, const Ray<double>& ray,
+                                      const RayHit<double>& hit) {
+  const auto search = [&](const Ray<double>& along, const Collector& collector, TriangleTest test) {
+    search_triangles(mesh, along, collector, test);
+  };
+  return visible_hit(search, ray, hit);
+}
+
+RayHit<double> first_crossing(const TriangleBvh& mesh, const Ray<double>& ray, double max_t) {
+  ClosestCollector<RayHit<double>> nearest(max_t);
+  double runner_up = kInfinity<double>;
+  search_triangles(mesh, ray, nearest, [&](const Triangle3& triangle, std::int32_t index) {
+    const double t = first_hit(ray, triangle);
+    runner_up = min(runner_up, max(t, nearest.hit.t));
+    if (t <= nearest.bound()) nearest.add(triangle_hit(ray, t, triangle, index), t, index);
+  });
+  const bool may_tie = (runner_up - nearest.hit.t) * max_norm(ray.direction) <=
+                       kRayTie * (mesh.radius + nearest.hit.t * sum_norm(ray.direction));
+  return nearest.hit && may_tie ? break_tie(mesh, ray, nearest.hit) : nearest.hit;
 }
 
 }  // namespace
@@ -23,17 +40,10 @@ RayHit<double> mesh_raycast(MeshView view, const Ray<double>& ray, double max_t)
   const double scale = unit_scale(max_norm(direction));
   const Ray<double> local = {placed.local_point(ray.origin),
                              placed.local_direction(direction * scale)};
-  ClosestCollector<RayHit<double>> nearest(is_point ? 0 : min(max_t / scale, DBL_MAX));
-  search_triangles(placed.mesh, local, nearest, [&](const Triangle3& triangle, std::int32_t index) {
-    const double t = first_hit(local, triangle);
-    if (t <= nearest.bound()) nearest.add({true, t, area_normal(triangle), index}, t, index);
-  });
-  if (!nearest.hit) return {};
-  Point3 normal = nearest.hit.normal;
-  if (normal == Point3{}) normal = local.direction;
-  normal = normal * copy_sign(1.0, -dot(normal, local.direction));
-  return {true, nearest.hit.t * scale, normalized(placed.world_direction(normal)),
-          nearest.hit.triangle};
+  const RayHit<double> hit =
+      first_crossing(placed.mesh, local, is_point ? 0 : min(max_t / scale, DBL_MAX));
+  if (!hit) return {};
+  return {true, hit.t * scale, normalized(placed.world_direction(hit.normal)), hit.triangle};
 }
 
 }  // namespace abut::detail

@@ -4,6 +4,14 @@
 #include <abut/narrow/dispatch/convex.hpp>
 
 namespace abut::detail {
+
+/// The library's ray kernels, for each bounded proxy in `double`, with and without a pose.
+template <class Proxy>
+RayHit<double> compiled_raycast(const Proxy& proxy, const Pose<double>& pose,
+                                const Ray<double>& ray, double max_t);
+template <class Proxy>
+RayHit<double> compiled_raycast(const Proxy& proxy, const Ray<double>& ray, double max_t);
+
 inline namespace ABUT_BACKEND {
 
 template <class Real>
@@ -68,9 +76,10 @@ ABUT_HOST_DEVICE Passage<Real> proxy_passage(const Proxy& proxy, const Pose<Real
           pose.rotation * line.exit_normal};
 }
 
+/// The plain path, which takes every proxy and every ray.
 template <class Proxy, class Real>
-ABUT_HOST_DEVICE RayHit<Real> proxy_raycast(const Proxy& proxy, const Pose<Real>& pose,
-                                            const Ray<Real>& ray, Real max_t) {
+ABUT_HOST_DEVICE RayHit<Real> clipped_raycast(const Proxy& proxy, const Pose<Real>& pose,
+                                              const Ray<Real>& ray, Real max_t) {
   const Passage<Real> line = proxy_passage(proxy, pose, ray.origin, ray.direction);
   if (!line.hit() || line.exit < -line.noise) return {};
   const Vec3<Real> back = -normalized(ray.direction);
@@ -85,6 +94,33 @@ ABUT_HOST_DEVICE RayHit<Real> proxy_raycast(const Proxy& proxy, const Pose<Real>
   const Real t = max(from_inside ? line.exit : line.enter, 0);
   if (t > max_t || t == kInfinity<Real>) return {};
   return {true, t, normalized(from_inside ? -line.exit_normal : line.enter_normal, back)};
+}
+
+template <class Proxy>
+inline constexpr bool kHasRayKernel =
+#ifdef ABUT_PLAIN_KERNELS
+    false;
+#else
+    std::is_same_v<RealOf<Proxy>, double> && !Unbounded<Proxy>;
+#endif
+
+template <class Proxy, class Real>
+ABUT_INLINE RayHit<Real> proxy_raycast(const Proxy& proxy, const Pose<Real>& pose,
+                                       const Ray<Real>& ray, Real max_t) {
+  if constexpr (kHasRayKernel<Proxy>) {
+    return compiled_raycast(proxy, pose, ray, max_t);
+  } else {
+    return clipped_raycast(proxy, pose, ray, max_t);
+  }
+}
+
+template <class Proxy, class Real>
+ABUT_INLINE RayHit<Real> proxy_raycast(const Proxy& proxy, const Ray<Real>& ray, Real max_t) {
+  if constexpr (kHasRayKernel<Proxy>) {
+    return compiled_raycast(proxy, ray, max_t);
+  } else {
+    return clipped_raycast(proxy, Pose<Real>{}, ray, max_t);
+  }
 }
 
 }  // namespace ABUT_BACKEND

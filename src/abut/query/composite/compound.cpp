@@ -73,6 +73,11 @@ void CompoundComposite::search_sweep(const SweptBox& region, const Collector& co
   data_.tree.search(region, collector, test);
 }
 
+RayHit<double> CompoundComposite::raycast(const Pose<double>& pose, const Ray<double>& ray,
+                                          double max_t) const {
+  return Composite::raycast(pose, ray, max_t);
+}
+
 bool CompoundComposite::holds_line() const { return data_.has_line; }
 
 bool CompoundComposite::may_enclose() const { return data_.has_inside; }

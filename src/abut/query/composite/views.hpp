@@ -115,6 +115,9 @@ class CompoundComposite final : public Composite {
   int nesting() const override;
   const void* identity() const override { return &data_; }
 
+  RayHit<double> raycast(const Pose<double>& pose, const Ray<double>& ray,
+                         double max_t) const override;
+
  private:
   const CompoundData& data_;
 };

@@ -111,11 +111,16 @@ std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const Shape
 // One shape and a ray or a point. Here too, only the `any_` verbs check their arguments.
 
 RayHit<double> shape_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t);
+/// Every crossing up to `max_t`, nearest first.
+std::vector<RayHit<double>> shape_raycast_all(const ShapeRef& shape, const Ray<double>& ray,
+                                              double max_t);
 SurfacePoint<double> shape_closest_point(const ShapeRef& shape, const Vec3<double>& point);
 double shape_signed_distance(const ShapeRef& shape, const Vec3<double>& point);
 bool shape_contains(const ShapeRef& shape, const Vec3<double>& point);
 
 RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t);
+std::vector<RayHit<double>> any_raycast_all(const ShapeRef& shape, const Ray<double>& ray,
+                                            double max_t);
 SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point);
 double any_signed_distance(const ShapeRef& shape, const Vec3<double>& point);
 bool any_contains(const ShapeRef& shape, const Vec3<double>& point);

@@ -2,6 +2,8 @@
 
 namespace abut::detail {
 
+struct HullPlanes {};
+
 HullData::HullData(HullSurface given) : surface(std::move(given)) {
   measure();
   Aabb<double> box = {center, center};
@@ -22,6 +24,8 @@ HullData::HullData(HullSurface given) : surface(std::move(given)) {
   corner_starts = polygons.corner_starts.data();
   corners = polygons.corners.data();
 }
+
+HullData::~HullData() = default;
 
 void HullData::measure() {
   const Vec3<double> origin = surface.vertices[0];

@@ -2,7 +2,11 @@
 
 #include <abut/shapes/hull/hull_tables.hpp>
 
+#include <memory>
+
 namespace abut::detail {
+
+struct HullPlanes;
 
 /// A view, and what it points to. Every `HullView` on the host is part of one.
 struct HullData : HullView {
@@ -10,13 +14,15 @@ struct HullData : HullView {
   SupportTable<HullBlock> support;
   SupportTable<HullBlockF32> support_f32;
   FaceTable polygons;
+  /// Null where rays have no planes to go by, as for a flat hull.
+  std::unique_ptr<const HullPlanes> planes;
   double volume = 0;
   double area = 0;
 
   explicit HullData(HullSurface given);
   HullData(const HullData&) = delete;
   HullData& operator=(const HullData&) = delete;
-  ~HullData() = default;
+  ~HullData();
 
  private:
   void measure();

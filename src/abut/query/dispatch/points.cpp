@@ -1,4 +1,4 @@
-// Points and rays against any one shape.
+// Points, and the spans of lines, against any one shape.
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -19,12 +19,6 @@ auto visit_shape(const ShapeRef& shape, const OnProxy& on_proxy, const OnComposi
 
 }  // namespace
 
-RayHit<double> shape_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t) {
-  return visit_shape(
-      shape, [&](const auto& proxy) { return proxy_raycast(proxy, shape.pose, ray, max_t); },
-      [&](const Composite& composite) { return composite.raycast(shape.pose, ray, max_t); });
-}
-
 SurfacePoint<double> shape_closest_point(const ShapeRef& shape, const Vec3<double>& point) {
   return visit_shape(
       shape, [&](const auto& proxy) { return proxy_closest_point(proxy, shape.pose, point); },
@@ -43,14 +37,6 @@ bool shape_contains(const ShapeRef& shape, const Vec3<double>& point) {
         return table_intersects({AnyProxy<double>(Sphere<double>{point}), {}}, shape, 0, nullptr);
       },
       [&](const Composite& composite) { return composite.contains(shape.pose, point); });
-}
-
-RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t) {
-  require_rigid(shape.pose, "the pose");
-  require_coordinates(ray.origin, "the ray's origin");
-  require_coordinates(ray.direction, "the ray's direction");
-  require_cutoff(max_t, "max_t");
-  return shape_raycast(shape, ray, max_t);
 }
 
 SurfacePoint<double> any_closest_point(const ShapeRef& shape, const Vec3<double>& point) {
