@@ -212,6 +212,16 @@ inline constexpr Real kTimeAccuracy = by_precision<Real>(1e-3F, 1e-6);
 /// The share of a step that conservative advancement first gives up, where its root was too late.
 inline constexpr double kFirstRetreat = 1e-4;
 
+/// A cast of polytopes that do not turn stops once its bounds on the way to contact are this close.
+template <class Real>
+inline constexpr Real kLinearCastAccuracy = by_precision<Real>(0x1p-18F, 0x1p-36);
+
+/// With `skip_separating`, shares of the smaller shape's size. A pair that is within the slack of
+/// contact is resting, and may sink until it is that deep. Once deeper, it may sink by the creep.
+template <class Real>
+inline constexpr Real kRestingSlack = by_precision<Real>(1e-4F, 1e-6);
+inline constexpr double kRestingCreep = 1e-9;
+
 /// The rounding of a moving stencil's height along an axis.
 inline constexpr double kStencilHeightError = 4 * DBL_EPSILON;
 
