@@ -30,4 +30,13 @@ std::vector<T> load_npy(const std::string& path, const char* dtype, size_t* rows
   return data;
 }
 
+// Replaces the records of a .npy file with as many others.
+template <class T>
+void overwrite_npy(const std::string& path, const std::vector<T>& data) {
+  const auto bytes = static_cast<std::streamsize>(data.size() * sizeof(T));
+  std::fstream file(path, std::ios::binary | std::ios::in | std::ios::out);
+  file.seekp(-bytes, std::ios::end).write(reinterpret_cast<const char*>(data.data()), bytes);
+  if (!file.flush()) throw std::runtime_error("cannot write " + path);
+}
+
 }  // namespace bench

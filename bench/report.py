@@ -10,9 +10,9 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-Row = dict[str, Any]
+from scene_report import print_scenes
+from timings import Row, nanoseconds, show_time
 
 # These lines time a motion of their own, so they are compared with each other.
 MOTION = ("moving", "warm")
@@ -29,17 +29,6 @@ COUNT_TOLERANCE = 1e-4
 WORLD_TOLERANCE = 1e-2
 # IPC Toolkit stops short of an impact by design. Its step must be at least this share of the time.
 LEAST_STEP_SHARE = 0.5
-
-
-def nanoseconds(row: Row) -> float:
-    return float(row["ns_per_item"] if "ns_per_item" in row else row["ms_per_frame"] * 1e6)
-
-
-def show_time(row: Row) -> str:
-    time = nanoseconds(row)
-    units = ((1e9, "s"), (1e6, "ms"), (1e3, "µs"))
-    scale, unit = next((pair for pair in units if time >= pair[0]), (1, "ns"))
-    return f"{time / scale:.3g} {unit}"
 
 
 def show_time_and_points(row: Row) -> str:
@@ -72,7 +61,8 @@ def rivals(ours: Row, peers: list[Row]) -> list[Row]:
 
 
 def print_ratios(own: list[Row], peers: list[Row]) -> bool:
-    print("| Workload | Query | abut | Fastest peer | Ratio |\n|---|---|---|---|---|")
+    if own:
+        print("| Workload | Query | abut | Fastest peer | Ratio |\n|---|---|---|---|---|")
     confirmed = True
     for row in own:
         query = row["query"] + ("" if row["variant"] == "default" else f" ({row['variant']})")
@@ -152,7 +142,8 @@ def main() -> None:
         sys.exit(__doc__)
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     checks = [row for row in rows if row["workload"].startswith("check_")]
-    rows = [row for row in rows if row not in checks]
+    scenes = [row for row in rows if row["workload"].startswith("scene_")]
+    rows = [row for row in rows if not row["workload"].startswith(("check_", "scene_"))]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
     apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python")
@@ -164,6 +155,7 @@ def main() -> None:
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
     confirmed &= print_choices(own)
+    confirmed &= print_scenes(scenes)
     confirmed &= print_checks(checks)
     sys.exit(0 if confirmed else 1)
 

@@ -42,15 +42,35 @@ struct Mesh {
 };
 
 struct Shape {
-  enum Kind : std::uint8_t { kBox, kSphere, kCapsule, kHull } kind;
+  enum Kind : std::uint8_t {
+    kBox,
+    kSphere,
+    kCapsule,
+    kHull,
+    kCylinder,
+    kCone,
+    kEllipsoid,
+    kCompound,
+    kMesh
+  };
+
+  Kind kind;
   std::array<double, 3> size;
-  Mesh hull;
+  Mesh mesh;  // of a hull too
+  std::vector<Shape> children;
+  std::vector<Pose> child_poses;
+
   Shape(const Run& run, const std::string& prefix) {
     const auto s = run.load<double>(prefix + "shape", "<f8");
     kind = Kind(int(s.at(0)));
     size = {s.at(1), s.at(2), s.at(3)};
-    if (kind == kHull) hull = Mesh(run, prefix);
+    if (kind == kHull || kind == kMesh) mesh = Mesh(run, prefix);
+    if (kind == kCompound) child_poses = run.load<Pose>(prefix + "poses", "<f8");
+    for (size_t i = 0; i < child_poses.size(); ++i)
+      children.emplace_back(run, prefix + std::to_string(i) + "_");
   }
+
+  bool is_convex() const { return kind < kCompound; }
 };
 
 // Converts the poses to a peer's own type ahead of timing.

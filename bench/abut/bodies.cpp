@@ -1,20 +1,6 @@
 #include "driver.hpp"
 
 namespace driver {
-namespace {
-
-abut::Shape to_shape(const bench::Shape& shape) {
-  const auto [x, y, z] = shape.size;
-  switch (shape.kind) {
-    case bench::Shape::kBox: return abut::Box<double>{.half_extents = {x, y, z}};
-    case bench::Shape::kSphere: return abut::Sphere<double>{.radius = x};
-    case bench::Shape::kCapsule: return abut::Capsule<double>::along_z(x, y);
-    case bench::Shape::kHull: break;
-  }
-  return abut::ConvexHull(to_vecs(shape.hull.vertices));
-}
-
-}  // namespace
 
 void broad(const bench::Run& run) {
   const bench::BroadWork work(run);

@@ -71,7 +71,7 @@ void time_primitives(const bench::ConvexWork& work, const char* variant) {
   };
   const auto tetrahedron = [](const bench::Shape& s) {
     abut::Tetrahedron<Real> t;
-    for (int k = 0; k < 4; ++k) t[k] = abut::cast<Real>(to_vec(s.hull.vertices.at(k)));
+    for (int k = 0; k < 4; ++k) t[k] = abut::cast<Real>(to_vec(s.mesh.vertices.at(k)));
     return t;
   };
   const abut::Vec3<Real> a = size(work.a);
@@ -86,7 +86,7 @@ void time_primitives(const bench::ConvexWork& work, const char* variant) {
       return time_calls<Real>(work, variant, abut::Sphere<Real>{.radius = a.x}, box);
     case bench::Shape::kCapsule:
       return time_calls<Real>(work, variant, abut::Capsule<Real>::along_z(a.x, a.y), box);
-    case bench::Shape::kHull: return time_calls<Real>(work, variant, tetrahedron(work.a), box);
+    default: return time_calls<Real>(work, variant, tetrahedron(work.a), box);
   }
 }
 
@@ -94,13 +94,13 @@ void time_primitives(const bench::ConvexWork& work, const char* variant) {
 
 void convex(const bench::Run& run) {
   const bench::ConvexWork work(run);
-  if (work.a.hull.vertices.size() <= 4) {
+  if (work.a.mesh.vertices.size() <= 4) {
     time_primitives<double>(work, "default");
     time_primitives<float>(work, "float");
     return;
   }
-  const abut::ConvexHull a(to_vecs(work.a.hull.vertices));
-  const abut::ConvexHull b(to_vecs(work.b.hull.vertices));
+  const abut::ConvexHull a(to_vecs(work.a.mesh.vertices));
+  const abut::ConvexHull b(to_vecs(work.b.mesh.vertices));
   time_calls<double>(work, "default", a, b);
   time_motion(work, a, b);
 }

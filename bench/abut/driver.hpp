@@ -20,6 +20,9 @@ inline std::vector<Vec3> to_vecs(const std::vector<bench::Point>& points) {
   return converted;
 }
 
+/// A mesh is a surface, as it is to the peers.
+abut::Shape to_shape(const bench::Shape& shape);
+
 /// Times `pass(executor)` by the wall clock, on one thread and on two.
 template <class Pass>
 void time_threads(const bench::Run& run, const std::string& query, size_t count, const Pass& pass) {
@@ -69,6 +72,7 @@ void convex(const bench::Run& run);
 void mesh(const bench::Run& run);
 void resting(const bench::Run& run);
 void rays(const bench::Run& run);
+void scene(const bench::Run& run);
 void points(const bench::Run& run);
 
 }  // namespace driver

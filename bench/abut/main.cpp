@@ -11,5 +11,6 @@ int main(int argc, char** argv) {
                             {"mesh", driver::mesh},
                             {"resting", driver::resting},
                             {"rays", driver::rays},
+                            {"scene", driver::scene},
                             {"points", driver::points}});
 }

@@ -1,4 +1,6 @@
 // Bullet 3.24 (float): convex pairs, mesh pairs (GImpact), broad phase.
+#include "bullet.hpp"
+
 #include <BulletCollision/CollisionDispatch/btBoxBoxDetector.h>
 #include <BulletCollision/CollisionDispatch/btCollisionObjectWrapper.h>
 #include <BulletCollision/CollisionDispatch/btSphereBoxCollisionAlgorithm.h>
@@ -8,42 +10,11 @@
 #include <BulletCollision/NarrowPhaseCollision/btGjkEpaPenetrationDepthSolver.h>
 #include <BulletCollision/NarrowPhaseCollision/btGjkPairDetector.h>
 #include <BulletCollision/NarrowPhaseCollision/btPolyhedralContactClipping.h>
-#include <btBulletCollisionCommon.h>
-
-#include <deque>
-#include <memory>
 
 #include "triangles_cross.hpp"
-#include "workloads.hpp"
 
+namespace bullet {
 namespace {
-using bench::Result;
-using bench::Run;
-
-btVector3 vec(const bench::Point& p) { return {p[0], p[1], p[2]}; }
-
-btTransform to_pose(const bench::Pose& p) {
-  const auto& m = p.m;
-  return btTransform(
-      btMatrix3x3(m[0][0], m[0][1], m[0][2], m[1][0], m[1][1], m[1][2], m[2][0], m[2][1], m[2][2]),
-      btVector3(m[0][3], m[1][3], m[2][3]));
-}
-
-// Polyhedra get margin 0, so that they are the same shapes as the other peers'.
-std::unique_ptr<btConvexShape> make_shape(const bench::Shape& s, bool with_faces = true) {
-  const auto [x, y, z] = s.size;
-  if (s.kind == bench::Shape::kSphere) return std::make_unique<btSphereShape>(x);
-  if (s.kind == bench::Shape::kCapsule) return std::make_unique<btCapsuleShapeZ>(x, 2 * y);
-  std::unique_ptr<btPolyhedralConvexShape> shape;
-  if (s.kind == bench::Shape::kBox)
-    shape = std::make_unique<btBoxShape>(btVector3(x, y, z));
-  else
-    shape = std::make_unique<btConvexHullShape>(s.hull.vertices[0].data(), s.hull.vertices.size(),
-                                                sizeof(bench::Point));
-  shape->setMargin(0);
-  if (with_faces) shape->initializePolyhedralFeatures();
-  return shape;
-}
 
 struct Contacts : btDiscreteCollisionDetectorInterface::Result {
   btScalar distance = BT_LARGE_FLOAT;
@@ -63,7 +34,7 @@ struct Contacts : btDiscreteCollisionDetectorInterface::Result {
 void convex(const Run& run) {
   const bench::ConvexWork work(run);
   const auto poses = bench::load_poses(run, to_pose);
-  const auto a = make_shape(work.a), b = make_shape(work.b);
+  const auto a = make_convex(work.a), b = make_convex(work.b);
   const auto detect = [&](btDiscreteCollisionDetectorInterface& detector, size_t i, float reach) {
     btDiscreteCollisionDetectorInterface::ClosestPointInput input;
     input.m_transformA = poses[i][0], input.m_transformB = poses[i][1];
@@ -241,30 +212,16 @@ void world(const Run& run) {
   const bench::WorldWork work(run);
   std::vector<btTransform> poses(work.poses.size());
   std::ranges::transform(work.poses, poses.begin(), to_pose);
-  struct Scene {
-    std::vector<std::unique_ptr<btConvexShape>> shapes;
-    std::deque<btCollisionObject> objects;
-    btDefaultCollisionConfiguration configuration;
-    btCollisionDispatcher dispatcher{&configuration};
-    btDbvtBroadphase phase;
-    btCollisionWorld world{&dispatcher, &phase, &configuration};
-
-    // Otherwise the removal of each object scans every pair.
-    ~Scene() {
-      auto& pairs = phase.getOverlappingPairCache()->getOverlappingPairArray();
-      for (int k = 0; k < pairs.size(); ++k)
-        phase.getOverlappingPairCache()->cleanOverlappingPair(pairs[k], &dispatcher);
-      pairs.clear();
-    }
-  };
-  std::unique_ptr<Scene> scene;
+  std::vector<std::unique_ptr<btConvexShape>> shapes;
+  std::unique_ptr<World> scene;
   for (const bool clipped : {false, true}) {
     const auto reset = [&] {
-      scene = std::make_unique<Scene>();
-      for (const auto& shape : work.shapes) scene->shapes.push_back(make_shape(shape, clipped));
+      scene = std::make_unique<World>();
+      shapes.clear();
+      for (const auto& shape : work.shapes) shapes.push_back(make_convex(shape, clipped));
       for (size_t i = 0; i < work.n; ++i) {
         btCollisionObject& object = scene->objects.emplace_back();
-        object.setCollisionShape(scene->shapes[work.shape_of(i)].get());
+        object.setCollisionShape(shapes[work.shape_of(i)].get());
         object.setCollisionFlags(0);
         object.setWorldTransform(poses[i]);
         scene->world.addCollisionObject(&object);
@@ -287,10 +244,13 @@ void world(const Run& run) {
     });
   }
 }
+
 }  // namespace
+}  // namespace bullet
 
 int main(int argc, char** argv) {
+  using namespace bullet;
   return bench::run_driver(
       argc, argv, "bullet",
-      {{"convex", convex}, {"mesh", mesh}, {"broad", broad}, {"world", world}});
+      {{"convex", convex}, {"mesh", mesh}, {"broad", broad}, {"world", world}, {"scene", scene}});
 }

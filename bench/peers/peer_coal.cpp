@@ -1,52 +1,14 @@
 // Coal 3 (double): convex pairs, mesh pairs, broad phase.
-#include <coal/BVH/BVH_model.h>
+#include "coal.hpp"
+
 #include <coal/broadphase/broadphase_SaP.h>
 #include <coal/broadphase/broadphase_dynamic_AABB_tree.h>
 #include <coal/broadphase/broadphase_dynamic_AABB_tree_array.h>
-#include <coal/collision.h>
-#include <coal/contact_patch.h>
-#include <coal/distance.h>
-#include <coal/shape/convex.h>
 
 #include "fcl_family_broad.hpp"
-#include "workloads.hpp"
 
+namespace coal_driver {
 namespace {
-using bench::Result;
-using bench::Run;
-
-coal::Transform3s to_pose(const bench::Pose& p) {
-  const Eigen::Map<const Eigen::Matrix<double, 3, 4, Eigen::RowMajor>> m(&p.m[0][0]);
-  return {coal::Matrix3s(m.leftCols<3>()), coal::Vec3s(m.col(3))};
-}
-
-std::vector<coal::Vec3s> points(const bench::Mesh& mesh) {
-  std::vector<coal::Vec3s> out;
-  out.reserve(mesh.vertices.size());
-  for (auto& v : mesh.vertices) out.emplace_back(v[0], v[1], v[2]);
-  return out;
-}
-
-std::vector<coal::Triangle> triangles(const bench::Mesh& mesh) {
-  std::vector<coal::Triangle> out;
-  out.reserve(mesh.faces.size());
-  for (auto& f : mesh.faces) out.emplace_back(f[0], f[1], f[2]);
-  return out;
-}
-
-std::shared_ptr<coal::CollisionGeometry> make_shape(const bench::Shape& s) {
-  const auto [x, y, z] = s.size;
-  switch (s.kind) {
-    case bench::Shape::kBox: return std::make_shared<coal::Box>(2 * x, 2 * y, 2 * z);
-    case bench::Shape::kSphere: return std::make_shared<coal::Sphere>(x);
-    case bench::Shape::kCapsule: return std::make_shared<coal::Capsule>(x, 2 * y);
-    default: {  // Qhull's route also builds the neighbours and the warm starts for hill climbing.
-      auto p = std::make_shared<std::vector<coal::Vec3s>>(points(s.hull));
-      return std::shared_ptr<coal::ConvexBase>(
-          coal::ConvexBase::convexHull(p, unsigned(p->size()), true, "Qt"));
-    }
-  }
-}
 
 void convex(const Run& run) {
   const bench::ConvexWork work(run);
@@ -91,14 +53,6 @@ void convex(const Run& run) {
       return Result{true, depth(), long(patches.getContactPatch(0).size())};
     });
   }
-}
-
-auto make_model(const bench::Mesh& mesh) {
-  auto model = std::make_unique<coal::BVHModel<coal::OBBRSS>>();
-  model->beginModel(mesh.faces.size(), mesh.vertices.size());
-  model->addSubModel(points(mesh), triangles(mesh));
-  model->endModel();
-  return model;
 }
 
 void mesh(const Run& run) {
@@ -167,9 +121,12 @@ void broad(const Run& run) {
     bench::time_manager<Api, Tree>(run, work, "tree_moved_only", true);
   if (work.n <= 10000) bench::time_manager<Api, coal::SaPCollisionManager>(run, work, "sap", false);
 }
+
 }  // namespace
+}  // namespace coal_driver
 
 int main(int argc, char** argv) {
-  return bench::run_driver(argc, argv, "coal",
-                           {{"convex", convex}, {"mesh", mesh}, {"broad", broad}});
+  using namespace coal_driver;
+  return bench::run_driver(
+      argc, argv, "coal", {{"convex", convex}, {"mesh", mesh}, {"broad", broad}, {"scene", scene}});
 }

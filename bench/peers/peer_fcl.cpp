@@ -32,10 +32,10 @@ std::shared_ptr<fcl::CollisionGeometryd> make_shape(const bench::Shape& s) {
     case bench::Shape::kCapsule: return std::make_shared<fcl::Capsuled>(x, 2 * y);
     default: {  // With valid faces FCL hill-climbs on large hulls.
       auto faces = std::make_shared<std::vector<int>>();
-      for (auto& f : s.hull.faces) faces->insert(faces->end(), {3, f[0], f[1], f[2]});
+      for (auto& f : s.mesh.faces) faces->insert(faces->end(), {3, f[0], f[1], f[2]});
       auto vertices = std::make_shared<std::vector<fcl::Vector3d>>(
-          points(s.hull.vertices.data(), s.hull.vertices.size()));
-      return std::make_shared<fcl::Convexd>(vertices, s.hull.faces.size(), faces, true);
+          points(s.mesh.vertices.data(), s.mesh.vertices.size()));
+      return std::make_shared<fcl::Convexd>(vertices, s.mesh.faces.size(), faces, true);
     }
   }
 }

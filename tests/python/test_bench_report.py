@@ -1,9 +1,11 @@
 """The benchmark's tables, made from lines like those that its drivers print."""
 
 import json
+import re
 import subprocess
 import sys
 
+import pytest
 from conftest import ROOT
 
 
@@ -62,3 +64,73 @@ def test_a_check_is_held_against_its_own_right_answers(tmp_path):
     assert done.returncode == 0, done.stderr
     assert "| check_hut | contacts | other, quick | 250 ns | 2.5× | 3 | 0 |" in done.stdout
     assert report(tmp_path, check("abut", 100, 1), check("other", 250, 0)).returncode == 1
+
+
+def scene(workload, query, peer, nanoseconds, variant="default", hits="10" * 100, values=None):
+    return {
+        "peer": peer,
+        "variant": variant,
+        "workload": f"scene_{workload}",
+        "query": query,
+        "ns_per_item": nanoseconds,
+        "hits": hits,
+        "values": values or [0.5] * len(hits),
+    }
+
+
+def test_scenes_are_summed_up_by_group_and_solids_apart(tmp_path):
+    done = report(
+        tmp_path,
+        scene("ray_box", "ray", "abut", 30),
+        scene("ray_box", "ray", "abut", 20, "typed"),
+        scene("ray_box", "ray", "jolt", 10),
+        scene("ray_capsule", "ray", "abut", 10),
+        scene("ray_capsule", "ray", "jolt", 80),
+        scene("ray_capsule", "ray", "bullet", 900),
+        scene("pair_scan_box", "boolean", "abut", 100),
+        scene("pair_scan_box", "boolean", "abut", 200, "solid"),
+        scene("pair_scan_box", "boolean", "coal", 1600),
+    )
+    assert done.returncode == 0, done.stderr
+    assert [line for line in done.stdout.splitlines() if re.search(r"\d×.*[%×] \|$", line)] == [
+        "| ray_box | ray | 20 ns (30 ns as `Shape`) | jolt 10 ns | 0.5× | 100.0% |",
+        "| ray_capsule | ray | 10 ns | jolt 80 ns | 8× | 100.0% |",
+        "| pair_scan_box | boolean | 100 ns | coal 1.6 µs | 16× | 100.0% |",
+        "| pair_scan_box | boolean (solid) | 200 ns | coal 1.6 µs | 8× | 100.0% |",
+        "| Ray on a box, capsule or cylinder | 2 | 1 | 0.5× | 2× |",
+        "| All rows, with those in no group | 3 | 1 | 0.5× | 4× |",
+        "| The scan's rows again, as a solid | 1 | 0 | 8× | 8× |",
+    ]
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"hits": "01" * 100},  # the totals are the same
+        {"values": [0.49, 0.51] * 100},
+        {"hits": "000000" + "10" * 97},
+    ],
+)
+@pytest.mark.parametrize("variant", ["typed", "solid"])
+def test_each_item_of_each_variant_of_a_scene_is_checked(tmp_path, fault, variant):
+    right = [scene("ray_box", "ray", "abut", 10), scene("ray_box", "ray", "jolt", 20)]
+    done = report(tmp_path, *right, scene("ray_box", "ray", "abut", 50, variant, **fault))
+    assert done.returncode == 1
+    assert "NONE AGREES" in done.stdout
+
+
+def test_a_scene_that_only_one_side_ran_fails_the_run(tmp_path):
+    for peer in ("abut", "jolt"):
+        assert report(tmp_path, scene("ray_box", "ray", peer, 10)).returncode == 1
+
+
+def test_a_rough_peer_is_a_rival_and_a_wrong_one_is_not(tmp_path):
+    done = report(
+        tmp_path,
+        scene("ray_box", "ray", "abut", 10),
+        scene("ray_box", "ray", "exact", 90),
+        scene("ray_box", "ray", "rough", 30, values=[0.6] * 200),
+        scene("ray_box", "ray", "wrong", 1, hits="0" * 200),
+    )
+    assert done.returncode == 0, done.stderr
+    assert "| rough 30 ns | 3× |" in done.stdout

@@ -1,0 +1,1 @@
+"""The generators of the workloads. make_workloads.py describes their files."""
