@@ -10,6 +10,7 @@ endfunction()
 add_example(meshes "gap: 0.3\nlowered by 1, it hits: true")
 add_example(cloth "frames that intersect: 0\nthe cloth fell, draped and folded")
 add_example(own_threads "on 3 threads: 99 contacts began\nafter the move: 1 ended")
+add_example(character "reached 6 of 6 goals")
 add_example(stack "the stack stands")
 add_example(settling "every scene ended as it should")
 

@@ -32,7 +32,9 @@ __global__ void in_double(const abut::Pose<double>* poses, abut::Manifold<double
   out[0] = contact(box, at(Sphere<double>{.radius = p.x}, *poses));
   out[1] = contact(box, at(box, *poses));
   sums[2] = vertex_face_impact({p, -p, {}, {1, 0, 0}, -p, p, {}, {0, 1, 0}}).time;
-  sums[1] = time_of_impact(moving(box, poses[0], poses[1]), tetrahedron).time;
+  sums[1] =
+      time_of_impact(moving(box, poses[0], poses[1]), tetrahedron, {.skip_separating = p.x > 0})
+          .time;
   sums[0] = distance(tetrahedron, at(box, *poses)).distance + volume(tetrahedron) +
             circumcenter(tetrahedron).x + probe(tetrahedron, p) +
             crossing(Line<double>{p, p}, Triangle<double>{p, -p}).t;

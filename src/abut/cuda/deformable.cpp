@@ -68,6 +68,7 @@ struct Deformable::State {
   gpu::ElementTree edges = {};
   gpu::PairLister lister = {};
   DeviceArray<std::uint64_t> earliest = {};
+  DeviceArray<std::uint64_t> depths = {};
   gpu::Collector<FeatureImpact> leaders = {};
   gpu::Collector<FeatureImpact> winners = {};
 
@@ -125,15 +126,25 @@ FeatureImpact Deformable::first_impact(DeviceSpan<const Vec3<double>> next_verti
   const gpu::MortonView& faces = s.faces.fit(sweep, s.algorithms, s.stream);
   const gpu::MortonView& edges = s.edges.fit(sweep, s.algorithms, s.stream);
   s.earliest.upload(std::array{std::bit_cast<std::uint64_t>(1.0)}, s.stream);
+  const auto run = [&](const auto& race) {
+    using Race = std::remove_cvref_t<decltype(race)>;
+    gpu::launch(
+        s.used_vertices.size(),
+        gpu::VertexAgainstFaces<Race>{race, s.used_vertices.data(), faces, s.faces.elements.data()},
+        s.stream);
+    gpu::launch(edges.count, gpu::EdgeAgainstEdges<Race>{race, edges, s.edges.elements.data()},
+                s.stream);
+  };
+  const bool skips_separating = options.skip_separating && !options.skip_initial;
+  if (skips_separating) {
+    s.depths.reset(s.vertices.size());
+    gpu::fill(s.depths.data(), 0, s.depths.size() * sizeof(std::uint64_t), s.stream);
+    run(gpu::DepthRace{sweep, s.depths.data()});
+  }
+  const std::uint64_t* const depths = skips_separating ? s.depths.data() : nullptr;
   const DeviceSpan<FeatureImpact> leaders =
       s.leaders.collect(limits::kFeaturePairs, s.stream, [&](const Sink& sink) {
-        const gpu::ImpactRace race = {sweep, options.skip_initial, s.earliest.data(), sink};
-        gpu::launch(
-            s.used_vertices.size(),
-            gpu::VertexAgainstFaces{race, s.used_vertices.data(), faces, s.faces.elements.data()},
-            s.stream);
-        gpu::launch(edges.count, gpu::EdgeAgainstEdges{race, edges, s.edges.elements.data()},
-                    s.stream);
+        run(gpu::ImpactRace{sweep, options.skip_initial, depths, s.earliest.data(), sink});
       });
   const auto keep_earliest = [&](const Sink& sink) {
     gpu::launch(leaders.size, gpu::KeepEarliest{leaders.data, s.earliest.data(), sink}, s.stream);

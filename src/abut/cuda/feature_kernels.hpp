@@ -60,10 +60,29 @@ struct SelfIntersects {
   }
 };
 
+/// Finds the greatest `resting_depth` at each vertex.
+struct DepthRace {
+  Sweep sweep;
+  /// The bits of each depth, which order as it does.
+  std::uint64_t* depths;
+
+  ABUT_OUTLINE bool enter(FeatureKind kind, const std::int32_t (&vertices)[4]) const {
+    Point3 start[4];
+    for (int k = 0; k < 4; ++k) start[k] = sweep.start[vertices[k]];
+    const auto depth =
+        ::cuda::std::bit_cast<std::uint64_t>(resting_depth(kind, start, sweep.thickness));
+    for (int k = 0; k < 4 && depth != 0; ++k)
+      Atomic<std::uint64_t>(depths[vertices[k]]).fetch_max(depth, ABUT_RELAXED);
+    return true;
+  }
+};
+
 /// Passes on each impact that is the earliest so far, or as early.
 struct ImpactRace {
   Sweep sweep;
   bool skip_initial;
+  /// What a `DepthRace` found, or null without `skip_separating`.
+  const std::uint64_t* depths;
   /// The bits of the earliest time, which order as it does.
   std::uint64_t* earliest;
   Sink<FeatureImpact> sink;
@@ -78,6 +97,12 @@ struct ImpactRace {
     const Atomic<std::uint64_t> best(*earliest);
     FeatureImpact impact = feature_impact(kind, start, end, sweep.thickness,
                                           ::cuda::std::bit_cast<double>(best.load(ABUT_RELAXED)));
+    if (impact.hit && depths != nullptr) {
+      std::uint64_t depth = 0;
+      for (const std::int32_t vertex : vertices) depth = max(depth, depths[vertex]);
+      impact = unless_separating(impact, start, end, sweep.thickness,
+                                 ::cuda::std::bit_cast<double>(depth));
+    }
     if (!impact.hit || (skip_initial && impact.time == 0 && impact.converged)) return true;
     const auto time = ::cuda::std::bit_cast<std::uint64_t>(impact.time);
     for (int k = 0; k < 4; ++k) impact.vertices[k] = vertices[k];
@@ -85,8 +110,9 @@ struct ImpactRace {
   }
 };
 
+template <class Race>
 struct VertexAgainstFaces {
-  ImpactRace race;
+  Race race;
   const Element* vertices;
   MortonView tree;
   const Element* faces;
@@ -103,8 +129,9 @@ struct VertexAgainstFaces {
   }
 };
 
+template <class Race>
 struct EdgeAgainstEdges {
-  ImpactRace race;
+  Race race;
   MortonView tree;
   /// In order of their corners.
   const Element* edges;

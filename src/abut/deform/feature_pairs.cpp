@@ -15,6 +15,11 @@ struct Candidate {
   double earliest;
   Point3 start[4];
   Point3 end[4];
+
+  /// The actor that the vertex in `slot` belongs to.
+  std::int32_t actor_of(int slot) const {
+    return slot < (kind == FeatureKind::kVertexFace ? 1 : 2) ? actors.a : actors.b;
+  }
 };
 
 /// One tree of features against another. It calls `test(candidate)`.
@@ -138,12 +143,36 @@ void search_features(const FeatureTrees<Volume>& a, const FeatureTrees<Volume>& 
 
 }  // namespace
 
+void find_resting_depths(const FeatureTrees<MovingBox>& a, const FeatureTrees<MovingBox>& b,
+                         IndexPair actors, const SceneRequest& request, RestingDepths& depths) {
+  depths[actors.a].resize(a.body.vertices.size());
+  depths[actors.b].resize(b.body.vertices.size());
+  std::mutex writing;
+  search_features(a, b, actors, FeatureCollector(false, 0), request.executor,
+                  [&](const Candidate& pair) {
+                    const double depth =
+                        resting_depth(pair.kind, pair.start, pair.thickness + request.thickness);
+                    if (depth == 0) return;
+                    const std::scoped_lock lock(writing);
+                    for (int k = 0; k < 4; ++k) {
+                      double& deepest = depths[pair.actor_of(k)][pair.vertices[k]];
+                      deepest = max(deepest, depth);
+                    }
+                  });
+}
+
 void find_feature_impacts(const FeatureTrees<MovingBox>& a, const FeatureTrees<MovingBox>& b,
-                          IndexPair actors, const SceneRequest& request, FeatureCollector& out) {
+                          IndexPair actors, const SceneRequest& request,
+                          const RestingDepths& depths, FeatureCollector& out) {
   search_features(a, b, actors, out, request.executor, [&](const Candidate& pair) {
     FeatureImpact impact = feature_impact(pair.kind, pair.start, pair.end,
                                           pair.thickness + request.thickness, out.limit());
-    if (impact.time == 0 && impact.converged && request.initial != Initial::kReport) {
+    if (impact.hit && request.initial == Initial::kSkipSeparating) {
+      double depth = 0;
+      for (int k = 0; k < 4; ++k) depth = max(depth, depths[pair.actor_of(k)][pair.vertices[k]]);
+      impact = unless_separating(impact, pair.start, pair.end, pair.thickness + request.thickness,
+                                 depth);
+    } else if (impact.time == 0 && impact.converged && request.initial != Initial::kReport) {
       if (request.initial == Initial::kSkip) return;
       const double core_gap = norm(nearest_in(pair.kind, Stencil::of(pair.kind, pair.start)).point);
       impact = feature_impact(pair.kind, pair.start, pair.end, core_gap / 2, out.limit());

@@ -1,10 +1,12 @@
 #include <abut/deform/rigid_pairs.hpp>
 #include <abut/narrow/triangle/filter.hpp>
-#include <abut/query/ccd/swept_shape.hpp>
+#include <abut/query/ccd/resting.hpp>
 #include <abut/query/composite/facets.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
+
+#include <map>
 
 namespace abut::detail {
 namespace {
@@ -20,6 +22,14 @@ struct DeformingTriangle {
         velocity{to.a - from.a, to.b - from.b, to.c - from.c},
         noise(kNoise<double> * (sum_norm(from.a) + bounding_radius(from) + sum_norm(velocity.a) +
                                 bounding_radius(velocity))) {}
+
+  const DeformingTriangle& mover() const { return *this; }
+  static bool turns() { return true; }
+
+  static Distance<double> distance(const Triangle<double>& now, const ShapeRef& other,
+                                   Cache& cache) {
+    return table_distance({AnyProxy<double>(now), {}}, other, kInfinity<double>, &cache);
+  }
 
   Triangle<double> at(double time) const {
     return {start.a + velocity.a * time, start.b + velocity.b * time, start.c + velocity.c * time};
@@ -117,70 +127,142 @@ double greatest_displacement(const Motion<double>& motion, const Box<double>& bo
 }
 
 FirstContact<double> deforming_first_contact(const DeformingTriangle& element,
-                                             const ShapeRef& piece, const Motion<double>& motion,
-                                             double thickness, Initial initial) {
-  const AnyShape proxy = transformed(piece.proxy(), piece.pose);
-  Cache cache;
-  const auto measure = [&](const Triangle<double>& now, const Pose<double>& pose) {
-    return table_distance({AnyProxy<double>(now), {}}, {proxy, pose}, kInfinity<double>, &cache);
+                                             const SweptShape& piece, const RestingQuery& query,
+                                             Initial initial) {
+  const auto cast = [&](const SweptShape& ground) {
+    return advance(element, ground, {0, 1, query.margin});
   };
-  const Mover mover(std::get<0>(proxy), motion);
-  FirstContact<double> contact =
-      conservative_advancement(element, mover, thickness, 0.0, 1.0, measure);
-  if (contact.time > 0 || !contact.converged || initial == Initial::kReport) return contact;
+  FirstContact<double> contact = cast(piece);
+  if (!contact.hit() || initial == Initial::kReport) return contact;
+  if (initial == Initial::kSkipSeparating)
+    return RestingPair(element, piece, query).judge(contact, cast);
+  if (contact.time > 0 || !contact.converged) return contact;
   if (initial == Initial::kSkip || contact.gap.distance <= 0) return {};
-  contact = conservative_advancement(element, mover, contact.gap.distance / 2, 0.0, 1.0, measure);
+  contact = advance(element, piece, {0, 1, contact.gap.distance / 2});
   return contact.time > 0 ? contact : FirstContact<double>{};
 }
+
+/// The elements of a deformable against a rigid actor. Places are from the deformable's centre.
+class RigidSweep {
+ public:
+  RigidSweep(const FeatureTrees<MovingBox>& body, const Actor& rigid, const SceneRequest& request)
+      : body_(body),
+        data_(body.body),
+        rigid_(rigid),
+        request_(request),
+        motion_(rigid.start, rigid.end, data_.center),
+        to_local_(inverse(motion_.start)),
+        size_(min(data_.radius, resting_size(rigid.shape))) {}
+
+  /// Calls `visit(corners)`, from any thread, with each element that may touch the actor.
+  template <class Visit>
+  void for_elements(const Visit& visit) const {
+    const MovingBox<double> whole = get_lane<double>(body_.faces.root().node->volumes, 0);
+    const Box<double> swept = as_box(merge(whole.start, whole.end));
+    const double displacement = greatest_displacement(motion_, swept);
+    const auto [box, radius] = box_around(rigid_.at_start(), swept.center + data_.center,
+                                          norm(swept.half_extents) + displacement);
+    features_near(body_.faces, data_, box, radius + displacement + request_.thickness,
+                  request_.executor, visit);
+  }
+
+  /// Finds where the body rests on the actor. The rests are added in the order of the elements, so
+  /// that the threads make no difference.
+  void gather_rests() {
+    std::mutex adding;
+    std::map<Corners, Rests> found;
+    for_elements([&](const Corners& corners) {
+      const DeformingTriangle element = element_of(corners);
+      Rests own;
+      const RestingQuery query = query_for(corners);
+      for_pieces(element, query.margin,
+                 [&](const SweptShape& piece) { RestingPair(element, piece, query).gather(own); });
+      if (own.begin() == own.end()) return;
+      const std::scoped_lock lock(adding);
+      found[corners] = std::move(own);
+    });
+    for (const auto& [corners, own] : found) {
+      for (const Rest& rest : own) rests_.add(rest);
+    }
+  }
+
+  FeatureImpact first_impact(const Corners& corners) const {
+    const DeformingTriangle element = element_of(corners);
+    const RestingQuery query = query_for(corners);
+    FirstContact<double> first;
+    for_pieces(element, query.margin, [&](const SweptShape& piece) {
+      const FirstContact<double> contact =
+          deforming_first_contact(element, piece, query, request_.initial);
+      if (contact.time < first.time) first = contact;
+    });
+    if (first.time > 0 && starts_inside(corners)) {
+      const Vec3<double>& point = element.start.a;
+      first = {0, {0, point, point, normalized(point - motion_.start.position)}};
+    }
+    if (!first.hit()) return {};
+    FeatureImpact features = {.hit = true,
+                              .time = first.time,
+                              .normal = first.gap.normal,
+                              .point = first.gap.point_b + data_.center,
+                              .converged = first.converged};
+    locate(features, corners, element.at(first.time), first.gap.point_a);
+    return features;
+  }
+
+ private:
+  DeformingTriangle element_of(const Corners& corners) const {
+    const Triangle<double> end = {body_.next[corners[0]], body_.next[corners[1]],
+                                  body_.next[corners[2]]};
+    return {shifted(data_.triangle(corners), -data_.center), shifted(end, -data_.center)};
+  }
+
+  RestingQuery query_for(const Corners& corners) const {
+    return {motion_, data_.topology->thickness(corners) + request_.thickness, size_, rests_};
+  }
+
+  template <class Visit>
+  void for_pieces(const DeformingTriangle& element, double thickness, const Visit& visit) const {
+    const Box<double> path = as_box(merge(bounds(element.start), bounds(element.at(1))));
+    const double reach = thickness + element.noise + greatest_displacement(motion_, path);
+    convex_pieces_in(rigid_.shape, {transformed(path, to_local_), reach},
+                     [&](const ShapeRef& piece) { visit(SweptShape{piece, motion_}); });
+  }
+
+  /// Whether the element counts because its first vertex is inside the actor. With
+  /// `skip_separating`, the step must also leave that vertex deeper.
+  bool starts_inside(const Corners& corners) const {
+    const Vec3<double>& vertex = data_.vertices[corners[0]];
+    const ShapeRef shape = rigid_.at_start();
+    if (request_.initial == Initial::kReport) return shape_contains(shape, vertex);
+    if (request_.initial != Initial::kSkipSeparating || !may_enclose(shape) ||
+        !shape_contains(shape, vertex))
+      return false;
+    const ShapeRef last = {shape.shape, rigid_.end * rigid_.shape.pose};
+    const RestLevels<double> levels(shape_signed_distance(shape, vertex), 0, size_,
+                                    kDoubleSlack * sum_norm(vertex));
+    return shape_signed_distance(last, body_.next[corners[0]]) < levels.deepest;
+  }
+
+  const FeatureTrees<MovingBox>& body_;
+  const DeformableData& data_;
+  const Actor& rigid_;
+  const SceneRequest& request_;
+  Motion<double> motion_;
+  Pose<double> to_local_;
+  double size_;
+  Rests rests_;
+};
 
 }  // namespace
 
 void find_rigid_impacts(const FeatureTrees<MovingBox>& body, const Actor& rigid, IndexPair actors,
                         const SceneRequest& request, FeatureCollector& out) {
-  const DeformableData& data = body.body;
   if (body.faces.empty()) return;
-  const Vec3<double>& origin = data.center;
-  const Motion<double> motion(rigid.start, rigid.end, origin);
-  const Pose<double> to_local = inverse(motion.start);
-  const MovingBox<double> whole = get_lane<double>(body.faces.root().node->volumes, 0);
-  const Box<double> swept = as_box(merge(whole.start, whole.end));
-  const double displacement = greatest_displacement(motion, swept);
-  const auto [box, radius] =
-      box_around(rigid.at_start(), swept.center + origin, norm(swept.half_extents) + displacement);
-
-  features_near(body.faces, data, box, radius + displacement + request.thickness, request.executor,
-                [&](const Corners& corners) {
-                  const Triangle<double> end = {body.next[corners[0]], body.next[corners[1]],
-                                                body.next[corners[2]]};
-                  const DeformingTriangle element(shifted(data.triangle(corners), -origin),
-                                                  shifted(end, -origin));
-                  const Box<double> path =
-                      as_box(merge(bounds(element.start), bounds(shifted(end, -origin))));
-                  const double thickness = data.topology->thickness(corners) + request.thickness;
-                  FirstContact<double> first;
-                  convex_pieces_in(rigid.shape,
-                                   {transformed(path, to_local),
-                                    thickness + greatest_displacement(motion, path)},
-                                   [&](const ShapeRef& piece) {
-                                     const FirstContact<double> contact = deforming_first_contact(
-                                         element, piece, motion, thickness, request.initial);
-                                     if (contact.time < first.time) first = contact;
-                                   });
-                  if (first.time > 0 && request.initial == Initial::kReport &&
-                      shape_contains(rigid.at_start(), data.vertices[corners[0]])) {
-                    first = {0,
-                             {0, element.start.a, element.start.a,
-                              normalized(element.start.a - motion.start.position)}};
-                  }
-                  if (!first.hit()) return;
-                  FeatureImpact features = {.hit = true,
-                                            .time = first.time,
-                                            .normal = first.gap.normal,
-                                            .point = first.gap.point_b + origin,
-                                            .converged = first.converged};
-                  locate(features, corners, element.at(first.time), first.gap.point_a);
-                  out.add({actors, features});
-                });
+  RigidSweep sweep(body, rigid, request);
+  if (request.initial == Initial::kSkipSeparating) sweep.gather_rests();
+  sweep.for_elements([&](const Corners& corners) {
+    if (const FeatureImpact impact = sweep.first_impact(corners)) out.add({actors, impact});
+  });
 }
 
 void find_rigid_proximities(const FeatureTrees<Aabb>& body, const Actor& rigid, IndexPair actors,

@@ -1,6 +1,6 @@
 #include <abut/deform/feature_pairs.hpp>
 #include <abut/deform/rigid_pairs.hpp>
-#include <abut/query/impact.hpp>
+#include <abut/query/ccd/resting.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -50,6 +50,55 @@ std::vector<IndexPair> for_soft_pairs(std::span<const Actor> actors, const Scene
   return rigid;
 }
 
+/// The impacts of pairs of rigid actors. With `skip_separating`, an actor's rests on all those that
+/// stay still hold for each of them, so that it slides across their seams.
+class RigidImpacts {
+ public:
+  RigidImpacts(std::span<const Actor> actors, std::span<const IndexPair> pairs,
+               const SceneRequest& request)
+      : actors_(actors), request_(request) {
+    if (request.initial != Initial::kSkipSeparating) return;
+    rests_.resize(actors.size());
+    for (const auto [a, b] : pairs) {
+      if (is_still(a) == is_still(b)) continue;
+      const IndexPair pair = is_still(b) ? IndexPair{a, b} : IndexPair{b, a};
+      gather_rests(moving(pair.a), moving(pair.b), request.thickness, rests_[pair.a]);
+    }
+  }
+
+  Impact<double> of(IndexPair pair) const {
+    const bool skips_separating = request_.initial == Initial::kSkipSeparating;
+    if (skips_separating && is_still(pair.a) != is_still(pair.b)) return on_still_ground(pair);
+    const Impact<double> impact =
+        any_time_of_impact(moving(pair.a), moving(pair.b), {request_.thickness, skips_separating});
+    const bool is_left_out = request_.initial != Initial::kReport && !skips_separating;
+    return is_left_out && impact.time == 0 && impact.converged ? Impact<double>{} : impact;
+  }
+
+ private:
+  bool is_still(std::int32_t index) const { return actors_[index].start == actors_[index].end; }
+
+  MovingShapeRef moving(std::int32_t index) const {
+    return {actors_[index].shape, actors_[index].start, actors_[index].end};
+  }
+
+  Impact<double> on_still_ground(IndexPair pair) const {
+    const bool is_swapped = is_still(pair.a);
+    const auto [body, ground] = is_swapped ? IndexPair{pair.b, pair.a} : pair;
+    Impact<double> impact = any_time_of_impact(moving(body), moving(ground),
+                                               {request_.thickness, true, 1, &rests_[body]});
+    if (is_swapped) {
+      impact.normal = -impact.normal;
+      impact.point += impact.normal * request_.thickness;
+    }
+    return impact;
+  }
+
+  std::span<const Actor> actors_;
+  const SceneRequest& request_;
+  std::vector<Rests> rests_;
+};
+
 }  // namespace
 
 void FeatureCollector::add(const FeatureContact& found) {
@@ -81,23 +130,29 @@ std::vector<FeatureContact> scene_impacts(std::span<const Actor> actors,
                                           const SceneRequest& request, bool all) {
   require_length(request.thickness, "thickness");
   SceneTrees<MovingBox> trees(actors, request.thickness / 2, request.executor);
+  const bool skips_separating = request.initial == Initial::kSkipSeparating;
+  RestingDepths depths(skips_separating ? actors.size() : 0);
+  if (skips_separating) {
+    for_soft_pairs(
+        actors, request,
+        [&](IndexPair pair) {
+          find_resting_depths(trees[pair.a], trees[pair.b], pair, request, depths);
+        },
+        [](IndexPair /*pair*/) {});
+  }
   FeatureCollector out(all);
   const std::vector<IndexPair> rigid = for_soft_pairs(
       actors, request,
       [&](IndexPair pair) {
-        find_feature_impacts(trees[pair.a], trees[pair.b], pair, request, out);
+        find_feature_impacts(trees[pair.a], trees[pair.b], pair, request, depths, out);
       },
       [&](IndexPair pair) {
         find_rigid_impacts(trees[pair.a], actors[pair.b], pair, request, out);
       });
+  const RigidImpacts impacts(actors, rigid, request);
   parallel_each(request.executor, rigid.size(), 16, [&](std::size_t i) {
-    const Actor& a = actors[rigid[i].a];
-    const Actor& b = actors[rigid[i].b];
-    const Impact<double> impact = any_time_of_impact(
-        {a.shape, a.start, a.end}, {b.shape, b.start, b.end}, {request.thickness});
-    if (!impact.hit ||
-        (impact.time == 0 && impact.converged && request.initial != Initial::kReport))
-      return;
+    const Impact<double> impact = impacts.of(rigid[i]);
+    if (!impact.hit) return;
     out.add({rigid[i],
              {.hit = true,
               .time = impact.time,

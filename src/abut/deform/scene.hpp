@@ -34,7 +34,14 @@ struct FeatureContact {
 };
 
 /// What becomes of a pair that starts in contact.
-enum class Initial : std::uint8_t { kReport, kSkip, kKeepApart };
+enum class Initial : std::uint8_t { kReport, kSkip, kSkipSeparating, kKeepApart };
+
+/// From the options of a step.
+template <class Options>
+Initial initial_of(const Options& options) {
+  if (options.skip_initial) return Initial::kSkip;
+  return options.skip_separating ? Initial::kSkipSeparating : Initial::kReport;
+}
 
 struct SceneRequest {
   /// Each pair of actors to search, once. An actor may be paired with itself.
@@ -47,7 +54,7 @@ struct SceneRequest {
 /// Takes contacts from any thread. It keeps either all of them or only the earliest.
 class FeatureCollector {
  public:
-  explicit FeatureCollector(bool keep_all) : keep_all_(keep_all) {}
+  explicit FeatureCollector(bool keep_all, double limit = 1) : keep_all_(keep_all), limit_(limit) {}
 
   /// Later contacts are of no interest.
   double limit() const { return limit_.load(std::memory_order_relaxed); }
@@ -57,7 +64,7 @@ class FeatureCollector {
 
  private:
   bool keep_all_;
-  std::atomic<double> limit_ = 1;
+  std::atomic<double> limit_;
   std::mutex adding_;
   std::deque<FeatureContact> kept_;  // it grows with no second copy
 };

@@ -10,16 +10,13 @@ constexpr IndexPair kItself[] = {{0, 0}};
 
 std::vector<FeatureContact> self_impacts(const Deformable& body, std::span<const Vec3<double>> next,
                                          const StepOptions& options, bool all) {
-  using detail::Initial;
   detail::require_same_size(body.vertices().size(), "vertices in the body", next.size(),
                             "rows in next_vertices");
   const detail::DeformableComposite view(body);
   const detail::AnyShape shape = to_any(view);
   const detail::Actor actor = {.shape = {shape, {}}, .next = next};
   return detail::scene_impacts(
-      {&actor, 1},
-      {kItself, options.thickness, options.skip_initial ? Initial::kSkip : Initial::kReport,
-       options.executor},
+      {&actor, 1}, {kItself, options.thickness, detail::initial_of(options), options.executor},
       all);
 }
 

@@ -42,6 +42,7 @@ struct Motion {
     for (int k = 0; k < 3; ++k) skew += norm(reached[k] - to.rotation[k]);
   }
 
+  ABUT_INLINE bool is_straight() const { return angle + skew == 0; }
   ABUT_INLINE Vec3<Real> spin() const { return axis * angle; }
   ABUT_INLINE Vec3<Real> position_at(Real time) const { return start.position + travel * time; }
 

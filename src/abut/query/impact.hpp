@@ -1,7 +1,7 @@
 // When two moving rigid shapes first touch.
 #pragma once
 
-#include <abut/narrow/ccd/conservative_advancement.hpp>
+#include <abut/narrow/ccd/convex_cast.hpp>
 #include <abut/query/shape.hpp>
 
 namespace abut {
@@ -75,11 +75,16 @@ struct MovingShapeRef {
   Pose<double> end;
 };
 
+class Rests;
+
 struct ImpactRequest {
   double margin = 0;
   bool skip_separating = false;
   /// A later contact may be given as a miss. The time of an earlier one does not depend on it.
   double max_time = 1;
+  /// For `skip_separating` among many shapes that stay still, of which the second is one: where the
+  /// first rests on any of them. Without it, only the pair's own contacts are seen.
+  const Rests* rests = nullptr;
 };
 
 /// Checks the poses and the margin.
@@ -100,8 +105,8 @@ auto with_moving_ref(const S& s, const Use& use) {
 }  // namespace detail
 
 /// The first contact of two shapes, either or both of which are `moving`. It is never late, and
-/// shapes that start in contact give the time 0. This overload, for typed bounded convex shapes,
-/// assumes `is_valid` and runs in device code too.
+/// shapes that start in contact give the time 0, unless `skip_separating` is set. This overload,
+/// for typed bounded convex shapes, assumes `is_valid` and runs in device code too.
 template <detail::MovesConvex A, detail::MovesConvex B>
 ABUT_HOST_DEVICE Impact<detail::ImpactReal<A, B>> time_of_impact(
     const A& a, const B& b, const ImpactOptions& options = {}) {
@@ -120,10 +125,21 @@ ABUT_HOST_DEVICE Impact<detail::ImpactReal<A, B>> time_of_impact(
   const auto measure = [&](const Pose<Real>& pose_a, const Pose<Real>& pose_b) {
     return convex_distance(posed(proxy_a, pose_a, proxy_b, pose_b), kInfinity<Real>, &cache);
   };
-  return to_impact(
-      conservative_advancement(Mover(proxy_a, motion_a), Mover(proxy_b, motion_b),
-                               static_cast<Real>(options.margin), Real(0), Real(1), measure),
-      origin);
+  const CastInterval<Real> whole = {0, 1, static_cast<Real>(options.margin)};
+  FirstContact<Real> first = {0, {}, false};
+  if (motion_a.is_straight() && motion_b.is_straight()) {
+    first = straight_contact(posed(proxy_a, motion_a.start, proxy_b, motion_b.start),
+                             motion_a.travel, motion_b.travel, whole);
+    if (first.converged && !options.skip_separating) return to_impact(first, origin);
+  }
+  const Mover mover_a(proxy_a, motion_a);
+  const Mover mover_b(proxy_b, motion_b);
+  if (!first.converged) first = conservative_advancement(mover_a, mover_b, whole, measure);
+  if (first.hit() && options.skip_separating) {
+    const Real size = min(bounding_radius(proxy_a), bounding_radius(proxy_b));
+    first = unless_separating(mover_a, mover_b, first, whole.margin, size, measure);
+  }
+  return to_impact(first, origin);
 }
 
 /// The first contact of any other pair. It throws `Error` for bad input.

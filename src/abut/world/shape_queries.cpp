@@ -1,6 +1,6 @@
 // A shape or a ray against the bodies of a world. Among equal answers, the least id wins, so that
 // they do not depend on the shape of the tree.
-#include <abut/query/ccd/swept_shape.hpp>
+#include <abut/query/ccd/resting.hpp>
 #include <abut/world/body_filter.hpp>
 #include <abut/world/world_data.hpp>
 
@@ -27,6 +27,29 @@ void search_bodies_near(const BodyStore& store, const ShapeRef& shape, const Opt
   if (!is_empty(region)) store.boxes.tree().search_near(region, collector, visit);
 }
 
+MovingShapeRef standing(const ShapeRef& body) { return {{body.shape, {}}, body.pose, body.pose}; }
+
+/// Where a shape rests at its start, on all bodies together, so that it slides across their seams.
+Rests rests_of(const BodyStore& store, const MovingShapeRef& shape,
+               const WorldMarginOptions& options) {
+  const ShapeRef start = {shape.shape.shape, shape.start * shape.shape.pose};
+  const Collector near(resting_reach(options.margin, resting_size(start)));
+  const Aabb<double> region = padded(loose_bounds(start), 0);
+  std::vector<std::int32_t> indices;
+  const BodyFilter filter(store, options);
+  if (!is_empty(region)) {
+    store.boxes.tree().search_near(region, near, [&](std::int32_t index) {
+      if (filter.sees(index)) indices.push_back(index);
+    });
+  }
+  // Which rests are kept depends on their order, which must not depend on the tree.
+  std::ranges::sort(indices, {}, [&](std::int32_t index) { return store.traits(index).id; });
+  Rests rests;
+  for (const std::int32_t index : indices)
+    gather_rests(shape, standing(store.placed(index).ref()), options.margin, rests);
+  return rests;
+}
+
 /// Calls `use` with the impact on each body that `shape` may touch within the collector's bound.
 template <class Use>
 void sweep_bodies(const BodyStore& store, const MovingShapeRef& shape,
@@ -34,9 +57,11 @@ void sweep_bodies(const BodyStore& store, const MovingShapeRef& shape,
   require_rigid(shape.start, "the start");
   require_rigid(shape.end, "the end");
   require_length(options.margin, "margin");
+  const Rests rests = options.skip_separating ? rests_of(store, shape, options) : Rests();
   const auto test = [&](BodyId id, const ShapeRef& body) {
-    const ImpactRequest request = {options.margin, options.skip_separating, collector.bound()};
-    use({pair_time_of_impact(shape, {{body.shape, {}}, body.pose, body.pose}, request), id});
+    const ImpactRequest request = {options.margin, options.skip_separating, collector.bound(),
+                                   &rests};
+    use({pair_time_of_impact(shape, standing(body), request), id});
   };
   const auto visit = if_visible(store, options, test);
   const Aabb<double> box = padded(carried_box(shape), options.margin);

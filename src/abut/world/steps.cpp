@@ -94,7 +94,6 @@ BodyProximities World::proximities(double margin, const WorldProximityOptions& o
 
 BodyFeatureImpact World::first_impact(const WorldStep& step,
                                       const WorldStepOptions& options) const {
-  using detail::Initial;
   detail::require_length(options.thickness, "thickness");
   detail::StepActors scene(data_->store, detail::visible_bodies(data_->store, options));
   for (const BodyMove& move : step.moves) scene.add(move);
@@ -102,9 +101,7 @@ BodyFeatureImpact World::first_impact(const WorldStep& step,
     scene.add(deformation, options.executor);
   const std::vector<IndexPair> pairs = scene.pairs(options.thickness, options.executor);
   const auto first = detail::scene_impacts(
-      scene.actors,
-      {pairs, options.thickness, options.skip_initial ? Initial::kSkip : Initial::kReport,
-       options.executor},
+      scene.actors, {pairs, options.thickness, detail::initial_of(options), options.executor},
       false);
   if (first.empty()) return {};
   const auto [a, b] = scene.bodies(first[0].actors);

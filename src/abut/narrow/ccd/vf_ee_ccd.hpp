@@ -209,6 +209,37 @@ ABUT_HOST_DEVICE inline FeatureImpact feature_impact(FeatureKind kind, const Poi
   return {};
 }
 
+/// How far within their thickness two features start, which is positive if they rest on each other.
+ABUT_HOST_DEVICE inline double resting_depth(FeatureKind kind, const Point3 (&start)[4],
+                                             double thickness) {
+  const Stencil stencil = Stencil::of(kind, start);
+  const double gap = norm(nearest_in(kind, stencil).point);
+  return gap <= thickness * (1 + kRestingSlack<double>) ? max(thickness - gap, kTiny<double>) : 0;
+}
+
+/// What is left of the hit `first` with `skip_separating`. `depth` is the greatest `resting_depth`
+/// of any pair at the four vertices, so that a feature can slide from one neighbour on to the next.
+ABUT_OUTLINE inline FeatureImpact unless_separating(const FeatureImpact& first,
+                                                    const Point3 (&start)[4],
+                                                    const Point3 (&end)[4], double thickness,
+                                                    double depth) {
+  if (depth == 0) return first;
+  const FeatureKind kind = first.kind;
+  const MovingStencil stencil(kind, Stencil::of(kind, start), Stencil::of(kind, end), thickness);
+  const double base = thickness - depth - kStencilContact * stencil.noise();
+  const double deepest =
+      min(thickness * (1 - kRestingSlack<double>), base - thickness * kRestingCreep);
+  // Features that have no gap between them have no sides either.
+  if (!(deepest > 0)) return first;
+  const FeatureImpact deeper = feature_impact(kind, start, end, deepest);
+  if (!deeper.hit) return {};
+  FeatureImpact counted = first.time > 0 ? first : feature_impact(kind, start, end, base);
+  if (!counted.hit) return deeper;
+  if (first.time == 0 && counted.time <= kTimeAccuracy<double>) counted = first;
+  counted.converged = counted.converged && deeper.converged;
+  return counted;
+}
+
 ABUT_INLINE FeatureImpact packed_impact(FeatureKind kind, const Point3* x, double thickness) {
   FeatureImpact impact =
       feature_impact(kind, {x[0], x[1], x[2], x[3]}, {x[4], x[5], x[6], x[7]}, thickness);

@@ -3,7 +3,19 @@
 
 #include <abut/query/ccd/swept_shape.hpp>
 
+#include <algorithm>
+
 namespace abut::detail {
+
+/// Whether both shapes are convex and bounded.
+inline bool is_one_pair(const ShapeRef& a, const ShapeRef& b) {
+  return std::minmax({a.kind(), b.kind()}) == std::pair(ShapeKind::kConvex, ShapeKind::kConvex);
+}
+
+/// Any two shapes, over as many parts of `whole` as their turn calls for. Only their pieces count,
+/// and not what those enclose.
+FirstContact<double> whole_first_contact(const SweptShape& a, const SweptShape& b,
+                                         const TimeInterval& whole);
 
 /// Two bounded convex shapes.
 FirstContact<double> convex_first_contact(const SweptShape& a, const SweptShape& b,
@@ -17,6 +29,9 @@ FirstContact<double> pieces_first_contact(const SweptShape& a, const SweptShape&
 /// A composite or a bounded convex shape, and an unbounded convex one.
 FirstContact<double> proxy_box_first_contact(const SweptShape& a, const SweptShape& b,
                                              const TimeInterval& interval);
+/// A mesh and a bounded convex shape.
+FirstContact<double> mesh_convex_first_contact(const SweptShape& a, const SweptShape& b,
+                                               const TimeInterval& interval);
 /// Two meshes.
 FirstContact<double> mesh_pair_first_contact(const SweptShape& a, const SweptShape& b,
                                              const TimeInterval& interval);

@@ -114,7 +114,7 @@ class MeshPairSweep : public Pruning<TimeShareKey> {
 
 FirstContact<double> mesh_pair_first_contact(const SweptShape& a, const SweptShape& b,
                                              const TimeInterval& interval) {
-  EarliestContact earliest(interval.to);
+  EarliestContact earliest(interval.last());
   MeshPairSweep(a, b, interval, earliest).run();
   return earliest.hit;
 }

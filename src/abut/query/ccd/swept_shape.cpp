@@ -26,6 +26,18 @@ Aabb<double> carried_box(const MovingShapeRef& moving) {
   return is_finite(arm) ? intersection(ball, grown(first, arm * motion.angle)) : ball;
 }
 
+double path_bend(const Motion<double>& own, double arm, const Motion<double>& frame,
+                 const TimeInterval& interval) {
+  // The centrifugal and Coriolis parts of the origin's acceleration, and that of the turn about it.
+  double acceleration =
+      (squared_norm(own.spin() - frame.spin()) + norm(cross(own.spin(), frame.spin()))) * arm;
+  if (frame.angle > 0) {
+    acceleration += frame.angle * (frame.angle * widest_separation(own, frame, interval) +
+                                   2 * norm(own.travel - frame.travel));
+  }
+  return acceleration * (1 + kSkewSlack) * square(interval.to - interval.from) / 8;
+}
+
 RelativeMotion::RelativeMotion(const SweptShape& shape, const SweptShape& frame,
                                const TimeInterval& interval)
     : start(inverse(frame.at(interval.from).pose) * shape.at(interval.from).pose),
@@ -33,14 +45,8 @@ RelativeMotion::RelativeMotion(const SweptShape& shape, const SweptShape& frame,
   const Motion<double>& own = shape.motion;
   const Motion<double>& other = frame.motion;
   const double arm = arm_of(shape);
-  const double duration = interval.to - interval.from;
-  // The centrifugal, Coriolis and centripetal parts of a point's acceleration in that frame.
-  const double acceleration =
-      square(other.angle) * (widest_separation(own, other, interval) + arm) +
-      2 * other.angle * (norm(own.travel - other.travel) + own.angle * arm) +
-      square(own.angle) * arm;
-  bend = acceleration * square(duration) / 8;
-  turn = (own.angle + other.angle) * duration;
+  bend = path_bend(own, arm, other, interval);
+  turn = norm(own.spin() - other.spin()) * (interval.to - interval.from);
   rounding = kDoubleSlack *
              (arm + sum_norm(frame.shape.pose.position) + sum_norm(shape.shape.pose.position) +
               sum_norm(own.start.position) + sum_norm(other.start.position) + sum_norm(own.travel) +

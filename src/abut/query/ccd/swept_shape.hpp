@@ -13,13 +13,15 @@ struct SweptShape {
   ShapeRef at(double time) const { return {shape.shape, motion.at(time) * shape.pose}; }
 };
 
-/// A part of the motion, and the distance that counts as contact.
-struct TimeInterval {
-  double from;
-  double to;
-  double margin;
+struct RestingQuery;
 
-  TimeInterval until(double time) const { return {from, min(to, time), margin}; }
+struct TimeInterval : CastInterval<double> {
+  /// Null without `skip_separating`.
+  const RestingQuery* resting = nullptr;
+
+  TimeInterval until(double time) const { return {{from, to, margin, min(limit, time)}, resting}; }
+  /// No later contact is of interest.
+  double last() const { return min(to, limit); }
 };
 
 /// How one bounded shape moves in the own frame of another over an interval.
@@ -35,6 +37,11 @@ struct RelativeMotion {
 
   RelativeMotion(const SweptShape& shape, const SweptShape& frame, const TimeInterval& interval);
 };
+
+/// How far a point within `arm` of the origin of `own` may stray from the straight line between its
+/// two places, as seen from `frame`.
+double path_bend(const Motion<double>& own, double arm, const Motion<double>& frame,
+                 const TimeInterval& interval);
 
 /// No point of a shape is farther from the origin of its motion. It may be infinite.
 double arm_of(const SweptShape& shape);

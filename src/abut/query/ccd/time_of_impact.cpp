@@ -1,5 +1,9 @@
 // The time of impact of any two shapes.
+#include <abut/query/ccd/first_contact.hpp>
+#include <abut/query/ccd/resting.hpp>
+#include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/pair_table.hpp>
+#include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
@@ -7,8 +11,49 @@ namespace {
 
 /// Trees are searched over intervals in which both bodies together turn by at most this.
 constexpr double kTurnPerInterval = 0.06;
+/// The search of a mesh for a convex shape follows each corner of its box, so it can take more.
+constexpr double kTurnPerMeshSweep = 0.6;
+
+int interval_count(const SweptShape& a, const SweptShape& b) {
+  const double turn = a.motion.angle + b.motion.angle;
+  if (turn == 0) return 1;
+  const auto [first, second] = std::minmax({a.shape.kind(), b.shape.kind()});
+  if (first >= ShapeKind::kConvex) return 1;
+  const bool is_mesh_sweep = first == ShapeKind::kMesh && second == ShapeKind::kConvex;
+  return 1 + static_cast<int>(turn / (is_mesh_sweep ? kTurnPerMeshSweep : kTurnPerInterval));
+}
+
+ShapeRef at_start(const MovingShapeRef& moving) {
+  return {moving.shape.shape, moving.start * moving.shape.pose};
+}
+
+/// Whether two shapes may start in contact although the search of their pieces would not say so,
+/// because one is inside the other.
+bool may_start_inside(const MovingShapeRef& a, const MovingShapeRef& b, double margin) {
+  if (!may_enclose(a.shape) && !may_enclose(b.shape)) return false;
+  const auto [first, second] = std::minmax({a.shape.kind(), b.shape.kind()});
+  if (first != ShapeKind::kMesh || second != ShapeKind::kConvex)
+    return pair_intersects(at_start(a), at_start(b), {margin});
+  const bool is_swapped = may_enclose(a.shape);
+  return enclosed_seed(at_start(is_swapped ? b : a), at_start(is_swapped ? a : b)).has_value();
+}
 
 }  // namespace
+
+FirstContact<double> whole_first_contact(const SweptShape& a, const SweptShape& b,
+                                         const TimeInterval& whole) {
+  const PairKernels& kernels = kernels_for(a.shape, b.shape);
+  const int count = interval_count(a, b);
+  if (count == 1) return kernels.first_contact(a, b, whole);
+  TimeInterval part = whole;
+  for (int k = 0; k < count && k <= whole.limit * count; ++k) {
+    part.from = 1.0 * k / count;
+    part.to = (k + 1.0) / count;
+    if (const FirstContact<double> first = kernels.first_contact(a, b, part); first.hit())
+      return first;
+  }
+  return {};
+}
 
 Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b,
                                   const ImpactRequest& request) {
@@ -22,31 +67,25 @@ Impact<double> any_time_of_impact(const MovingShapeRef& a, const MovingShapeRef&
 
 Impact<double> pair_time_of_impact(const MovingShapeRef& a, const MovingShapeRef& b,
                                    const ImpactRequest& request) {
-  const double margin = request.margin;
   const Vec3<double> origin = a.start.position;
   const Motion<double> motion_a(a.start, a.end, origin);
   const Motion<double> motion_b(b.start, b.end, origin);
   const SweptShape first = {a.shape, motion_a};
   const SweptShape second = {b.shape, motion_b};
-  const PairKernels& kernels = kernels_for(a.shape, b.shape);
-  if (a.shape.kind() == ShapeKind::kConvex && b.shape.kind() == ShapeKind::kConvex)
-    return to_impact(kernels.first_contact(first, second, {0, 1, margin}), origin);
+  // A tree is searched only below its limit, which must leave room for the time 0.
+  const TimeInterval whole = {{0, 1, request.margin, max(request.max_time, kLeastPadding)}};
+  if (request.skip_separating)
+    return to_impact(resting_first_contact(first, second, whole, request.rests), origin);
+  if (is_one_pair(a.shape, b.shape))
+    return to_impact(convex_first_contact(first, second, whole), origin);
 
-  // Only here can one shape lie inside the other with their surfaces apart.
-  const ShapeRef start_a = {a.shape.shape, a.start * a.shape.pose};
-  const ShapeRef start_b = {b.shape.shape, b.start * b.shape.pose};
-  if (pair_intersects(start_a, start_b, {margin})) {
-    return to_impact<double>({0, pair_distance(start_a, start_b, {.depth = Depth::kPieces})}, {});
+  if (!may_start_inside(a, b, request.margin)) {
+    const FirstContact<double> contact = whole_first_contact(first, second, whole);
+    if (contact.time > 0 || !contact.converged) return to_impact(contact, origin);
   }
-  const bool has_tree = !a.shape.is_convex() || !b.shape.is_convex();
-  const int count =
-      1 + (has_tree ? static_cast<int>((motion_a.angle + motion_b.angle) / kTurnPerInterval) : 0);
-  for (int k = 0; k < count; ++k) {
-    const FirstContact<double> contact =
-        kernels.first_contact(first, second, {1.0 * k / count, (k + 1.0) / count, margin});
-    if (contact.hit()) return to_impact(contact, origin);
-  }
-  return {};
+  // Of all the pieces that start in contact, the deepest is the one to name.
+  return to_impact<double>({0, pair_distance(at_start(a), at_start(b), {.depth = Depth::kPieces})},
+                           {});
 }
 
 }  // namespace abut::detail

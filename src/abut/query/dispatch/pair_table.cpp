@@ -68,6 +68,11 @@ constexpr PairKernels kDeformables = {trees_intersect, element_pair_distance, co
 constexpr PairKernels kSoftMesh = {trees_intersect, element_pair_distance, composite_contacts,
                                    pieces_first_contact, &kDeformableMeshTrees};
 
+/// A cell whose first shape is a mesh, and whose second is convex and bounded.
+constexpr PairKernels by_mesh_sweep(const PairKernels& cell) {
+  return {cell.intersects, cell.distance, cell.contacts, mesh_convex_first_contact};
+}
+
 /// A cell whose second shape is unbounded, and is cast against as a box.
 constexpr PairKernels by_proxy_box(const PairKernels& cell) {
   return {cell.intersects, cell.distance, cell.contacts, proxy_box_first_contact};
@@ -81,7 +86,7 @@ constexpr PairKernels kTable[kKinds][kKinds] = {
   /* composite  */ {kPieces,   kPieces,      kPieces,   kPieces,   kPieces,   by_proxy_box(kPieces)},
   /* deformable */ {kReversed, kDeformables, kPieces,   kSoftMesh, kPieces,   by_proxy_box(kPieces)},
   /* surface    */ {kReversed, kReversed,    kPieces,   kPieces,   kSurface,  by_proxy_box(kSurface)},
-  /* mesh       */ {kReversed, kReversed,    kReversed, kMeshes,   kSurface,  by_proxy_box(kSurface)},
+  /* mesh       */ {kReversed, kReversed,    kReversed, kMeshes,   by_mesh_sweep(kSurface), by_proxy_box(kSurface)},
   /* convex     */ {kReversed, kReversed,    kReversed, kReversed, kConvex,   by_proxy_box(kConvex)},
   /* unbounded  */ {kReversed, kReversed,    kReversed, kReversed, kReversed, kUnbounded}};
 // clang-format on
