@@ -248,6 +248,7 @@ class Deformable(Shape):
         thickness: float = 0.0,
         *,
         skip_initial: bool = False,
+        skip_separating: bool = False,
         threads: int | None = None,
     ) -> _results.FeatureImpact | None: ...
     def impacts(
@@ -256,6 +257,7 @@ class Deformable(Shape):
         thickness: float = 0.0,
         *,
         skip_initial: bool = False,
+        skip_separating: bool = False,
         threads: int | None = None,
     ) -> _results.Impacts: ...
     def backtrack(
@@ -374,7 +376,12 @@ def self_intersections(
     threads: int | None = None,
 ) -> _Indices: ...
 def time_of_impact(
-    a: _Body | Moving, b: _Body | Moving, margin: float = 0.0, *, threads: int | None = None
+    a: _Body | Moving,
+    b: _Body | Moving,
+    margin: float = 0.0,
+    *,
+    skip_separating: bool = False,
+    threads: int | None = None,
 ) -> _results.Impact | Any: ...
 def degenerate_triangles(mesh: _Body) -> _Indices: ...
 
@@ -388,6 +395,14 @@ def raycast(
     max_t: float = ...,
     threads: int | None = None,
 ) -> _results.RayHit: ...
+def raycast_all(
+    shape: _Body,
+    ray: Ray | Placed | ArrayLike,
+    direction: ArrayLike | None = None,
+    *,
+    max_t: float = ...,
+    threads: int | None = None,
+) -> _results.RayHits: ...
 def closest_point(
     shape: _Body, point: ArrayLike, *, threads: int | None = None
 ) -> _results.SurfacePoint: ...
@@ -509,8 +524,14 @@ class World:
     margin: float
     max_contacts: int
     reduce: bool
+    reuse_distance: float
     def __init__(
-        self, margin: float = 0.0, *, max_contacts: int = 8, reduce: bool = False
+        self,
+        margin: float = 0.0,
+        *,
+        max_contacts: int = 8,
+        reduce: bool = False,
+        reuse_distance: float = 0.0,
     ) -> None: ...
     def __len__(self) -> int: ...
     def __contains__(self, id: object) -> bool: ...
@@ -538,7 +559,13 @@ class World:
     ) -> None: ...
     def deform(self, id: int, vertices: ArrayLike, *, threads: int | None = None) -> None: ...
     def proximities(
-        self, margin: float, thickness: float = 0.0, *, mask: int = ..., threads: int | None = None
+        self,
+        margin: float,
+        thickness: float = 0.0,
+        *,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
     ) -> _results.BodyProximities: ...
     def first_impact(
         self,
@@ -546,7 +573,9 @@ class World:
         thickness: float = 0.0,
         *,
         skip_initial: bool = False,
+        skip_separating: bool = False,
         mask: int = ...,
+        ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.BodyFeatureImpact | None: ...
     def ids(self) -> _Ids: ...
@@ -567,8 +596,17 @@ class World:
         *,
         margin: float = 0.0,
         mask: int = ...,
+        ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.Collision: ...
+    def colliding_pairs(
+        self,
+        margin: float = 0.0,
+        *,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _Ids: ...
     def closest_pair(
         self,
         ids: ArrayLike | None = None,
@@ -577,10 +615,17 @@ class World:
         max_distance: float = ...,
         depth: bool = True,
         mask: int = ...,
+        ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.BodyPairDistance: ...
     def overlapping(
-        self, shape: _Body, margin: float = 0.0, *, mask: int = ..., threads: int | None = None
+        self,
+        shape: _Body,
+        margin: float = 0.0,
+        *,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
     ) -> _Ids: ...
     def closest_body(
         self,
@@ -589,6 +634,7 @@ class World:
         *,
         depth: bool = True,
         mask: int = ...,
+        ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.BodyDistance: ...
     def cast(
@@ -596,9 +642,21 @@ class World:
         shape: _Body | Moving,
         margin: float = 0.0,
         *,
+        skip_separating: bool = False,
         mask: int = ...,
+        ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.BodyImpact | Any: ...
+    def cast_all(
+        self,
+        shape: _Body | Moving,
+        margin: float = 0.0,
+        *,
+        skip_separating: bool = False,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _results.BodyImpacts: ...
     def raycast(
         self,
         ray: Ray | Placed | ArrayLike,
@@ -606,8 +664,19 @@ class World:
         *,
         max_t: float = ...,
         mask: int = ...,
+        ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.BodyRayHit: ...
+    def raycast_all(
+        self,
+        ray: Ray | Placed | ArrayLike,
+        direction: ArrayLike | None = None,
+        *,
+        max_t: float = ...,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _results.BodyRayHits: ...
 
 # For the modules of this package
 

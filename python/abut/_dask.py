@@ -13,7 +13,7 @@ from ._shipping import Parcel
 from .results import Result, field_names
 
 # The verbs that give any number of rows for an item. Each row holds the index of its item.
-_RAGGED = ("contacts", "intersecting_triangles")
+_RAGGED = ("contacts", "intersecting_triangles", "raycast_all")
 
 
 class LazyPlaced:
@@ -122,7 +122,7 @@ def _call(verb: str, options: dict[str, Any], first_item: int, *pieces: Any) -> 
             raise
         raise ValueError(f"in the chunk that starts at item {first_item}: {error}") from None
     if verb in _RAGGED:
-        (result.row if verb == "contacts" else result[:, 0])[...] += first_item
+        (result.row if isinstance(result, Result) else result[:, 0])[...] += first_item
     return result
 
 
@@ -144,7 +144,7 @@ def _blocks(argument: _Argument, batch: tuple[int, ...], chunks: tuple[int, ...]
 def defer(verb: str, *values: Any, **options: Any) -> Any:
     """The result of a verb, with a Dask array in place of each array."""
     # Whether an item of an array is several vectors, and not one.
-    is_packed = verb.endswith("_impact") or (verb == "raycast" and values[2] is None)
+    is_packed = verb.endswith("_impact") or (verb.startswith("raycast") and values[2] is None)
     arguments = [_split(value, is_packed) for value in values]
     arrays = [argument for argument in arguments if argument.array is not None]
     if any(np.isnan(argument.array.shape).any() for argument in arrays):

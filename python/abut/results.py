@@ -23,8 +23,10 @@ __all__ = [
     "BodyContacts",
     "BodyDistance",
     "BodyImpact",
+    "BodyImpacts",
     "BodyPairDistance",
     "BodyRayHit",
+    "BodyRayHits",
     "BoxHits",
     "Collision",
     "Contacts",
@@ -33,6 +35,7 @@ __all__ = [
     "Impact",
     "Manifold",
     "RayHit",
+    "RayHits",
     "Span",
     "SurfacePoint",
 ]
@@ -55,6 +58,19 @@ class Result:
 
         lazy = (getattr(self, name) for name in field_names(self))
         return type(self)(*dask.compute(*lazy, **options))
+
+
+class _Rows:
+    """A result with any number of rows for each item. It is true if it has any."""
+
+    __slots__ = ()
+    row: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.row)
+
+    def __bool__(self) -> bool:
+        return len(self) > 0
 
 
 def field_names(result: Any) -> list[str]:
@@ -102,16 +118,10 @@ class Manifold(Result):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Contacts(Manifold):
+class Contacts(_Rows, Manifold):
     """Any number of manifolds. `row` is the index of each one's pair in the flattened batch."""
 
     row: NDArray[np.int64]
-
-    def __len__(self) -> int:
-        return len(self.row)
-
-    def __bool__(self) -> bool:
-        return len(self) > 0
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -141,6 +151,13 @@ class RayHit(_MaybeHit):
     normal: Floats
     triangle: Integer
     child: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RayHits(_Rows, RayHit):
+    """Every crossing, nearest first for each ray. `row` is the ray's flattened index."""
+
+    row: NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -245,10 +262,24 @@ class BodyImpact(Impact):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class BodyImpacts(_Rows, BodyImpact):
+    """One impact for each body, earliest first for each motion. `row` is its flattened index."""
+
+    row: NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class BodyRayHit(RayHit):
     """Where a ray first meets a `body`, whose id is 0 for a miss."""
 
     body: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyRayHits(_Rows, BodyRayHit):
+    """Every crossing, nearest first for each ray. `row` is the ray's flattened index."""
+
+    row: NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

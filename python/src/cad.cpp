@@ -2,6 +2,7 @@
 #include "module.hpp"
 
 #include <abut/io/formats/cad.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/filesystem.h>
@@ -50,6 +51,7 @@ detail::Model to_model(nb::handle tessellation) {
 
 detail::Model read_cad(const std::filesystem::path& path, detail::CadFormat format,
                        std::optional<double> deflection) {
+  const detail::InterruptScope unwatched(nullptr);  // Python now looks for signals itself
   const nb::gil_scoped_acquire held;
   try {
     const char* const module =

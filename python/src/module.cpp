@@ -27,7 +27,7 @@ void bind_all(nb::module_& module) {
   if (const char* const refusal = detail::cpu_refusal()) throw nb::import_error(refusal);
   import_numpy();
   import_results();
-  watch_forks();
+  watch_threads();
   nb::register_exception_translator(translate);
   // Objects that are still alive at exit are the program's, and no fault to report.
   nb::set_leak_warnings(false);

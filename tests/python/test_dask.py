@@ -34,6 +34,12 @@ def test_every_verb_is_lazy_and_agrees(ball, random_poses, rng):
         lambda lazy: abut.raycast(ball, lazy(np.stack([points, -points], axis=1))),
         lambda lazy: abut.raycast(ball, lazy(np.hstack([points, -points]))),
         lambda lazy: abut.time_of_impact(ball, CRATE.moving(abut.pose((9, 0, 0)), lazy(poses))),
+        lambda lazy: abut.time_of_impact(
+            CRATE, CRATE.moving(abut.pose((1, 0, 0)), lazy(poses)), skip_separating=True
+        ),
+        lambda lazy: abut.raycast_all(ball, lazy(points), -points, max_t=2),
+        lambda lazy: abut.raycast_all(ball, lazy(np.stack([points, -points], axis=1))),
+        lambda lazy: abut.raycast_all(ball, lazy(np.array([0.0, 0, 5])), (0, 0, -1)),
         lambda lazy: abut.closest_point(ball.at(poses), lazy(points)),
         lambda lazy: abut.signed_distance(ball, lazy(points.reshape(2, 5, 3))),
         lambda lazy: abut.contains(ball.at(abut.pose(lazy(points))), (0, 0, 0)),

@@ -182,6 +182,78 @@ TEST(World, QueriesAgreeWithBruteForce) {
   }
 }
 
+TEST(World, QueriesForAllHitsAgreeWithBruteForce) {
+  Worlds both(6);
+  Random& random = both.random;
+  const World& world = both.world;
+  std::size_t crossing_count = 0;
+  for (int round = 0; round < 30; ++round) {
+    SCOPED_TRACE(round);
+    for (int edits = round == 0 ? 100 : 10; edits > 0; --edits) both.edit();
+    const Ray<double> ray = {random.vector(3), random.vector(3)};
+    const auto flight = moving(random_shape(random, round % kBoundedKinds), {}, random.pose(5));
+    const std::vector<BodyId> near = world.overlapping(Sphere<double>{ray.origin, 1.5});
+    const WorldMarginOptions options = {.margin = 0.1, .ignore = near};
+
+    std::vector<std::pair<double, BodyId>> crossings;
+    std::vector<std::pair<double, BodyId>> impacts;
+    for (const auto& [id, body] : both.bodies) {
+      if (std::ranges::count(near, id) > 0) continue;
+      for (const RayHit<double>& hit : raycast_all(both.shape(id), ray, {2}))
+        crossings.emplace_back(hit.t, id);
+      if (const auto impact = time_of_impact(flight, both.shape(id), {0.1}))
+        impacts.emplace_back(impact.time, id);
+    }
+    const auto expect_hits = [](const auto& found, auto time, auto wanted) {
+      std::ranges::sort(wanted);
+      ASSERT_EQ(found.size(), wanted.size());
+      for (std::size_t k = 0; k < found.size(); ++k) {
+        EXPECT_NEAR(found[k].*time, wanted[k].first, 1e-6);
+        EXPECT_EQ(found[k].body, wanted[k].second);
+      }
+    };
+    expect_hits(world.raycast_all(ray, {.max_t = 2, .ignore = near}), &BodyRayHit::t, crossings);
+    expect_hits(world.cast_all(flight, options), &BodyImpact::time, impacts);
+    crossing_count += crossings.size();
+
+    Pairs pairs = both.allowed_pairs();
+    std::erase_if(pairs, [&](BodyPair pair) {
+      return std::ranges::count(near, pair.a) + std::ranges::count(near, pair.b) > 0 ||
+             !intersects(both.shape(pair.a), both.shape(pair.b), {0.1});
+    });
+    EXPECT_TRUE(std::ranges::equal(world.colliding_pairs(options), pairs));
+  }
+  EXPECT_GT(crossing_count, 20);
+  EXPECT_TRUE(world.contacts().empty());
+}
+
+TEST(World, EveryQueryLeavesOutTheBodiesToIgnore) {
+  World world;
+  const Sphere<double> ball = {.radius = 1};
+  const Soup square = sheet(1);
+  const std::vector<BodyId> near = {world.add({ball})};
+  const BodyId cloth = world.add({Deformable(square.vertices, square.triangles)});
+  const BodyId far = world.add({ball, shift(0, 0, 9)});
+  const std::vector<BodyId> both = {cloth, near[0]};
+  const std::vector<P> poses = {shift(0, 0, -1.5)};
+
+  EXPECT_EQ(world.overlapping(ball, {.ignore = near}), std::vector{cloth});
+  EXPECT_EQ(world.closest_body(ball, {.ignore = both}).body, far);
+  EXPECT_EQ(world.raycast({{}, {0, 0, 1}}, {.ignore = both}).body, far);
+  EXPECT_EQ(world.cast(moving(ball, {}, shift(0, 0, 9)), {.ignore = both}).body, far);
+  EXPECT_EQ(world.closest_pair({.ignore = near}).b, far);
+  EXPECT_TRUE(world.any_collision() && world.any_collision({{&far, 1}, poses})[0]);
+  EXPECT_FALSE(world.any_collision({.ignore = near}));
+  EXPECT_FALSE(world.any_collision({{&far, 1}, poses}, {.ignore = near})[0]);
+  EXPECT_TRUE(world.first_impact({}).hit && !world.proximities(0.1).bodies.empty());
+  EXPECT_FALSE(world.first_impact({}, {.ignore = near}).hit);
+  EXPECT_TRUE(world.proximities(0.1, {.ignore = near}).bodies.empty());
+
+  world.remove(near[0]);
+  EXPECT_REFUSED(world.raycast({{}, {0, 0, 1}}, {.ignore = near}), "removed");
+  EXPECT_REFUSED(world.colliding_pairs({.ignore = near}), "removed");
+}
+
 TEST(WorldThreads, BatchesMatchSingleCalls) {
   Random random(3);
   PlainThreads two;
@@ -199,11 +271,15 @@ TEST(WorldThreads, BatchesMatchSingleCalls) {
   // The first of these builds the tree from two threads at once.
   const auto hits = world.raycast(rays, {.executor = &two});
   const auto casts = world.cast(moving_each(crate, poses, ends), {.executor = &two});
+  const auto all_hits = world.raycast_all(rays, {.executor = &two});
+  const auto all_casts = world.cast_all(moving_each(crate, poses, ends), {.executor = &two});
   const auto near = world.overlapping(at_each(crate, poses), {.executor = &two});
   const auto gaps = world.closest_body(at_each(crate, poses), {.executor = &two});
   for (std::size_t i = 0; i < poses.size(); ++i) {
     EXPECT_EQ(hits[i].body, world.raycast(rays[i]).body);
     EXPECT_EQ(casts[i].body, world.cast(moving(crate, poses[i], ends[i])).body);
+    EXPECT_EQ(all_hits[i].empty() ? BodyId{} : all_hits[i][0].body, hits[i].body);
+    EXPECT_EQ(all_casts[i].empty() ? BodyId{} : all_casts[i][0].body, casts[i].body);
     EXPECT_EQ(near[i], world.overlapping(at(crate, poses[i])));
     EXPECT_EQ(gaps[i].body, world.closest_body(at(crate, poses[i])).body);
   }

@@ -3,6 +3,7 @@
 
 #include "convert/records.hpp"
 #include "module.hpp"
+#include "runtime/threads.hpp"
 #include "shapes/shapes.hpp"
 
 #include <abut/query/budget.hpp>
@@ -44,10 +45,12 @@ void make_query(PyQuery* self, nb::handle a, nb::handle b, const std::string& qu
   }
   if (priority)
     options.priority = [call = *priority](const Region& region) {
+      const detail::InterruptScope unwatched(nullptr);
       return read_one<double>(call(to_python(region)), "the priority");
     };
-  new (self)
-      PyQuery(BudgetedQuery(Operand(a, "a").single("a"), Operand(b, "b").single("b"), options));
+  const Shape first = Operand(a, "a").single("a");
+  const Shape second = Operand(b, "b").single("b");
+  new (self) PyQuery(with_gil([&] { return BudgetedQuery(first, second, options); }));
 }
 
 }  // namespace
@@ -92,7 +95,9 @@ and returns a number: higher ones are searched first.
       .def(
           "run",
           [](PyQuery& self, double seconds, std::optional<std::uint64_t> tests) {
-            return verdict_name(self.change()->run({seconds, tests.value_or(Budget().tests)}));
+            const auto query = self.change();
+            const Budget budget = {seconds, tests.value_or(Budget().tests)};
+            return verdict_name(with_gil([&] { return query->run(budget); }));
           },
           "seconds"_a = detail::kInfinity<double>, "tests"_a = none,
           R"(Goes on for at most that long, and returns "hit", "clear" or "undecided".

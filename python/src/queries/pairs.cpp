@@ -14,12 +14,8 @@
 namespace abut::python {
 
 template <>
-struct Record<InRow<Manifold<double>>> {
+struct Record<InRow<Manifold<double>>> : RecordInRow<Manifold<double>> {
   static constexpr const char* kClass = "Contacts";
-  static void fields(const InRow<Manifold<double>>& found, const auto& field) {
-    Record<Manifold<double>>::fields(found.value, field);
-    field("row", found.row);
-  }
 };
 
 namespace {
@@ -207,7 +203,10 @@ array([[1, 0, 0]])
              "The sorted (k, 2) pairs of triangles that meet beyond the corners that they share.");
   module.def(
       "degenerate_triangles",
-      [](nb::handle mesh) { return to_rows(degenerate_triangles(mesh_in(Operand(mesh, "mesh")))); },
+      [](nb::handle mesh) {
+        const Operand operand(mesh, "mesh");
+        return to_rows(with_gil([&] { return degenerate_triangles(mesh_in(operand)); }));
+      },
       "mesh"_a, "The indices of the triangles whose corners are exactly collinear.");
 }
 

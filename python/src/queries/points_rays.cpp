@@ -29,6 +29,11 @@ struct Record<Crossing<double>> {
   }
 };
 
+template <>
+struct Record<InRow<RayHit<double>>> : RecordInRow<RayHit<double>> {
+  static constexpr const char* kClass = "RayHits";
+};
+
 namespace {
 
 using detail::ShapeRef;
@@ -57,6 +62,17 @@ nb::object py_raycast(nb::handle shape, nb::handle ray, nb::handle direction, do
     return any_raycast(ref, one, max_t);
   };
   return map_items(effort_on(threads, target), cast_ray, target, Rays(ray, direction));
+}
+
+nb::object py_raycast_all(nb::handle shape, nb::handle ray, nb::handle direction, double max_t,
+                          Threads threads) {
+  if (is_lazy(shape) || is_lazy(ray) || is_lazy(direction))
+    return defer("raycast_all", shape, ray, direction, "max_t"_a = max_t, "threads"_a = threads);
+  detail::require_cutoff(max_t, "max_t");
+  const auto cast_ray = [max_t](const ShapeRef& ref, const Ray<double>& one) {
+    return any_raycast_all(ref, one, max_t);
+  };
+  return to_columns(join_items(threads, cast_ray, Operand(shape, "shape"), Rays(ray, direction)));
 }
 
 /// `query(straight, shape)` for a line, a ray or a segment at each of its poses.
@@ -126,6 +142,14 @@ void bind_probes(nb::module_& module) {
 
 >>> abut.raycast(abut.Sphere(1), [[0, 0, 5], [3, 0, 5]], direction=[0, 0, -1]).t
 array([ 4., inf])
+)");
+  module.def("raycast_all", py_raycast_all, "shape"_a, "ray"_a, "direction"_a = nb::none(),
+             nb::kw_only(), "max_t"_a = detail::kInfinity<double>, "threads"_a = nb::none(),
+             R"(Every crossing of each ray with the surface, nearest first. Rays are as for raycast.
+
+>>> hits = abut.raycast_all(abut.Sphere(1), [[3, 0, 5], [0, 0, 5]], direction=[0, 0, -1])
+>>> hits.row, hits.t
+(array([1, 1]), array([4., 6.]))
 )");
   def_point_verb(module, "closest_point", detail::any_closest_point,
                  R"(The nearest point of the surface to each (..., 3) point, also from inside.

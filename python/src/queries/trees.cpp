@@ -6,6 +6,7 @@
 
 #include <abut/bvh/bvh.hpp>
 #include <abut/mesh/bsp.hpp>
+#include <abut/runtime/sort.hpp>
 
 #include <nanobind/stl/string.h>
 
@@ -36,8 +37,10 @@ std::vector<Volume> volumes_of(nb::handle objects) {
   std::vector<Volume> volumes;
   if (is_array(objects)) {
     const Items<Vec> points(objects, "objects", 2);
-    for (Py_ssize_t i = 0; i < points.dims[0]; ++i)
+    for (Py_ssize_t i = 0; i < points.dims[0]; ++i) {
+      handle_signals_at(i);
       volumes.push_back(fit<Volume>(points.all().subspan(i * points.dims[1], points.dims[1])));
+    }
     return volumes;
   }
   for (const nb::handle object : objects) {
@@ -100,7 +103,7 @@ nb::object bvh_pairs(const PyBvh& self, const PyBvh* other, nb::handle pose) {
                            : tree.for_each_self_pair(keep);
         },
         self.tree);
-    std::sort(pairs.begin(), pairs.end());
+    detail::sort_polling(pairs);
   });
   return to_rows(pairs);
 }

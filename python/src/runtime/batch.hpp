@@ -28,7 +28,7 @@ Effort effort_on(Threads threads, const Shapes&... shapes) {
 template <class... Inputs, class Query, class Use>
 void for_each_result(Threads threads, const Broadcast<Inputs...>& batch, const Query& query,
                      const Use& use) {
-  // Signals are noticed between tasks, so these stay short.
+  // Signals are noticed between tasks too, so these stay short.
   const std::size_t grain = std::clamp<std::size_t>(batch.size() / 1024, 1, 128);
   without_gil(threads, [&](Executor* executor) {
     detail::parallel_each(executor, batch.size(), grain, [&](std::size_t index) {
@@ -71,6 +71,15 @@ struct InRow {
   T value = {};
 };
 
+/// The fields of `T`, and then the row.
+template <class T>
+struct RecordInRow {
+  static void fields(const InRow<T>& found, const auto& field) {
+    Record<T>::fields(found.value, field);
+    field("row", found.row);
+  }
+};
+
 /// For a query that gives a vector: all their elements, in order.
 template <class Query, class... Inputs>
 auto join_items(Threads threads, const Query& query, const Inputs&... inputs) {
@@ -85,7 +94,10 @@ auto join_items(Threads threads, const Query& query, const Inputs&... inputs) {
   std::vector<InRow<typename Results::value_type>> joined;
   joined.reserve(total);
   for (std::int64_t row = 0; row < std::ssize(lists); ++row) {
-    for (const auto& value : lists[row]) joined.push_back({row, value});
+    for (const auto& value : lists[row]) {
+      handle_signals_at(joined.size());
+      joined.push_back({row, value});
+    }
   }
   return joined;
 }

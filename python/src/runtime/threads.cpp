@@ -1,17 +1,20 @@
 #include "runtime/threads.hpp"
 
-#include <pthread.h>
-#include <unistd.h>
+#include "runtime/signals.hpp"
 
+#include <pthread.h>
+
+#include <algorithm>
 #include <atomic>
-#include <chrono>
+#include <condition_variable>
+#include <mutex>
 #include <thread>
 
 namespace abut::python {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-constexpr auto kSignalInterval = std::chrono::milliseconds(50);
+/// A caller that is out of tasks yields this often before it sleeps, since most end soon.
+constexpr int kYields = 64;
 
 std::atomic<bool> threads_started = false;
 std::atomic<bool> threads_lost = false;
@@ -20,73 +23,61 @@ int usable(Threads threads) {
   return threads.value_or(0) >= 0 && threads_lost ? 1 : threads.value_or(0);
 }
 
-/// A handler has raised an exception, which is waiting in the interpreter.
-struct Interrupted {};
-
-/// Once the interpreter is shutting down, it ends a daemon thread here by unwinding its stack,
-/// which would run destructors without the GIL. Such a thread waits for the exit instead.
-void take_gil(PyThreadState* state) {
-  try {
-    PyEval_RestoreThread(state);
-  } catch (...) {
-    while (true) pause();
-  }
-}
-
-/// Holds no GIL while it lives.
-class Released final : public Executor {
+/// Only the caller's thread can look for signals. So once no task is left to take, it waits for the
+/// others here, and not in the pool.
+class WatchfulPool final : public Executor {
  public:
-  explicit Released(int threads)
-      : pool_(threads), serial_(threads == 1), state_(PyEval_SaveThread()) {}
-  ~Released() override { take_gil(state_); }
+  WatchfulPool(int threads, SignalWatch& watch)
+      : pool_(threads), serial_(threads == 1), watch_(watch) {}
 
   void run(std::size_t count, FunctionRef<void(std::size_t)> task) override {
     if (!serial_) threads_started = true;
+    if (serial_ || detail::thread_interrupter() != &watch_) return pool_.run(count, task);
 
-    pool_.run(count, [&](std::size_t index) {
-      if (std::this_thread::get_id() == caller_) look_for_signals();
-      if (!interrupted_.load(std::memory_order_relaxed)) task(index);
+    static const std::size_t kCores = std::max(std::thread::hardware_concurrency(), 1U);
+    std::atomic<std::size_t> taken = 0;
+    std::atomic<std::size_t> left = count;
+    std::mutex lock;
+    std::condition_variable finished;
+    pool_.run(std::min(count, kCores), [&](std::size_t /*lane*/) {
+      std::size_t done = 0;
+      for (std::size_t index = 0; (index = taken++) < count; ++done) task(index);
+      if (done > 0 && (left -= done) == 0) {
+        const std::scoped_lock held(lock);
+        finished.notify_one();
+      }
+      if (!watch_.is_caller()) return;
+      for (int turn = 0; turn < kYields && left > 0; ++turn) std::this_thread::yield();
+      for (; left > 0; watch_.look()) {
+        std::unique_lock held(lock);
+        finished.wait_for(held, kSignalInterval, [&] { return left == 0; });
+      }
     });
-    if (interrupted_) throw Interrupted();
   }
 
  private:
-  void look_for_signals() {
-    if (interrupted_ || Clock::now() < next_look_) return;
-    take_gil(state_);
-    interrupted_ = PyErr_CheckSignals() != 0;
-    PyEval_SaveThread();
-    next_look_ = Clock::now() + kSignalInterval;
-  }
-
   ThreadPool pool_;
   bool serial_;
-
-  PyThreadState* state_;
-  std::thread::id caller_ = std::this_thread::get_id();
-  Clock::time_point next_look_ = Clock::now() + kSignalInterval;
-  std::atomic<bool> interrupted_ = false;
+  SignalWatch& watch_;
 };
 
 }  // namespace
 
-void watch_forks() {
+void watch_threads() {
+  note_main_thread();
   pthread_atfork(nullptr, nullptr, [] { threads_lost = threads_started.load(); });
 }
 
-void run_with_gil(Threads threads, FunctionRef<void(Executor*)> work) {
+void run_watched(Gil gil, Threads threads, FunctionRef<void(Executor*)> work) {
+  SignalWatch watch;
+  WatchfulPool executor(usable(threads), watch);
+  watch.run(gil, [&] { work(&executor); });
+}
+
+void run_whole(Threads threads, FunctionRef<void(Executor*)> work) {
   ThreadPool pool(usable(threads));
   if (usable(threads) != 1) threads_started = true;
   work(&pool);
-}
-
-void run_without_gil(Threads threads, FunctionRef<void(Executor*)> work) {
-  try {
-    Released executor(usable(threads));
-    work(&executor);
-  } catch (const Interrupted&) {
-    throw nanobind::python_error();
-  }
 }
 
 }  // namespace abut::python

@@ -46,12 +46,13 @@ PyCompound make_compound(const nb::iterable& children) {
   std::vector<Shape> shapes;
   nb::list objects;
   for (const nb::handle child : children) {
+    handle_signals_at(shapes.size());
     const std::string name = "child " + std::to_string(shapes.size());
     const Operand operand(child, name.c_str());
     shapes.push_back(operand.single(name.c_str()));
     objects.append(operand.object());
   }
-  return {{Compound(std::move(shapes))}, nb::tuple(objects)};
+  return {{with_gil([&] { return Compound(std::move(shapes)); })}, nb::tuple(objects)};
 }
 
 Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> solid, bool one_sided,
@@ -90,7 +91,10 @@ void bind_tet_mesh(nb::module_& module) {
           "threads"_a = nb::none())
       .def_prop_ro("vertices", rows(&TetMesh::vertices))
       .def_prop_ro("tetrahedra", rows(&TetMesh::tetrahedra))
-      .def_prop_ro("solid", [](const PyTets& self) { return self.value().boundary().is_solid(); })
+      .def_prop_ro("solid",
+                   [](const PyTets& self) {
+                     return with_gil([&] { return self.value().boundary().is_solid(); });
+                   })
       .def_prop_ro(
           "boundary", [](const PyTets& self) { return PyMesh(self.value().boundary()); },
           "A Mesh on the same vertices.");
@@ -126,10 +130,12 @@ False
           "solid", [](const PyMesh& self) { return self.value().data().requested_solid(); },
           "As it was given to the constructor.")
       .def_prop_ro(
-          "is_closed", [](const PyMesh& self) { return self.value().is_closed(); },
+          "is_closed",
+          [](const PyMesh& self) { return with_gil([&] { return self.value().is_closed(); }); },
           "Whether every edge is used an even number of times.")
       .def_prop_ro(
-          "is_solid", [](const PyMesh& self) { return self.value().is_solid(); },
+          "is_solid",
+          [](const PyMesh& self) { return with_gil([&] { return self.value().is_solid(); }); },
           "Whether it has an inside.")
       .def_prop_ro("memory", [](const PyMesh& self) { return self.value().memory(); }, "In bytes.");
   describe(type, {"vertices", "triangles", "solid", "one_sided", "volume"});

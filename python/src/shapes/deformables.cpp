@@ -76,7 +76,7 @@ void update_deformable(PyDeformable& self, nb::handle vertices, Threads threads)
   Deformable body = self.value();
   self.shape = {};
   try {
-    run_with_gil(threads, [&](Executor* executor) { body.update(points, {executor}); });
+    run_whole(threads, [&](Executor* executor) { body.update(points, {executor}); });
   } catch (...) {
     self.shape = body;
     throw;
@@ -87,23 +87,24 @@ void update_deformable(PyDeformable& self, nb::handle vertices, Threads threads)
 /// Calls `search(body, next, options)` on copies, which no other thread can change.
 template <class Search>
 auto search_step(const PyDeformable& self, nb::handle next_vertices, double thickness,
-                 bool skip_initial, Threads threads, const Search& search) {
+                 bool skip_initial, bool skip_separating, Threads threads, const Search& search) {
   const std::vector<Vec> next = Items<Vec>(next_vertices, "next_vertices", 1).copy();
   return without_gil(threads, [&, body = self.value()](Executor* executor) {
-    return search(body, next, {thickness, skip_initial, executor});
+    return search(body, next, {thickness, skip_initial, executor, skip_separating});
   });
 }
 
 nb::object py_first_impact(const PyDeformable& self, nb::handle next, double thickness,
-                           bool skip_initial, Threads threads) {
+                           bool skip_initial, bool skip_separating, Threads threads) {
   const FeatureImpact impact =
-      search_step(self, next, thickness, skip_initial, threads, first_impact);
+      search_step(self, next, thickness, skip_initial, skip_separating, threads, first_impact);
   return impact.hit ? to_python(impact) : nb::none();
 }
 
 nb::object py_impacts(const PyDeformable& self, nb::handle next, double thickness,
-                      bool skip_initial, Threads threads) {
-  const Impacts all = search_step(self, next, thickness, skip_initial, threads, impacts);
+                      bool skip_initial, bool skip_separating, Threads threads) {
+  const Impacts all =
+      search_step(self, next, thickness, skip_initial, skip_separating, threads, impacts);
   const auto flags = [](const std::vector<std::uint8_t>& bytes) {
     return to_rows(std::vector<bool>(bytes.begin(), bytes.end()));
   };
@@ -127,10 +128,11 @@ nb::object py_backtrack(const PyDeformable& self, const nb::callable& step, doub
   for (const nb::handle obstacle : obstacles)
     shapes.push_back(Operand(obstacle, "an obstacle").single("an obstacle"));
   const auto call_step = [&](double time) {
+    const detail::InterruptScope unwatched(nullptr);
     return Items<Vec>(step(time), "the result of step", 1).copy();
   };
   Backtrack result;
-  run_with_gil(threads, [&, body = self.value()](Executor* executor) {
+  run_watched(Gil::kHeld, threads, [&, body = self.value()](Executor* executor) {
     result = backtrack(body, call_step, time_step, epsilon, {shapes, thickness, executor});
   });
   return make_record("Backtrack", result.time, to_rows(result.vertices),
@@ -203,7 +205,10 @@ From a mesh that is closed only by equal coordinates, triangles take the first v
                                                              : to_rows(options.vertex_thickness);
                    })
       .def_prop_ro("solid", [](const PyDeformable& self) { return self.value().options().solid; })
-      .def_prop_ro("is_solid", [](const PyDeformable& self) { return self.value().is_solid(); })
+      .def_prop_ro("is_solid",
+                   [](const PyDeformable& self) {
+                     return with_gil([body = self.value()] { return body.is_solid(); });
+                   })
       .def_prop_ro("refit",
                    [](const PyDeformable& self) {
                      return self.value().options().refit == Refit::kLazy ? "lazy" : "eager";
@@ -216,13 +221,14 @@ From a mesh that is closed only by equal coordinates, triangles take the first v
       .def("proximities", py_proximities, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
            "threads"_a = none, "Each vertex–face and edge–edge pair that is within `margin`, once.")
       .def("first_impact", py_first_impact, "next_vertices"_a, "thickness"_a = 0.0, nb::kw_only(),
-           "skip_initial"_a = false, "threads"_a = none,
+           "skip_initial"_a = false, "skip_separating"_a = false, "threads"_a = none,
            R"(The pair that limits a step in which each vertex moves in a straight line, or None.
 
-It never misses and is never late. `skip_initial` leaves out the pairs that start in contact.
+It never misses and is never late. `skip_initial` leaves out the pairs that start in contact. With
+`skip_separating`, such a pair counts only if the step takes it deeper.
 )")
       .def("impacts", py_impacts, "next_vertices"_a, "thickness"_a = 0.0, nb::kw_only(),
-           "skip_initial"_a = false, "threads"_a = none,
+           "skip_initial"_a = false, "skip_separating"_a = false, "threads"_a = none,
            "Every pair that comes into contact in such a step.")
       .def("backtrack", py_backtrack, "step"_a, "time_step"_a, "epsilon"_a, nb::kw_only(),
            "obstacles"_a = nb::tuple(), "thickness"_a = 0.0, "threads"_a = none,

@@ -13,14 +13,16 @@ PyMoving make_moving(nb::handle shape, nb::handle start, nb::handle end) {
   return made;
 }
 
-nb::object py_time_of_impact(nb::handle a, nb::handle b, double margin, Threads threads) {
+nb::object py_time_of_impact(nb::handle a, nb::handle b, double margin, bool skip_separating,
+                             Threads threads) {
   if (is_lazy(a) || is_lazy(b))
-    return defer("time_of_impact", a, b, "margin"_a = margin, "threads"_a = threads);
+    return defer("time_of_impact", a, b, "margin"_a = margin, "skip_separating"_a = skip_separating,
+                 "threads"_a = threads);
   detail::require_length(margin, "margin");
   const MovingOperand first(a, "a");
   const MovingOperand second(b, "b");
-  const auto query = [margin](const auto& x, const auto& y) {
-    return any_time_of_impact(x, y, {margin});
+  const auto query = [=](const auto& x, const auto& y) {
+    return any_time_of_impact(x, y, {margin, skip_separating});
   };
   return map_hits(effort_on(threads, first, second), query, first, second);
 }
@@ -58,10 +60,11 @@ void bind_motion(nb::module_& module) {
              "The same as `shape.moving(start, end)`.");
   module.def(
       "time_of_impact", py_time_of_impact, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
-      "threads"_a = nb::none(),
+      "skip_separating"_a = false, "threads"_a = nb::none(),
       R"(The first contact of two shapes, either or both of which are moving. It is never late.
 
-For one pair, a miss is None. For a batch, see the result's `hit`.
+For one pair, a miss is None. For a batch, see the result's `hit`. With `skip_separating`, a pair
+that starts in contact counts only if the motion takes it deeper.
 
 >>> bullet = abut.Sphere(0.01).moving(abut.pose([0, 0, 1.01]), abut.pose([0, 0, -2.99]))
 >>> round(abut.time_of_impact(abut.Plane(), bullet).time, 9)

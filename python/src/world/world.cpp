@@ -79,6 +79,7 @@ nb::object add_bodies(PyWorld& self, nb::handle shape, nb::handle pose, nb::hand
   ids.reserve(batch.size());
   try {
     while (ids.size() < batch.size()) {
+      handle_signals_at(ids.size());
       ids.push_back(batch.apply(
           ids.size(), [&](const auto&... fields) { return world->add({carried, fields...}); }));
     }
@@ -227,7 +228,8 @@ void bind_world(nb::module_& module) {
   nb::class_<PyWorld> type(module, "World", R"(Many bodies, their contacts, and queries among them.
 
 Bodies within `margin` are in contact. An id is a 64-bit number that is never 0, and is refused once
-its body is removed.
+its body is removed. A pair keeps its manifolds, moved along, until one of its bodies has moved by
+`reuse_distance` relative to the other.
 
 >>> world = abut.World()
 >>> floor = world.add(abut.HalfSpace(), is_static=True)
@@ -243,10 +245,11 @@ array([-0.5])
   };
   type.def(
           "__init__",
-          [](PyWorld* self, double margin, int max_contacts, bool reduce) {
-            new (self) PyWorld(World({margin, max_contacts, reduce}));
+          [](PyWorld* self, double margin, int max_contacts, bool reduce, double reuse_distance) {
+            new (self) PyWorld(World({margin, max_contacts, reduce, reuse_distance}));
           },
-          "margin"_a = 0.0, nb::kw_only(), "max_contacts"_a = kMaxContacts, "reduce"_a = false)
+          "margin"_a = 0.0, nb::kw_only(), "max_contacts"_a = kMaxContacts, "reduce"_a = false,
+          "reuse_distance"_a = 0.0)
       .def("__len__", [](const PyWorld& self) { return self.read()->size(); })
       .def("__repr__",
            [](const PyWorld& self) {
@@ -259,6 +262,8 @@ array([-0.5])
            })
       .def_prop_ro("margin", [](const PyWorld& self) { return self.read()->options().margin; })
       .def_prop_ro("reduce", [](const PyWorld& self) { return self.read()->options().reduce; })
+      .def_prop_ro("reuse_distance",
+                   [](const PyWorld& self) { return self.read()->options().reuse_distance; })
       .def_prop_ro("max_contacts",
                    [](const PyWorld& self) { return self.read()->options().max_contacts; })
       .def(

@@ -14,6 +14,11 @@ template <> struct Cell<BodyPair> : RowCell<BodyId, 2> {};
 
 using PyWorld = Guarded<World>;
 
+/// The `ignore=` argument: None, one id, or an array of them.
+inline std::vector<BodyId> read_ignored(nb::handle ignore) {
+  return ignore.is_none() ? std::vector<BodyId>() : Items<BodyId>(ignore, "ignore").copy();
+}
+
 void bind_world_queries(nb::class_<PyWorld>& type);
 void bind_world_steps(nb::class_<PyWorld>& type);
 void bind_world_pickle(nb::class_<PyWorld>& type);

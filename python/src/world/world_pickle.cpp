@@ -43,6 +43,8 @@ nb::tuple store_world(const PyWorld& self) {
   fields["margin"] = snapshot.options.margin;
   fields["max_contacts"] = snapshot.options.max_contacts;
   fields["reduce"] = snapshot.options.reduce;
+  fields["reuse_distance"] = snapshot.options.reuse_distance;
+  fields["reused"] = to_rows(snapshot.reused);
   fields["is_current"] = snapshot.is_current;
   for_each_list(snapshot,
                 [&](const char* name, const auto& list) { fields[name] = to_rows(list); });
@@ -87,7 +89,9 @@ void load_world(PyWorld* self, const nb::tuple& state) {
   const nb::object fields = stored_fields<PyWorld>(state);
   WorldSnapshot snapshot;
   snapshot.options = {nb::cast<double>(fields["margin"]), nb::cast<int>(fields["max_contacts"]),
-                      nb::cast<bool>(fields.attr("get")("reduce", false))};
+                      nb::cast<bool>(fields.attr("get")("reduce", false)),
+                      nb::cast<double>(fields.attr("get")("reuse_distance", 0.0))};
+  snapshot.reused = Items<std::uint64_t>(fields.attr("get")("reused", nb::list()), "reused").copy();
   snapshot.is_current = nb::cast<bool>(fields["is_current"]);
   for_each_list(snapshot, [&]<class T>(const char* name, std::vector<T>& list) {
     list = Items<T>(fields[name], name).copy();

@@ -29,6 +29,16 @@ struct Record<BodyRayHit> : RecordWithBody<RayHit<double>> {
 };
 
 template <>
+struct Record<InRow<BodyImpact>> : RecordInRow<BodyImpact> {
+  static constexpr const char* kClass = "BodyImpacts";
+};
+
+template <>
+struct Record<InRow<BodyRayHit>> : RecordInRow<BodyRayHit> {
+  static constexpr const char* kClass = "BodyRayHits";
+};
+
+template <>
 struct Record<BodyPairDistance> {
   static constexpr const char* kClass = "BodyPairDistance";
   static void fields(const BodyPairDistance& gap, const auto& field) {
@@ -77,59 +87,101 @@ nb::object among_bodies(const PyWorld& self, nb::handle ids, nb::handle poses, O
 }
 
 nb::object py_any_collision(const PyWorld& self, nb::handle ids, nb::handle poses, double margin,
-                            std::uint64_t mask, Threads threads) {
+                            std::uint64_t mask, nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
   return among_bodies(
-      self, ids, poses, WorldMarginOptions{margin, mask}, threads,
+      self, ids, poses, WorldMarginOptions{margin, mask, nullptr, ignored}, threads,
       [](const World& world, const auto&... rest) { return world.any_collision(rest...); });
 }
 
+nb::object py_colliding_pairs(const PyWorld& self, double margin, std::uint64_t mask,
+                              nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
+  const auto world = self.read();
+  return to_rows(without_gil(threads, [&](Executor* executor) {
+    return world->colliding_pairs({margin, mask, executor, ignored});
+  }));
+}
+
 nb::object py_closest_pair(const PyWorld& self, nb::handle ids, nb::handle poses,
-                           double max_distance, bool depth, std::uint64_t mask, Threads threads) {
+                           double max_distance, bool depth, std::uint64_t mask, nb::handle ignore,
+                           Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
   return among_bodies(
-      self, ids, poses, WorldDistanceOptions{max_distance, mask, nullptr, depth}, threads,
+      self, ids, poses, WorldDistanceOptions{max_distance, mask, nullptr, depth, ignored}, threads,
       [](const World& world, const auto&... rest) { return world.closest_pair(rest...); });
 }
 
 nb::object bodies_overlapping(const PyWorld& self, nb::handle shape, double margin,
-                              std::uint64_t mask, Threads threads) {
+                              std::uint64_t mask, nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
   const Operand operand(shape, "shape");
   const auto world = self.read();
   const auto query = [&](const detail::ShapeRef& ref) {
-    return world_overlapping(world->data(), ref, {margin, mask});
+    return world_overlapping(world->data(), ref, {margin, mask, nullptr, ignored});
   };
   return join_ids<std::uint64_t>(threads, query, operand);
 }
 
 nb::object py_closest_body(const PyWorld& self, nb::handle shape, double max_distance, bool depth,
-                           std::uint64_t mask, Threads threads) {
+                           std::uint64_t mask, nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
   const Operand operand(shape, "shape");
   const auto world = self.read();
   return map_items(
       {threads},
       [&](const detail::ShapeRef& ref) {
-        return world_closest_body(world->data(), ref, {max_distance, mask, nullptr, depth});
+        return world_closest_body(world->data(), ref,
+                                  {max_distance, mask, nullptr, depth, ignored});
       },
       operand);
 }
 
-nb::object py_cast(const PyWorld& self, nb::handle shape, double margin, std::uint64_t mask,
-                   Threads threads) {
+nb::object py_cast(const PyWorld& self, nb::handle shape, double margin, bool skip_separating,
+                   std::uint64_t mask, nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
   const MovingOperand operand(shape, "shape");
   const auto world = self.read();
   return map_hits(
       {threads},
       [&](const detail::MovingShapeRef& ref) {
-        return world_cast(world->data(), ref, {margin, mask});
+        return world_cast(world->data(), ref, {margin, mask, nullptr, ignored, skip_separating});
       },
       operand);
 }
 
+nb::object py_cast_all(const PyWorld& self, nb::handle shape, double margin, bool skip_separating,
+                       std::uint64_t mask, nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
+  const MovingOperand operand(shape, "shape");
+  const auto world = self.read();
+  const auto query = [&](const detail::MovingShapeRef& ref) {
+    return world_cast_all(world->data(), ref, {margin, mask, nullptr, ignored, skip_separating});
+  };
+  return to_columns(join_items(threads, query, operand));
+}
+
 nb::object raycast_bodies(const PyWorld& self, nb::handle ray, nb::handle direction, double max_t,
-                          std::uint64_t mask, Threads threads) {
+                          std::uint64_t mask, nb::handle ignore, Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
   const Rays rays(ray, direction);
   const auto world = self.read();
   return map_items(
-      {threads}, [&](const Ray<double>& one) { return world->raycast(one, {max_t, mask}); }, rays);
+      {threads},
+      [&](const Ray<double>& one) { return world->raycast(one, {max_t, mask, nullptr, ignored}); },
+      rays);
+}
+
+nb::object raycast_all_bodies(const PyWorld& self, nb::handle ray, nb::handle direction,
+                              double max_t, std::uint64_t mask, nb::handle ignore,
+                              Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
+  const Rays rays(ray, direction);
+  const auto world = self.read();
+  const auto query = [&](const Ray<double>& one) {
+    return world->raycast_all(one, {max_t, mask, nullptr, ignored});
+  };
+  return to_columns(join_items(threads, query, rays));
 }
 
 }  // namespace
@@ -138,9 +190,10 @@ void bind_world_queries(nb::class_<PyWorld>& type) {
   constexpr double kAnyDistance = detail::kInfinity<double>;
   const auto none = nb::none();
   type.def("any_collision", py_any_collision, "ids"_a = none, "poses"_a = none, nb::kw_only(),
-           "margin"_a = 0.0, "mask"_a = kAllLayers, "threads"_a = none,
-           R"(Some pair of bodies that is within `margin`, among those in the layers of `mask`.
+           "margin"_a = 0.0, "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           R"(Some pair of bodies that is within `margin`, among those that the query sees.
 
+It sees the bodies in the layers of `mask`, except those whose ids are in `ignore`.
 With k `ids` and (..., k, 4, 4) `poses`, it answers for each configuration, as if those bodies had
 been moved there.
 
@@ -149,23 +202,43 @@ been moved there.
 >>> world.any_collision([ball], abut.pose([[[0, 0, 5]], [[0, 0, 1]]])).hit
 array([False,  True])
 )")
+      .def("colliding_pairs", py_colliding_pairs, "margin"_a = 0.0, nb::kw_only(),
+           "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           "The sorted (k, 2) pairs within `margin`. It finds no manifolds, and needs no update.")
       .def("closest_pair", py_closest_pair, "ids"_a = none, "poses"_a = none, nb::kw_only(),
            "max_distance"_a = kAnyDistance, "depth"_a = true, "mask"_a = kAllLayers,
-           "threads"_a = none,
+           "ignore"_a = none, "threads"_a = none,
            "The pair of least signed distance. It takes configurations as any_collision does.")
       .def(
           "overlapping", bodies_overlapping, "shape"_a, "margin"_a = 0.0, nb::kw_only(),
-          "mask"_a = kAllLayers, "threads"_a = none,
+          "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
           "The ids within `margin` of a shape. For a batch, rows of the flattened index and an id.")
       .def("closest_body", py_closest_body, "shape"_a, "max_distance"_a = kAnyDistance,
-           nb::kw_only(), "depth"_a = true, "mask"_a = kAllLayers, "threads"_a = none,
-           "The body of least signed distance from a shape.")
-      .def("cast", py_cast, "shape"_a, "margin"_a = 0.0, nb::kw_only(), "mask"_a = kAllLayers,
+           nb::kw_only(), "depth"_a = true, "mask"_a = kAllLayers, "ignore"_a = none,
+           "threads"_a = none, "The body of least signed distance from a shape.")
+      .def("cast", py_cast, "shape"_a, "margin"_a = 0.0, nb::kw_only(), "skip_separating"_a = false,
+           "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           R"(The first body that a moving shape touches. For one motion, a miss is None.
+
+With `skip_separating`, a body that the shape starts on counts only if the motion takes it deeper.
+As in every query, the bodies whose ids are in `ignore` are left out.
+)")
+      .def("cast_all", py_cast_all, "shape"_a, "margin"_a = 0.0, nb::kw_only(),
+           "skip_separating"_a = false, "mask"_a = kAllLayers, "ignore"_a = none,
            "threads"_a = none,
-           "The first body that a moving shape touches. For one motion, a miss is None.")
+           "The first impact with each body that a moving shape touches, earliest first.")
       .def("raycast", raycast_bodies, "ray"_a, "direction"_a = none, nb::kw_only(),
-           "max_t"_a = kAnyDistance, "mask"_a = kAllLayers, "threads"_a = none,
-           "The nearest hit of each ray. The rays are given as for abut.raycast.");
+           "max_t"_a = kAnyDistance, "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           "The nearest hit of each ray. The rays are given as for abut.raycast.")
+      .def("raycast_all", raycast_all_bodies, "ray"_a, "direction"_a = none, nb::kw_only(),
+           "max_t"_a = kAnyDistance, "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           R"(Every crossing of each ray with each body, nearest first.
+
+>>> world = abut.World()
+>>> own, other = world.add(abut.Sphere(1).at(abut.pose([[0, 0, 0], [5, 0, 0]])))
+>>> world.raycast_all([0, 0, 0], direction=[1, 0, 0], ignore=own).t
+array([4., 6.])
+)");
 }
 
 }  // namespace abut::python

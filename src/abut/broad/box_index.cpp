@@ -1,4 +1,5 @@
 #include <abut/broad/box_index.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/lazy.hpp>
 
 #include <functional>
@@ -11,6 +12,8 @@ constexpr std::size_t kSearchCost = 6;
 constexpr std::size_t kSearchesPerTask = 128;
 /// The tree is too coarse if a search gives more false candidates than this, on average.
 constexpr std::size_t kMostFalse = 256;
+/// Bringing the tree up to date for fewer boxes than this is too quick to need an interrupt.
+constexpr std::size_t kLongUpdate = 50'000;
 
 std::vector<std::int32_t> present_ids(std::span<const Aabb<double>> boxes) {
   std::vector<std::int32_t> ids;
@@ -113,9 +116,27 @@ const BoxTree& BoxIndex::tree() const {
   if (!tree_is_current_.load(std::memory_order_acquire)) {
     // The caller may itself be a task of an executor, so this keeps to its thread.
     ThreadPool this_thread(1);
-    run_alone(tree_owner_, [&] { update_tree(&this_thread); });
+    const bool is_interruptible = thread_interrupter() != nullptr;
+    run_alone(tree_owner_, [&] {
+      const std::size_t work = tree_is_whole_ ? stale_.ids().size() : boxes_.size();
+      if (!is_interruptible || work < kLongUpdate) update_tree(&this_thread);
+    });
+    if (!tree_is_current_) run_in_turn(tree_builders_, [&] { replace_tree(&this_thread); });
   }
   return tree_;
+}
+
+void BoxIndex::replace_tree(Executor* executor) const {
+  if (tree_is_current_) return;
+  BoxTree built;
+  built.rebuild(boxes_, executor);
+  run_alone(tree_owner_, [&] {
+    if (tree_is_current_) return;
+    tree_ = std::move(built);
+    tree_is_whole_ = true;
+    stale_.clear();
+    tree_is_current_ = true;
+  });
 }
 
 void BoxIndex::update_tree(Executor* executor) const {

@@ -92,6 +92,8 @@ class BoxIndex {
     tree_is_current_.store(false, std::memory_order_relaxed);
   }
   void update_tree(Executor* executor) const;
+  /// Builds a new tree beside the old one, so that an interrupt can stop it.
+  void replace_tree(Executor* executor) const;
 
   std::vector<Aabb<double>> boxes_;
   /// For each id that `move_each` was given, whether its box differs.
@@ -107,6 +109,7 @@ class BoxIndex {
   mutable bool tree_is_whole_ = false;
   mutable std::atomic<bool> tree_is_current_ = true;
   mutable std::atomic<int> tree_owner_ = 0;
+  mutable std::array<std::atomic<int>, 2> tree_builders_ = {};
 };
 
 }  // namespace abut::detail

@@ -1,5 +1,6 @@
 #include <abut/broad/pair_finder.hpp>
 #include <abut/broad/sweep_and_prune.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 namespace abut::detail {
 namespace {
@@ -25,6 +26,7 @@ class CellSearch {
   void search(GridCell cell) {
     const std::size_t size = cell.entries.size();
     if (size < 2) return;
+    poll_interrupt();
     const Spread spread = measure(cell, boxes_, &this_thread_);
     refuse_early(cell, spread, request_);
     const int axis = largest_axis(uniform(max_component(spread.load)) - spread.load);

@@ -1,4 +1,5 @@
 #include <abut/broad/sweep_and_prune.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <numeric>
 
@@ -98,6 +99,7 @@ void SweepAndPrune::run(std::span<const Entry> entries, std::span<const Aabb<dou
     const Aabb<Floats> own =
         box_from(i, [](const float* value) ABUT_LAMBDA { return Floats(*value); });
     const Ints own_id = ids[i];
+    poll_interrupt_at(i);
     const Ints own_carried = carried[i];
     const std::size_t end = walls_[last_steps[i]];
     std::size_t j = i + 1;

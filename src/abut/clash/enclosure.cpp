@@ -1,6 +1,7 @@
 #include <abut/clash/enclosure.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <algorithm>
 #include <numbers>
@@ -49,6 +50,7 @@ std::optional<Vec3<double>> within_convex(const ShapeRef& inner, const ShapeRef&
       },
       [&](const Surface& surface) {
         for (std::int32_t index = 0; index < surface.piece_count(); ++index) {
+          poll_interrupt_at(index);
           const auto [a, b, c] = surface.triangle(index);
           if (!is_within(a, 0) || !is_within(b, 0) || !is_within(c, 0)) return false;
         }

@@ -1,6 +1,8 @@
 #include <abut/deform/feature_pairs.hpp>
 #include <abut/deform/rigid_pairs.hpp>
 #include <abut/query/ccd/resting.hpp>
+#include <abut/query/impact.hpp>
+#include <abut/runtime/sort.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -117,7 +119,7 @@ std::vector<FeatureContact> FeatureCollector::finish() && {
   // Sorting keys alone moves far less memory. A face that is listed twice gives equal places.
   std::vector<std::pair<decltype(kept_[0].place()), std::uint32_t>> order(kept_.size());
   for (std::uint32_t i = 0; i < order.size(); ++i) order[i] = {kept_[i].place(), i};
-  std::ranges::sort(order);
+  sort_polling(order);
   std::vector<FeatureContact> sorted;
   sorted.reserve(order.size());
   for (std::size_t i = 0; i < order.size(); ++i) {

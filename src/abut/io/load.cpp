@@ -5,6 +5,8 @@
 #include <abut/io/parse/text.hpp>
 #include <abut/io/read_model.hpp>
 #include <abut/io/scene.hpp>
+#include <abut/runtime/detached.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -103,6 +105,7 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
   const Shape unbuilt;
   std::size_t triangles = 0;
   for (Instance instance : model.instances) {
+    poll_interrupt_at(parts.size());
     if (instance.begin == instance.end) continue;
     const double stretch = stretch_of(instance.transform);
     Pose<double> pose;
@@ -158,7 +161,8 @@ Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options) {
 
 TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& options) {
   return detail::naming_file(path, [&] {
-    std::optional<detail::TetModel> model = detail::read_tet_model(path);
+    std::optional<detail::TetModel> model = detail::run_detachable(
+        detail::is_long_to_read(path), [path] { return detail::read_tet_model(path); });
     if (!model) throw Error("tetrahedra are read from .msh, .mesh, .vtk and .vtu files");
     if (model->tetrahedra.empty()) throw Error("it has no tetrahedra");
     model->drop_repeats();

@@ -1,6 +1,7 @@
 #include <abut/clash/precision.hpp>
 #include <abut/io/formats/polygon.hpp>
 #include <abut/io/model.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <numbers>
@@ -31,6 +32,7 @@ double Geometry::rounding() const {
 }
 
 void Geometry::add_vertex(const Vec3<double>& vertex) {
+  poll_interrupt_at(vertices.size());
   if (!in_range(vertex)) refuse_coordinates(vertex, "vertex " + std::to_string(vertices.size()));
   require_element_count(vertices.size() + 1);
   vertices.push_back(vertex);
@@ -41,6 +43,7 @@ void Geometry::add_polygon(std::span<const std::int32_t> corners) {
   require_element_count(triangles.size() + corners.size() - 2);
   if (corners.size() > 3) fans_.push_back({triangles.size(), corners.size() - 2});
   for (std::size_t k = 2; k < corners.size(); ++k) {
+    poll_interrupt_at(triangles.size());
     triangles.push_back({corners[0], corners[k - 1], corners[k]});
   }
 }
@@ -52,6 +55,7 @@ void Geometry::add_strip(std::span<const std::int32_t> corners) {
 
 void Geometry::mend_polygons() {
   for (const auto [first, count] : fans_) {
+    poll_interrupt();
     mend_fan(vertices, std::span(triangles).subspan(first, count));
   }
   fans_.clear();

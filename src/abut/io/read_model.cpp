@@ -1,6 +1,7 @@
 #include <abut/io/formats/cad.hpp>
 #include <abut/io/formats/cells/cells.hpp>
 #include <abut/io/read_model.hpp>
+#include <abut/runtime/detached.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -12,15 +13,13 @@ constexpr std::array kModelExtensions = {".obj", ".stl",  ".ply", ".off", ".3mf"
                                          ".glb", ".dae",  ".fbx", ".msh", ".mesh", ".vtk",
                                          ".vtu", ".step", ".stp", ".ifc", ".json"};
 
-}  // namespace
-
-Model read_model(const std::filesystem::path& path, const ReadOptions& options, Polygons polygons) {
-  if (options.deflection && !(*options.deflection > 0 && in_range(*options.deflection)))
-    throw Error("the deflection must be above 0, not " + to_text(*options.deflection));
+/// Nothing if the library has no reader of its own for the extension.
+std::optional<Model> read_own_format(const std::filesystem::path& path, bool groups,
+                                     Polygons polygons) {
   if (std::optional<TetModel> solid = read_tet_model(path))
-    return surface_of(*std::move(solid), options.groups, polygons);
+    return surface_of(*std::move(solid), groups, polygons);
   const std::string extension = lower_case(path.extension().string());
-  if (extension == ".obj") return read_obj(read_file(path), options.groups);
+  if (extension == ".obj") return read_obj(read_file(path), groups);
   if (extension == ".stl") return read_stl(read_file(path));
   if (extension == ".ply") return read_ply(read_file(path));
   if (extension == ".off") return read_off(read_file(path));
@@ -29,6 +28,19 @@ Model read_model(const std::filesystem::path& path, const ReadOptions& options, 
     return read_gltf(read_file(path), path.parent_path());
   if (extension == ".dae" || extension == ".fbx")
     return read_with_assimp(read_file(path), extension == ".dae");
+  return {};
+}
+
+}  // namespace
+
+Model read_model(const std::filesystem::path& path, const ReadOptions& options, Polygons polygons) {
+  if (options.deflection && !(*options.deflection > 0 && in_range(*options.deflection)))
+    throw Error("the deflection must be above 0, not " + to_text(*options.deflection));
+  std::optional<Model> model = run_detachable(is_long_to_read(path), [=, groups = options.groups] {
+    return read_own_format(path, groups, polygons);
+  });
+  if (model) return *std::move(model);
+  const std::string extension = lower_case(path.extension().string());
   require_readable(path);
   if (extension == ".step" || extension == ".stp")
     return cad_reader(path, CadFormat::kStep, options.deflection);

@@ -3,6 +3,7 @@
 #include <abut/io/load.hpp>
 #include <abut/mesh/solid/disjoint_sets.hpp>
 #include <abut/mesh/solid/shells.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <map>
 #include <unordered_map>
@@ -20,6 +21,7 @@ DisjointSets find_pieces(const Mesh& mesh, std::span<const std::int32_t> welded)
   std::unordered_set<std::uint64_t> open_edges;
   std::int32_t run_start = 0;
   for (std::int32_t index = 0; index < std::ssize(mesh.triangles()); ++index) {
+    poll_interrupt_at(index);
     Corners c = mesh.triangles()[index];
     for (std::int32_t& corner : c) corner = welded[corner];
     const bool is_collapsed = c[0] == c[1] || c[1] == c[2] || c[2] == c[0];
@@ -45,9 +47,11 @@ std::vector<Mesh> split_mesh(const Mesh& mesh, const MeshOptions& options) {
   if (groups.size() <= 1) return {mesh};
   std::vector<Mesh> meshes;
   for (auto& [first, triangles] : groups) {
+    poll_interrupt();
     std::vector<Vec3<double>> vertices;
     std::unordered_map<std::int32_t, std::int32_t> renumbered;
     for (Corners& corners : triangles) {
+      poll_interrupt_at(vertices.size());
       for (std::int32_t& corner : corners) {
         const auto [entry, is_new] = renumbered.try_emplace(welded[corner], vertices.size());
         if (is_new) vertices.push_back(mesh.vertices()[corner]);

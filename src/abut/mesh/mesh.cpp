@@ -1,6 +1,7 @@
 #include <abut/mesh/mesh.hpp>
 #include <abut/mesh/rigid/posed_mesh.hpp>
 #include <abut/narrow/triangle/exact.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 namespace abut {
 
@@ -40,6 +41,7 @@ Aabb<double> detail::mesh_bounds(MeshView view) {
 std::vector<std::int32_t> degenerate_triangles(const Mesh& mesh) {
   std::vector<std::int32_t> found;
   for (std::int32_t index = 0; index < std::ssize(mesh.triangles()); ++index) {
+    detail::poll_interrupt_at(index);
     if (detail::has_zero_area(mesh.data().triangle(index))) found.push_back(index);
   }
   return found;

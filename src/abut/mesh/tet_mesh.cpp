@@ -1,6 +1,8 @@
 #include <abut/mesh/solid/connectivity.hpp>
 #include <abut/mesh/tet_mesh.hpp>
 #include <abut/runtime/error.hpp>
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/sort.hpp>
 #include <abut/runtime/validate.hpp>
 #include <abut/shapes/measures.hpp>
 
@@ -31,12 +33,13 @@ std::vector<Corners> boundary_faces(std::span<const Vec3<double>> vertices,
   // A repeated tetrahedron would share all its faces with itself.
   const std::vector<std::size_t> first = first_of_equal(tetrahedra);
   for (std::size_t index = 0; index < tetrahedra.size(); ++index) {
+    poll_interrupt_at(index);
     require_indices(tetrahedra[index], vertices.size(), "tetrahedron", index);
     for (std::size_t face = 0; face < 4 && first[index] == index; ++face)
       std::ranges::sort(
           faces.emplace_back(face_of(tetrahedra[index], face), 4 * index + face).first);
   }
-  std::ranges::sort(faces);
+  sort_polling(faces);
   std::vector<std::size_t> outer;
   for (std::size_t i = 0; i < faces.size(); ++i) {
     const bool is_shared = (i > 0 && faces[i - 1].first == faces[i].first) ||

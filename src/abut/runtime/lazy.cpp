@@ -1,19 +1,41 @@
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/lazy.hpp>
 
 #include <unistd.h>
 
-namespace abut::detail {
+#include <chrono>
+#include <thread>
 
-void run_alone(std::atomic<int>& owner, FunctionRef<void()> work) {
+namespace abut::detail {
+namespace {
+
+/// How long a thread that waits for its turn sleeps between two polls.
+constexpr auto kNap = std::chrono::microseconds(100);
+
+void run_as_owner(std::atomic<int>& owner, FunctionRef<void()> work) {
   // The owner is a process. Any other than this one is an ancestor, whose thread is not here.
   const int process = getpid();
-  while (owner.exchange(process) == process) owner.wait(process);
+  while (owner.exchange(process) == process) {
+    poll_interrupt();
+    thread_interrupter() != nullptr ? std::this_thread::sleep_for(kNap) : owner.wait(process);
+  }
   const auto release = [](std::atomic<int>* held) {
     *held = 0;
     held->notify_all();
   };
   const std::unique_ptr<std::atomic<int>, decltype(release)> guard(&owner);
   work();
+}
+
+}  // namespace
+
+void run_alone(std::atomic<int>& owner, FunctionRef<void()> work) {
+  const InterruptScope uninterrupted(nullptr);
+  run_as_owner(owner, work);
+}
+
+void run_in_turn(std::array<std::atomic<int>, 2>& owners, FunctionRef<void()> work) {
+  run_as_owner(owners[thread_interrupter() != nullptr ? 1 : 0], work);
 }
 
 }  // namespace abut::detail

@@ -1,3 +1,4 @@
+#include <abut/runtime/detached.hpp>
 #include <abut/runtime/validate.hpp>
 #include <abut/shapes/convex_hull.hpp>
 #include <abut/shapes/hull/hull_data.hpp>
@@ -5,6 +6,9 @@
 namespace abut {
 namespace detail {
 namespace {
+
+/// Qhull may take a noticeable time for so many points.
+constexpr std::size_t kLongHull = 2000;
 
 const HullData& data_of(const ConvexHull& hull) {
   return static_cast<const HullData&>(hull.view());
@@ -20,7 +24,9 @@ ConvexHull::ConvexHull(const std::vector<Vec3<double>>& points) {
     if (!detail::in_range(points[i]))
       detail::refuse_coordinates(points[i], "point " + std::to_string(i));
   }
-  view_ = std::make_shared<detail::HullData>(detail::hull_surface(points));
+  view_ = detail::run_detachable(points.size() >= detail::kLongHull, [points] {
+    return std::make_shared<detail::HullData>(detail::hull_surface(points));
+  });
 }
 
 std::span<const Corners> ConvexHull::triangles() const {

@@ -5,6 +5,21 @@ namespace abut::detail {
 namespace {
 
 constexpr std::uint64_t kLastUse = 0xFFFF'FFFF;
+/// A box gains no more slack than its size over this, so that it does not meet far more boxes.
+constexpr double kSizePerSlack = 8;
+
+bool encloses(const Aabb<double>& outer, const Aabb<double>& inner) {
+  bool holds = true;
+  for (int k = 0; k < 3; ++k)
+    holds = both(holds, outer.min[k] <= inner.min[k], inner.max[k] <= outer.max[k]);
+  return holds;
+}
+
+OwnBox own_box_of(const AnyShape& shape) {
+  const Aabb<double> box = loose_bounds({shape, {}});
+  return is_bounded(box) ? OwnBox{centroid(box), half_extents(box)}
+                         : OwnBox{{}, uniform(kInfinity<double>)};
+}
 
 /// Each of two poses may be rigid to within the tolerance, and their product not.
 void require_body(const Body& body) {
@@ -43,8 +58,26 @@ ShapeRef BodyStore::checked_ref_at(std::int32_t index, const Pose<double>& pose,
   return moved;
 }
 
+Aabb<double> BodyStore::with_slack(const Aabb<double>& box) const {
+  if (reuse_distance_ == 0 || is_empty(box)) return box;
+  return grown(box, min(reuse_distance_, max_component(box.max - box.min) / kSizePerSlack));
+}
+
+void BodyStore::note_change(std::int32_t index, BodyChange change) {
+  changed_.insert(index);
+  traits_[index].change = std::max(traits_[index].change, change);
+}
+
+void BodyStore::settle() {
+  for (const std::int32_t index : changed_.ids()) traits_[index].change = BodyChange::kNone;
+  changed_.clear();
+  boxes.settle();
+}
+
 void BodyStore::grow_to(std::size_t size) {
   boxes.grow_to(size);
+  changed_.grow_to(size);
+  if (reuse_distance_ > 0) own_boxes_.resize(size);
   placed_.resize(size);
   traits_.resize(size);
   static const Body kNoBody;
@@ -70,7 +103,10 @@ BodyId BodyStore::add(const Body& body) {
 void BodyStore::replace(std::int32_t index, const Body& body) {
   require_body(body);
   const Aabb<double> box = box_of({body.shape.ref().shape, body.pose * body.shape.pose()});
-  boxes.set(index, box);
+  const OwnBox own = reuse_distance_ > 0 ? own_box_of(body.shape.ref().shape) : OwnBox{};
+  note_change(index, BodyChange::kShape);
+  boxes.set(index, with_slack(box));
+  if (reuse_distance_ > 0) own_boxes_[index] = own;
   const Body& kept = bodies_[index] = body;
   const ShapeRef shape = kept.shape.ref();
   placed_[index] = {&shape.shape, kept.pose * shape.pose};
@@ -84,7 +120,8 @@ void BodyStore::replace(std::int32_t index, const Body& body) {
             !is_bounded(box) && !is_empty(box),
 
             is_iterative(shape),
-            !(shape.pose == Pose<double>{})};
+            !(shape.pose == Pose<double>{}),
+            BodyChange::kShape};
 }
 
 void BodyStore::remove(std::int32_t index) {
@@ -95,6 +132,7 @@ void BodyStore::remove(std::int32_t index) {
     exclusions_.erase({pair->b, index});
   placed_[index] = {};
   traits_[index] = {traits_[index].id};
+  note_change(index, BodyChange::kShape);
   bodies_[index] = {};
 }
 
@@ -106,13 +144,16 @@ void BodyStore::move(std::span<const BodyId> ids, std::span<const Pose<double>> 
   parallel_each(executor, ids.size(), 512, [&](std::size_t i) {
     const std::int32_t index = checked_index(ids[i]);
     const auto name = [&] { return ids.size() == 1 ? "the pose" : in_row("poses", i); };
-    new_boxes_[i] = poses[i] == bodies_[index].pose ? boxes.boxes()[index]
-                                                    : box_of(checked_ref_at(index, poses[i], name));
+    const Aabb<double>& old = boxes.boxes()[index];
+    const Aabb<double> box =
+        poses[i] == bodies_[index].pose ? old : box_of(checked_ref_at(index, poses[i], name));
+    new_boxes_[i] = encloses(old, box) ? old : with_slack(box);
   });
   for (std::size_t i = 0; i < ids.size(); ++i) {
     const std::int32_t index = index_of(ids[i]);
     if (poses[i] == bodies_[index].pose) continue;
-    boxes.set(index, new_boxes_[i]);
+    note_change(index, BodyChange::kPose);
+    if (!encloses(boxes.boxes()[index], new_boxes_[i])) boxes.set(index, new_boxes_[i]);
     placed_[index].pose = ref_at(index, poses[i]).pose;
     bodies_[index].pose = poses[i];
   }
@@ -153,6 +194,7 @@ void BodyStore::set_excluded(IndexPair pair, bool excluded) {
       exclusions_.erase(ordered);
     }
   }
+  note_change(pair.a, BodyChange::kPairs);
   boxes.set(pair.a, Aabb<double>(boxes.boxes()[pair.a]));
 }
 
@@ -165,6 +207,12 @@ void BodyStore::restore(std::span<const BodyId> ids, std::span<const std::int32_
   grow_to(ids.size());
   for (std::size_t index = 0; index < ids.size(); ++index) traits_[index].id = ids[index];
   free_.assign(free.begin(), free.end());
+}
+
+void BodyStore::resume(std::int32_t index, const Aabb<double>& box) {
+  traits_[index].change = BodyChange::kPairs;
+  const Aabb<double> least = box_of(placed_[index].ref());
+  if (!is_empty(least) && encloses(box, least)) boxes.set(index, box);
 }
 
 }  // namespace abut::detail

@@ -21,6 +21,14 @@ struct PlacedBody {
   ShapeRef ref() const { return {*shape, pose}; }
 };
 
+/// The most that has happened to a body since the last good update.
+enum class BodyChange : std::uint8_t {
+  kNone,
+  kPairs,  ///< it may collide with other bodies than before
+  kPose,
+  kShape,  ///< it was added, replaced, deformed or removed
+};
+
 /// What the broad phase reads of a body.
 struct BodyTraits {
   BodyId id;
@@ -34,14 +42,28 @@ struct BodyTraits {
   /// Whether its pairs are found by iteration, which a `Cache` shortens.
   bool iterates = false;
   bool has_own_pose = false;
+  BodyChange change = BodyChange::kNone;
+};
+
+/// A box around a shape in its own frame. Its extents are infinite if the shape is unbounded.
+struct OwnBox {
+  Vec3<double> center;
+  Vec3<double> half_extents;
 };
 
 class BodyStore {
  public:
-  explicit BodyStore(double margin) : margin_(margin) {}
+  explicit BodyStore(const WorldOptions& options)
+      : margin_(options.margin), reuse_distance_(options.reuse_distance) {}
 
-  /// Boxes are half the world's margin wider than their bodies.
+  /// Boxes are at least half the world's margin wider than their bodies. With a `reuse_distance`
+  /// they start wider still, so that a body that barely moves keeps its box.
   BoxIndex boxes;
+
+  /// The bodies that have changed since `settle`, and how. They include those whose boxes have.
+  const IdSet& changed() const { return changed_; }
+  BodyChange change(std::int32_t index) const { return traits_[index].change; }
+  void settle();
 
   std::size_t capacity() const { return bodies_.size(); }
   std::size_t size() const { return bodies_.size() - free_.size(); }
@@ -53,6 +75,8 @@ class BodyStore {
   const Body& body(std::int32_t index) const { return bodies_[index]; }
   const PlacedBody& placed(std::int32_t index) const { return placed_[index]; }
   const BodyTraits& traits(std::int32_t index) const { return traits_[index]; }
+  /// Only in a world with a `reuse_distance`.
+  const OwnBox& own_box(std::int32_t index) const { return own_boxes_[index]; }
   /// The shape of a body, as if it were at `pose`.
   ShapeRef ref_at(std::int32_t index, const Pose<double>& pose) const;
   /// As `ref_at`, but unless the body may be put there, it throws an `Error` about the pose
@@ -88,17 +112,25 @@ class BodyStore {
   std::span<const std::int32_t> free_indices() const { return free_; }
   /// Starts an empty store with these ids, of which `free` have no body. The rest need `replace`.
   void restore(std::span<const BodyId> ids, std::span<const std::int32_t> free);
+  /// Lets a restored body's pairs be reused. It takes `box` again, if that still holds the body.
+  void resume(std::int32_t index, const Aabb<double>& box);
 
  private:
   void grow_to(std::size_t size);
   Aabb<double> box_of(const ShapeRef& shape) const {
     return padded(loose_bounds(shape), margin_ / 2);
   }
+  /// `box`, with room for its body to move a little.
+  Aabb<double> with_slack(const Aabb<double>& box) const;
+  void note_change(std::int32_t index, BodyChange change);
 
   double margin_;
+  double reuse_distance_;
   std::vector<Body> bodies_;
   std::vector<PlacedBody> placed_;
   std::vector<BodyTraits> traits_;
+  std::vector<OwnBox> own_boxes_;
+  IdSet changed_;
   std::vector<std::int32_t> free_;
   std::set<IndexPair> exclusions_;
   Buffer<Aabb<double>> new_boxes_;

@@ -1,4 +1,6 @@
 // Queries on the pairs that a world's bodies form with each other.
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/sort.hpp>
 #include <abut/world/body_filter.hpp>
 #include <abut/world/world_data.hpp>
 
@@ -46,6 +48,7 @@ class PairWalk {
   template <class Question>
   Question among_resting(Question question) const {
     for (std::int32_t index = 0; std::cmp_less(index, store_.capacity()); ++index) {
+      poll_interrupt_at(index);
       if (!is_resting(index) || store_.traits(index).is_static) continue;
       const auto is_new = [&](std::int32_t other) {
         return other > index || store_.traits(other).is_static;
@@ -161,7 +164,7 @@ std::vector<BodyPair> World::colliding_pairs(const WorldMarginOptions& options) 
       pairs[k] = {store.traits(i).id, store.traits(j).id};
   });
   std::erase(pairs, BodyPair{});
-  std::ranges::sort(pairs);
+  sort_polling(pairs);
   return pairs;
 }
 

@@ -73,6 +73,12 @@ void sweep_bodies(const BodyStore& store, const MovingShapeRef& shape,
   }
 }
 
+void require_ray(const Ray<double>& ray, const WorldRayOptions& options) {
+  require_coordinates(ray.origin, "the ray's origin");
+  require_coordinates(ray.direction, "the ray's direction");
+  require_cutoff(options.max_t, "max_t");
+}
+
 }  // namespace
 
 std::vector<BodyId> world_overlapping(const WorldData& world, const ShapeRef& shape,
@@ -122,9 +128,7 @@ std::vector<BodyImpact> world_cast_all(const WorldData& world, const MovingShape
 
 BodyRayHit World::raycast(const Ray<double>& ray, const WorldRayOptions& options) const {
   using namespace detail;
-  require_coordinates(ray.origin, "the ray's origin");
-  require_coordinates(ray.direction, "the ray's direction");
-  require_cutoff(options.max_t, "max_t");
+  require_ray(ray, options);
   ClosestCollector<BodyRayHit> first(options.max_t);
   const auto test = [&](BodyId id, const ShapeRef& body) {
     const RayHit<double> hit = shape_raycast(body, ray, first.bound());
@@ -134,6 +138,24 @@ BodyRayHit World::raycast(const Ray<double>& ray, const WorldRayOptions& options
   store.boxes.tree().search_along({ray.origin, ray.origin}, ray.direction, first,
                                   if_visible(store, options, test));
   return first.hit;
+}
+
+std::vector<BodyRayHit> World::raycast_all(const Ray<double>& ray,
+                                           const WorldRayOptions& options) const {
+  using namespace detail;
+  require_ray(ray, options);
+  AllCollector<BodyRayHit> found(options.max_t);
+  const auto test = [&](BodyId id, const ShapeRef& body) {
+    for (const RayHit<double>& hit : shape_raycast_all(body, ray, options.max_t))
+      found.add({hit, id});
+    require_count(found.hits.size(), limits::kPairs, "crossings");
+  };
+  const BodyStore& store = data_->store;
+  store.boxes.tree().search_along({ray.origin, ray.origin}, ray.direction, found,
+                                  if_visible(store, options, test));
+  std::ranges::stable_sort(found.hits, {},
+                           [](const BodyRayHit& hit) { return std::pair(hit.t, hit.body); });
+  return std::move(found.hits);
 }
 
 }  // namespace abut

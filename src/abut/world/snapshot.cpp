@@ -1,3 +1,5 @@
+#include <abut/runtime/interrupt.hpp>
+#include <abut/world/reuse_state.hpp>
 #include <abut/world/snapshot.hpp>
 #include <abut/world/world_data.hpp>
 
@@ -19,7 +21,9 @@ WorldSnapshot take_snapshot(const World& world) {
   for (const std::span<const BodyPair> pairs : {world.persisted(), world.ended()}) {
     snapshot.touched.insert(snapshot.touched.end(), pairs.begin(), pairs.end());
   }
-  snapshot.is_current = store.boxes.changed().ids().empty();
+  snapshot.is_current = store.changed().ids().empty();
+  if (snapshot.options.reuse_distance > 0)
+    snapshot.reused = pack_reuse_state(store, world.data().table.records());
   return snapshot;
 }
 
@@ -40,11 +44,13 @@ World restore_world(const WorldSnapshot& snapshot, Executor* executor) {
   store.restore(snapshot.ids, snapshot.free);
   auto body = snapshot.bodies.begin();
   for (std::int32_t index = 0; std::cmp_less(index, capacity); ++index) {
+    poll_interrupt_at(index);
     require(index_of(snapshot.ids[index]) == index);
     if (!is_free[index]) store.replace(index, *body++);
   }
   for (const auto [a, b] : snapshot.exclusions) world.exclude(a, b);
-  world.data().table.restore(snapshot.is_current ? snapshot.touched : snapshot.touching);
+  world.data().table.restore(snapshot.is_current ? snapshot.touched : snapshot.touching,
+                             unpack_reuse_state(snapshot.reused, snapshot.options, store));
   if (snapshot.is_current) world.update({executor});
   return world;
 }

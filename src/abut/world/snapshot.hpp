@@ -18,6 +18,8 @@ struct WorldSnapshot {
   std::vector<BodyPair> touched;
   /// Whether nothing has changed since that update, so that its contacts can be found again.
   bool is_current = false;
+  /// The boxes and the pairs that a `reuse_distance` keeps. Without them, pairs are tested afresh.
+  std::vector<std::uint64_t> reused;
 };
 
 WorldSnapshot take_snapshot(const World& world);

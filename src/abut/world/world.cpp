@@ -67,9 +67,9 @@ void World::update(const UpdateOptions& options) {
   data_->table.update(data_->store, data_->options, options.executor);
 }
 
-std::span<const BodyContact> World::contacts() const { return data_->table.contacts; }
-std::span<const BodyPair> World::began() const { return data_->table.began; }
-std::span<const BodyPair> World::persisted() const { return data_->table.persisted; }
-std::span<const BodyPair> World::ended() const { return data_->table.ended; }
+std::span<const BodyContact> World::contacts() const { return data_->table.contacts(); }
+std::span<const BodyPair> World::began() const { return data_->table.began(); }
+std::span<const BodyPair> World::persisted() const { return data_->table.persisted(); }
+std::span<const BodyPair> World::ended() const { return data_->table.ended(); }
 
 }  // namespace abut

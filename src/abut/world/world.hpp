@@ -63,9 +63,9 @@ class World {
 
   // Contacts. The arrays are in a fixed order, and are valid until the next `update`.
 
-  /// Finds the contacts. Only pairs with a body that has changed are tested again. If it throws,
-  /// the arrays are empty, and the next update reports all that has happened since the last good
-  /// one.
+  /// Finds the contacts. Only pairs with a body that has changed are tested again, and the cost is
+  /// in proportion to those. If it throws, the arrays are empty, and the next update reports all
+  /// that has happened since the last good one.
   void update(const UpdateOptions& options = {});
 
   std::span<const BodyContact> contacts() const;
@@ -127,6 +127,9 @@ class World {
   }
 
   BodyRayHit raycast(const Ray<double>& ray, const WorldRayOptions& options = {}) const;
+  /// Every crossing of `ray` with each body, as in `abut::raycast_all`, nearest first.
+  std::vector<BodyRayHit> raycast_all(const Ray<double>& ray,
+                                      const WorldRayOptions& options = {}) const;
 
   template <class S>
   std::vector<std::vector<BodyId>> overlapping(const PlacedBatch<S>& batch,
@@ -164,6 +167,13 @@ class World {
   std::vector<BodyRayHit> raycast(const Rays& rays, const WorldRayOptions& options = {}) const {
     return detail::collect<BodyRayHit>(options.executor, std::size(rays),
                                        [&](auto i) { return raycast(rays[i], options); });
+  }
+
+  template <detail::ArrayOf<Ray<double>> Rays>
+  std::vector<std::vector<BodyRayHit>> raycast_all(const Rays& rays,
+                                                   const WorldRayOptions& options = {}) const {
+    return detail::collect<std::vector<BodyRayHit>>(
+        options.executor, std::size(rays), [&](auto i) { return raycast_all(rays[i], options); });
   }
 
   /// For the library's own use.

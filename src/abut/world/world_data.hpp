@@ -6,7 +6,7 @@
 namespace abut::detail {
 
 struct WorldData {
-  explicit WorldData(const WorldOptions& chosen) : options(chosen), store(chosen.margin) {}
+  explicit WorldData(const WorldOptions& chosen) : options(chosen), store(chosen) {}
 
   WorldOptions options;
   BodyStore store;

@@ -2,6 +2,7 @@
 // weight (Ylitie et al., "Efficient Incoherent Ray Traversal on GPUs Through Compressed Wide
 // BVHs", 2017).
 #include <abut/bvh/build/tree_layout.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/parallel.hpp>
 
 #include <algorithm>
@@ -12,6 +13,8 @@ namespace {
 
 /// Below this depth runs are halved, which ends within 28 levels for any number of items.
 constexpr int kHalvingDepth = kMaxDepth - 28;
+/// A run of more items takes long enough to poll for an interrupt.
+constexpr std::uint32_t kLongRun = 1024;
 
 /// The items at `[begin, begin + count)` of one of two buffers, which swap at each level.
 struct Run {
@@ -120,6 +123,7 @@ class TopologyBuilder {
 
   void divide(Fork& fork, std::deque<Fork>& pool) {
     if (fork.run.count <= kWidth) return;
+    if (fork.run.count > kLongRun) poll_interrupt();
     branch(fork, pool);
     divide(*fork.left, pool);
     divide(*fork.right, pool);
@@ -135,6 +139,7 @@ class TopologyBuilder {
     const auto node = static_cast<Child>(layout_.nodes.size());
     layout_.nodes.emplace_back();
     int used = 0;
+    poll_interrupt_at(node);
     spread(fork, kWidth, node, used);
     return node;
   }

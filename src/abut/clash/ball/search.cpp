@@ -10,6 +10,7 @@
 #include <abut/narrow/triangle/filter.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/shapes/nearest.hpp>
 
 #include <algorithm>
@@ -102,6 +103,7 @@ class BallSearch {
       BallCell cell = std::move(pending_.back());
       pending_.pop_back();
       while (!cell.centers.empty() && converged_) {
+        poll_interrupt();
         examine(cell);
         converged_ = ++steps < kMostSteps;
       }

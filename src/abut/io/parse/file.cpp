@@ -43,6 +43,12 @@ File open_file(const std::filesystem::path& path) {
 
 }  // namespace
 
+bool is_long_to_read(const std::filesystem::path& path) {
+  constexpr std::uintmax_t kLongFile = 1 << 18;
+  const std::uintmax_t size = known_size(path);
+  return size == 0 || size >= kLongFile;
+}
+
 void require_readable(const std::filesystem::path& path) { open_file(path); }
 
 std::string read_file(const std::filesystem::path& path) {

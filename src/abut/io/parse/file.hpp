@@ -12,6 +12,9 @@ namespace abut::detail {
 void require_readable(const std::filesystem::path& path);
 std::string read_file(const std::filesystem::path& path);
 
+/// Whether it is large, or of unknown size like a pipe.
+bool is_long_to_read(const std::filesystem::path& path);
+
 /// Writes a new file beside `path` and renames it, so a failure leaves `path` as it was.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 

@@ -2,6 +2,7 @@
 // 1980).
 #include <abut/mesh/bsp/bsp_data.hpp>
 #include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -52,6 +53,7 @@ class BspBuilder {
 
   /// Bit 0 is set if some corner is in front, and bit 1 if one is behind.
   unsigned sides_of(const Data::Node& node, const Data::Polygon& polygon) {
+    poll_interrupt_at(tests_);
     if (++tests_ > limits::kBspTests)
       refuse("take more than " + std::to_string(limits::kBspTests) + " tests to build");
     unsigned sides = 0;

@@ -3,6 +3,8 @@
 #include <abut/mesh/rigid/queries.hpp>
 #include <abut/mesh/search/fans.hpp>
 #include <abut/mesh/search/traversal_hints.hpp>
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/sort.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <bit>
@@ -46,6 +48,7 @@ class FanSearch {
 
   /// Each half against itself, and then against the other.
   void search(std::span<const Fan> fans) {
+    poll_interrupt();
     if (fans.size() == 1)
       return fans[0].first == kNoIndex ? search_plain(fans) : search_fan(fans[0]);
     const std::size_t half = fans[0].first == kNoIndex ? 1 : fans.size() / 2;
@@ -59,6 +62,7 @@ class FanSearch {
 
  private:
   void offer(std::int32_t i, std::int32_t j) {
+    poll_interrupt_at(offers_++);
     if (!test_(min(i, j), max(i, j))) return;
     require_pair_count(pairs.size() + 1);
     pairs.push_back({min(i, j), max(i, j)});
@@ -110,6 +114,7 @@ class FanSearch {
   std::span<const Corners> triangles_;
   Test test_;
   Executor* executor_;
+  std::uint64_t offers_ = 0;
 };
 
 }  // namespace
@@ -147,7 +152,7 @@ std::vector<IndexPair> search_with_fans(std::span<const Vec3<double>> vertices,
   }
   FanSearch search(vertices, triangles, test, executor);
   search.search(std::vector<FanSearch::Fan>(by_hub.begin(), by_hub.end()));
-  std::sort(search.pairs.begin(), search.pairs.end());
+  sort_polling(search.pairs);
   return std::move(search.pairs);
 }
 

@@ -3,6 +3,8 @@
 #include <abut/mesh/search/self_search.hpp>
 #include <abut/mesh/search/traversal_hints.hpp>
 #include <abut/narrow/triangle/neighbours.hpp>
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/sort.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -19,6 +21,7 @@ std::vector<IndexPair> collect_self_pairs(const TreeState& tree, std::size_t nod
   parallel_chunks(executor, node_count, kNodesPerTask, [&](std::size_t begin, std::size_t end) {
     const StatsScope counting(&stats);
     for (std::size_t node = begin; node < end; ++node) {
+      poll_interrupt();
       search(static_cast<Child>(node), kept, [&](IndexPair pair) {
         require_pair_count(++count);
         parts[begin / kNodesPerTask].push_back({min(pair.a, pair.b), max(pair.a, pair.b)});
@@ -31,7 +34,7 @@ std::vector<IndexPair> collect_self_pairs(const TreeState& tree, std::size_t nod
   std::vector<IndexPair> pairs;
   pairs.reserve(count);
   for (const auto& part : parts) pairs.insert(pairs.end(), part.begin(), part.end());
-  std::sort(pairs.begin(), pairs.end());
+  sort_polling(pairs);
   return pairs;
 }
 

@@ -1,4 +1,5 @@
 #include <abut/mesh/solid/adjacency.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/shapes/measures.hpp>
 #include <abut/shapes/results.hpp>
 
@@ -41,12 +42,14 @@ Adjacency::Adjacency(const TriangleBvh& surface, const Solid* solid)
   std::vector<bool> is_reached(welded.size());
   std::vector<std::int32_t> sheet;
   for (std::int32_t first = 0; first < std::ssize(welded); ++first) {
+    poll_interrupt_at(first);
     if (is_reached[first] || repeats_a_corner(welded[first])) continue;
     ++sheet_count_;
     sheet.assign(1, first);
     is_reached[first] = true;
     windings_[first] = 1;
     for (std::size_t next = 0; next < sheet.size(); ++next) {
+      poll_interrupt_at(next);
       const std::int8_t winding = windings_[sheet[next]];
       for (const auto& [triangle, is_wound_alike] : neighbors[sheet[next]]) {
         if (triangle == kNoIndex || is_reached[triangle]) continue;

@@ -1,5 +1,6 @@
 #include <abut/mesh/solid/connectivity.hpp>
 #include <abut/mesh/solid/disjoint_sets.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <bit>
 
@@ -20,7 +21,9 @@ std::uint64_t hash_of(const Vec3<double>& point) {
 
 std::vector<std::int32_t> find_seeds(std::span<const Corners> triangles, std::size_t vertex_count) {
   DisjointSets components(vertex_count);
+  std::uint64_t step = 0;
   for (const auto& [a, b, c] : triangles) {
+    poll_interrupt_at(step++);
     components.join(a, b);
     components.join(a, c);
   }
@@ -40,6 +43,7 @@ std::vector<std::int32_t> weld(std::span<const Vec3<double>> vertices) {
   const std::size_t wrap = table.size() - 1;
   std::vector<std::int32_t> first(vertices.size());
   for (std::int32_t index = 0; index < std::ssize(vertices); ++index) {
+    poll_interrupt_at(index);
     std::size_t slot = hash_of(vertices[index]) & wrap;
     while (table[slot] != kFree && vertices[table[slot]] != vertices[index])
       slot = (slot + 1) & wrap;

@@ -3,6 +3,8 @@
 
 #include <abut/mesh/mesh.hpp>
 #include <abut/runtime/buffer.hpp>
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/sort.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -41,6 +43,7 @@ void for_each_edge(std::span<const Corners> triangles, std::size_t vertex_count,
                    const Visit& visit) {
   const auto for_each_use = [&](const auto& take) {
     for (std::int32_t index = 0; index < std::ssize(triangles); ++index) {
+      poll_interrupt_at(index);
       const auto [a, b, c] = triangles[index];
       const int upwards = repeats_a_corner(triangles[index]) ? 0 : 1;
       for (const auto& [from, to] : {std::pair{a, b}, std::pair{b, c}, std::pair{c, a}}) {
@@ -58,6 +61,7 @@ void for_each_edge(std::span<const Corners> triangles, std::size_t vertex_count,
   for_each_use([&](std::int32_t lower, const EdgeUse& use) { uses[starts[lower + 1]++] = use; });
 
   for (std::size_t lower = 0; lower < vertex_count; ++lower) {
+    poll_interrupt_at(lower);
     auto first = uses.begin() + starts[lower];
     const auto end = uses.begin() + starts[lower + 1];
     std::sort(first, end, [](const EdgeUse& x, const EdgeUse& y) { return x.upper < y.upper; });
@@ -81,7 +85,7 @@ template <std::size_t N>
 std::vector<std::size_t> first_of_equal(std::span<const std::array<std::int32_t, N>> cells) {
   std::vector<std::pair<std::array<std::int32_t, N>, std::size_t>> sorted(cells.size());
   for (std::size_t i = 0; i < cells.size(); ++i) sorted[i] = {sorted_corners(cells[i]), i};
-  std::ranges::sort(sorted);
+  sort_polling(sorted);
   std::vector<std::size_t> first(cells.size());
   for (std::size_t i = 0; i < sorted.size(); ++i) {
     const bool repeats = i > 0 && sorted[i - 1].first == sorted[i].first;

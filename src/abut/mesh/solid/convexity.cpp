@@ -1,4 +1,5 @@
 #include <abut/mesh/solid/convexity.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <algorithm>
 
@@ -33,6 +34,7 @@ std::optional<ConvexHull> filled_hull(const TriangleBvh& surface) {
   const std::size_t count = surface.triangles.size();
   const auto all_support = [&](std::size_t stride, const auto& extreme) {
     for (std::size_t index = 0; index < count; index += stride) {
+      poll_interrupt();
       if (!supports(surface.triangle(static_cast<std::int32_t>(index)), surface.radius, extreme))
         return false;
     }

@@ -1,5 +1,6 @@
 #include <abut/mesh/rigid/ray_search.hpp>
 #include <abut/mesh/solid/orientation.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/shapes/measures.hpp>
 #include <abut/shapes/results.hpp>
 
@@ -51,11 +52,13 @@ std::vector<WoundPatch> find_patches(const TriangleBvh& mesh, FaceSigns& signs) 
   std::vector<WoundPatch> patches;
   std::vector<bool> is_reached(signs.size());
   for (std::int32_t seed = 0; seed < std::ssize(signs); ++seed) {
+    poll_interrupt_at(seed);
     if (is_reached[seed] || signs[seed] == 0) continue;
     WoundPatch& patch = patches.emplace_back(WoundPatch{{seed}});
     is_reached[seed] = true;
     double as_stored = 0;
     for (std::size_t i = 0; i < patch.triangles.size(); ++i) {
+      poll_interrupt_at(i);
       const std::int32_t own = patch.triangles[i];
       const double own_area = area(mesh.triangle(own));
       patch.area += own_area;
@@ -100,6 +103,7 @@ Point3 beside(const TriangleBvh& mesh, std::int32_t index, double sign) {
 /// are enough if they both give what is `expected`, 1 or -1.
 double evidence_of(const TriangleBvh& mesh, const FaceSigns& signs, const WoundPatch& patch,
                    int expected) {
+  poll_interrupt();
   const auto search = [&](const Ray<double>& line, const auto& test) {
     search_triangles(mesh, line, Collector(), test);
   };

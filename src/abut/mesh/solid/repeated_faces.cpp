@@ -1,5 +1,7 @@
 #include <abut/mesh/solid/disjoint_sets.hpp>
 #include <abut/mesh/solid/repeated_faces.hpp>
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/sort.hpp>
 
 namespace abut::detail {
 namespace {
@@ -32,7 +34,7 @@ bool count_copies(std::vector<Sheet>& sheets) {
   for (std::size_t i = 0; i < sheets.size(); ++i) {
     if (sheets[i].is_polygon()) polygons.emplace_back(sheets[i].rim_hash, i);
   }
-  std::ranges::sort(polygons);
+  sort_polling(polygons);
   bool has_copies = false;
   for (auto first = polygons.begin(); first != polygons.end();) {
     const auto last = std::find_if(first, polygons.end(),
@@ -64,6 +66,7 @@ FaceSigns single_faces(const TriangleBvh& surface, const Shells& shells) {
                   }
                 });
   for (std::int32_t index = 0; index < count; ++index) {
+    poll_interrupt_at(index);
     if (repeats_a_corner(welded[index])) continue;
     const Sheet own = std::exchange(sheets[index], {});
     Sheet& whole = sheets[joined.find(index)];
@@ -101,6 +104,7 @@ FaceSigns single_faces(const TriangleBvh& surface, const Shells& shells) {
                 });
   FaceSigns signs(welded.size());
   for (std::int32_t index = 0; index < count; ++index) {
+    poll_interrupt_at(index);
     const bool is_kept =
         gain_of_share[shells.shell_of(index)] > 0 ? is_in_share(index) : sheet_of(index).rank == 0;
     signs[index] = is_kept ? 1 : 0;

@@ -1,6 +1,7 @@
 #include <abut/math/tolerances.hpp>
 #include <abut/mesh/solid/disjoint_sets.hpp>
 #include <abut/mesh/solid/shells.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 namespace abut::detail {
 
@@ -53,6 +54,7 @@ Shells find_shells(std::span<const Vec3<double>> vertices, std::span<const Corne
 
   result.membership.resize(triangles.size());
   for (std::int32_t index = 0; index < std::ssize(triangles); ++index) {
+    poll_interrupt_at(index);
     const std::int32_t leader = joined.find(index);
     if (leader == index) {
       result.membership[index] = static_cast<std::int32_t>(result.shells.size());

@@ -2,6 +2,7 @@
 #include <abut/mesh/solid/orientation.hpp>
 #include <abut/mesh/solid/repeated_faces.hpp>
 #include <abut/mesh/solid/solid.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <algorithm>
 #include <numbers>
@@ -90,6 +91,7 @@ void Solid::drop_open_shells() {
 }
 
 RayCrossings Solid::crossings_from(const Point3& point, int first_attempt) const {
+  poll_interrupt();
   RayCrossings found = find_crossings(
       point,
       [&](const Ray<double>& ray, const auto& test) {
@@ -107,6 +109,7 @@ void Solid::drop_those_met(std::span<const std::int32_t> triangles,
                            std::vector<std::int32_t>& others) const {
   Collector until_none(0);
   for (auto own = triangles.begin(); own != triangles.end() && !others.empty(); ++own) {
+    poll_interrupt();
     const Triangle3 triangle = surface_.triangle(*own);
     search_near(surface_, {as_box(bounds(triangle))}, until_none, [&](std::int32_t index) {
       const auto other = std::ranges::find(others, shells().shell_of(index));

@@ -1,6 +1,7 @@
 #include <abut/bvh/piece_tree.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/shape.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut {
@@ -52,6 +53,7 @@ std::int32_t CompoundComposite::piece_count() const {
 
 void CompoundComposite::with_piece(std::int32_t index, const Pose<double>& pose,
                                    PieceUse use) const {
+  poll_interrupt();  // compounds within compounds multiply, though each search is short
   const Shape& child = data_.children[index];
   use({child.ref().shape, pose * child.pose()});
 }

@@ -1,5 +1,6 @@
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 namespace abut::detail {
 namespace {
@@ -46,8 +47,10 @@ void for_pieces_near(const Composite& composite, const Pose<double>& pose, const
 
 void for_each_piece(const Composite& composite, const Pose<double>& pose,
                     const Collector& collector, PieceVisit visit) {
-  for (std::int32_t index = 0; index < composite.piece_count() && !collector.is_done(); ++index)
+  for (std::int32_t index = 0; index < composite.piece_count() && !collector.is_done(); ++index) {
+    poll_interrupt_at(index);
     composite.with_piece(index, pose, [&](const ShapeRef& piece) { visit(index, piece); });
+  }
 }
 
 bool encloses(const Composite& composite, const Pose<double>& pose, const Vec3<double>& point) {

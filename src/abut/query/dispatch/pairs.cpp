@@ -3,6 +3,7 @@
 #include <abut/query/contacts/composite_contacts.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/pair_table.hpp>
+#include <abut/runtime/sort.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -70,7 +71,7 @@ std::vector<IndexPair> any_intersecting_triangles(const ShapeRef& a, const Shape
   std::vector<IndexPair> pairs =
       with_hints(trees.first, trees.second, nullptr, options.front,
                  [&](const TraversalHints& hints) { return trees.meeting_pairs(hints); });
-  std::sort(pairs.begin(), pairs.end());
+  sort_polling(pairs);
   return pairs;
 }
 

@@ -1,4 +1,5 @@
 #include <abut/math/tolerances.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/shapes/hull/hull_tables.hpp>
 
 #include <algorithm>
@@ -25,6 +26,7 @@ struct CellSquare {
 /// Lists for each cell of `square` the candidates that no other beats at all four of its corners.
 void fill_cells(Vertices vertices, Indices candidates, CellSquare square, int resolution,
                 std::vector<Indices>& cells) {
+  poll_interrupt();
   Vec3<double> corners[4];
   for (int k = 0; k < 4; ++k) {
     const auto edge = [&](int start, int high) {
@@ -70,6 +72,7 @@ Indices grow_patch(const HullSurface& surface, const std::vector<Indices>& trian
   Indices members(surface.triangles[seed].begin(), surface.triangles[seed].end());
   taken[seed] = true;
   for (std::size_t next = 0; next < members.size(); ++next) {
+    poll_interrupt();
     for (const std::int32_t other : triangles_at[members[next]]) {
       if (taken[other]) continue;
       const Triangle<double> t = shifted(surface.triangle(other), -origin);

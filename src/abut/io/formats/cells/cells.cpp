@@ -1,5 +1,6 @@
 #include <abut/io/formats/cells/cells.hpp>
 #include <abut/mesh/solid/connectivity.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <algorithm>
 
@@ -19,6 +20,7 @@ void TetModel::add_cell(CellShape shape, int order, std::span<const std::int32_t
     throw Error("a cell has only " + std::to_string(nodes.size()) + " nodes");
   if (shape == CellShape::kTetrahedron) {
     require_element_count(tetrahedra.size() + 1);
+    poll_interrupt_at(tetrahedra.size());
     tetrahedra.push_back({nodes[0], nodes[1], nodes[2], nodes[3]});
   } else {
     add_polygon(nodes.first(corners));

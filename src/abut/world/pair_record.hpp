@@ -1,0 +1,46 @@
+// What is known of a pair of bodies whose boxes overlap, from one update to the next.
+#pragma once
+
+#include <abut/world/contact_anchors.hpp>
+
+#include <tuple>
+
+namespace abut::detail {
+
+/// The order of a world's arrays. Pairs with the same indices differ only if a body was removed.
+inline auto listing_key(BodyPair pair) {
+  return std::tuple(pair_rank(index_of(pair.a), index_of(pair.b)), pair.a.value, pair.b.value);
+}
+
+struct PairRecord {
+  BodyPair bodies;
+  /// In the last good update, and in this one.
+  bool was_touching = false;
+  bool is_touching = false;
+  /// Whether the manifolds have changed in number or address since the last good update.
+  bool has_new_span = false;
+  /// Whether the boxes have parted, so that the record only waits to be erased.
+  bool is_dropped = false;
+  /// How many static bodies its manifolds were found with, as one shape.
+  std::uint32_t joined = 1;
+  Manifolds manifolds = {};
+  std::unique_ptr<Cache> cache = {};
+  /// Null without a `reuse_distance`, and until a test has succeeded.
+  std::unique_ptr<ContactAnchors> anchors = {};
+
+  IndexPair indices() const { return {index_of(bodies.a), index_of(bodies.b)}; }
+  bool is_carried() const { return anchors && anchors->is_carried; }
+  /// Whether it has anchors, and nothing has changed that they cannot follow.
+  bool may_be_reused(const BodyStore& store) const;
+
+  /// Runs the narrow phase.
+  void test(const BodyStore& store, const WorldOptions& options);
+  /// Takes manifolds that were found together with other static bodies, `count` in all.
+  void take_joined(Manifolds found, std::size_t count, const BodyStore& store);
+};
+
+/// Brings the records at `places` up to date: each is carried along, or else tested.
+void refresh_records(std::span<PairRecord> records, std::span<const std::uint32_t> places,
+                     const BodyStore& store, const WorldOptions& options, Executor* executor);
+
+}  // namespace abut::detail
