@@ -1,3 +1,5 @@
+#include <abut/mesh/convex/convex_search.hpp>
+#include <abut/mesh/rigid/mesh_data.hpp>
 #include <abut/query/composite/pair_kernels.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
@@ -46,6 +48,22 @@ Distance<double> point_distance(const ShapeRef& shape, const Vec3<double>& point
   return {sign * nearest.distance, nearest.point, point, normal, error, nearest.triangle};
 }
 
+/// Calls `test` with the triangles that may be within the collector's bound of a convex shape. On a
+/// mesh, `find` does that for most shapes, and leaves far fewer than a box around the shape does.
+void search_triangles_near(const ShapeRef& surface, const ShapeRef& convex,
+                           void (ConvexSearch::*find)(const Collector&, CandidateTest) const,
+                           const Collector& collector, CandidateTest test) {
+  const Surface& own = surface.surface();
+  const Mesh* const mesh = own.mesh();
+  const std::optional<BoxedCore> core =
+      visit_proxy(convex, [](const auto& proxy) { return boxed_core(proxy); });
+  if (mesh != nullptr && core) {
+    (ConvexSearch(mesh->data(), surface.pose, *core, convex.pose).*find)(collector, test);
+  } else {
+    search_near(own, surface.pose, region_of(convex, own, surface.pose), collector, test);
+  }
+}
+
 }  // namespace
 
 bool surface_intersects(const ShapeRef& surface, const ShapeRef& convex,
@@ -53,10 +71,11 @@ bool surface_intersects(const ShapeRef& surface, const ShapeRef& convex,
   const Surface& own = surface.surface();
   const TriangleTests tests(surface.pose, convex);
   AnyCollector<std::int32_t> touching(request.margin);
-  search_near(own, surface.pose, region_of(convex, own, surface.pose), touching,
-              [&](std::int32_t index) {
-                if (tests.intersects(own.triangle(index), request.margin)) touching.add(index);
-              });
+  search_triangles_near(surface, convex, &ConvexSearch::find_any, touching,
+                        [&](std::int32_t index) {
+                          if (tests.intersects(own.triangle(index), request.margin))
+                            touching.add(index);
+                        });
   return touching.hit || (!request.hollow && enclosed_seed(convex, surface));
 }
 
@@ -69,14 +88,14 @@ Distance<double> surface_distance(const ShapeRef& surface, const ShapeRef& conve
   const Surface& own = surface.surface();
   const TriangleTests tests(surface.pose, convex);
   ClosestCollector<Distance<double>> nearest(request.max_distance);
-  search_near(own, surface.pose, region_of(convex, own, surface.pose), nearest,
-              [&](std::int32_t index) {
-                Distance<double> gap = tests.distance(own.triangle(index), nearest.bound());
-                gap.triangle_a = index;
-                nearest.add(gap, gap.distance);
-                if (gap.distance <= 0 && (!traits.has_depth || request.depth == Depth::kNone))
-                  nearest.stop();
-              });
+  search_triangles_near(
+      surface, convex, &ConvexSearch::find_nearest, nearest, [&](std::int32_t index) {
+        Distance<double> gap = tests.distance(own.triangle(index), nearest.bound());
+        gap.triangle_a = index;
+        nearest.add(gap, gap.distance);
+        if (gap.distance <= 0 && (!traits.has_depth || request.depth == Depth::kNone))
+          nearest.stop();
+      });
   Distance<double> best = nearest.hit;
   if (const auto enclosed = best.distance > 0 ? enclosed_seed(convex, surface) : std::nullopt)
     return enclosed_distance(surface, convex, *enclosed);

@@ -7,6 +7,7 @@
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/contacts/composite_contacts.hpp>
 #include <abut/query/contacts/crease_contacts.hpp>
+#include <abut/query/contacts/lift.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/pair_table.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
@@ -26,6 +27,8 @@ using V = Vec3<double>;
 constexpr int kContactSamples = 12;
 /// Beyond the margin, no more pairs of pieces than this are looked at.
 constexpr std::size_t kMostSparePairs = 200'000;
+constexpr double kLiftDoubt = 500;
+constexpr double kLiftSlack = 0.1;
 
 class ContactSearch {
  public:
@@ -76,6 +79,30 @@ class ContactSearch {
     };
     return near_.nearest > -64 * pair_.rounding && std::ranges::none_of(near_.pairs, spans_solid) &&
            add_jammed(near_.pairs, 4 * skin_);
+  }
+
+  /// Adds the contacts of a mesh and a convex shape after their `lift`, if that holds up.
+  bool add_lifted(const Lift& lift) {
+    near_ = Neighborhood(pair_, lift.triangles);
+    // A move that is about as short as its clearance may be needed only because of rounding.
+    const bool may_be_apart = norm(lift.move) <= kLiftDoubt * lift.clearance;
+    const auto parts = [&](const V& move) {
+      near_.measure_at(move);
+      return near_.nearest >= skin_ / 2;
+    };
+    const V move = may_be_apart && parts({}) ? V{} : lift.move;
+    if (!parts(move)) return false;
+    if (!lift.is_nearly_shortest && move != V{}) {
+      const double depth = -gap_after(near_.pairs[0].pieces, {}).distance;
+      if (norm(move) > (1 + kContactOptimality) * (depth + 2 * lift.clearance)) return false;
+    }
+    add(near_.pairs, move);
+    const auto needs_move = [&](const PieceContact& contact) {
+      return move == V{} || contact.gap <= kLiftSlack * norm(move) + 2 * lift.clearance;
+    };
+    if (std::ranges::any_of(contacts_, needs_move)) return true;
+    contacts_.clear();
+    return false;
   }
 
   /// Calls `use` with each manifold, in the pair's frame.
@@ -323,9 +350,10 @@ class ContactSearch {
 
 /// Calls `use(body, manifold)` with each manifold, in the world's frame.
 template <class Use>
-void for_each_manifold(const LocalPair& pair, const ContactsRequest& request, const Use& use) {
+void for_each_manifold(const LocalPair& pair, const ContactsRequest& request, const Use& use,
+                       const Lift* lift = nullptr) {
   ContactSearch search(pair, request);
-  search.run();
+  if (lift == nullptr || !search.add_lifted(*lift)) search.run();
   search.finish([&](Manifold<double> manifold, const ContactNames& names) {
     for (int k = 0; k < manifold.count; ++k) manifold.contacts[k].position += pair.origin;
     manifold.triangle_a = names.triangles.a;
@@ -363,6 +391,22 @@ Manifolds composite_contacts(const ShapeRef& a, const ShapeRef& b, const Contact
   return all;
 }
 
+Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
+                               const ContactsRequest& request) {
+  const std::optional<Lift> lift = find_lift(mesh, convex, request.margin);
+  Manifolds all;
+  if (lift && lift->triangles.empty() && !enclosed_seed(convex, mesh)) return all;
+  const Surface& surface = mesh.surface();
+  if (!lift || lift->triangles.empty() || surface.may_bury_faces() ||
+      surface.convex_equal() != nullptr)
+    return composite_contacts(mesh, convex, request);
+  all.reserve(lift->triangles.size());
+  for_each_manifold(
+      LocalPair({&mesh, 1}, convex), request,
+      [&](std::int32_t /*body*/, const Manifold<double>& found) { all.push_back(found); }, &*lift);
+  return all;
+}
+
 std::vector<Manifolds> joint_contacts(std::span<const ShapeRef> bodies, const ShapeRef& b,
                                       const ContactsRequest& request) {
   std::vector<Manifolds> each(bodies.size());
@@ -373,6 +417,7 @@ std::vector<Manifolds> joint_contacts(std::span<const ShapeRef> bodies, const Sh
 }
 
 void sort_by_pieces(Manifolds& manifolds) {
+  if (manifolds.size() < 2) return;
   std::ranges::stable_sort(manifolds, {}, [](const Manifold<double>& m) {
     return std::tuple(m.child_a, m.child_b, m.triangle_a, m.triangle_b);
   });

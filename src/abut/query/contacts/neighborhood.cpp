@@ -113,6 +113,23 @@ Neighborhood::Neighborhood(const LocalPair& pair, const Vec3<double>& center, do
   measure(pairs, center, reach);
   std::erase_if(pairs,
                 [&](const NearPair& near) { return near.gap.distance > reach + near.gap.error; });
+  put_deepest_first();
+}
+
+Neighborhood::Neighborhood(const LocalPair& pair, std::span<const std::int32_t> triangles) {
+  pieces_.reserve(triangles.size() + 1);
+  pairs.reserve(triangles.size());
+  const Piece& convex = pieces_.emplace_back(pair.convex_piece(Side::kSecond));
+  for (const std::int32_t index : triangles)
+    pairs.push_back({{&pieces_.emplace_back(pair.element(Side::kFirst, index)), &convex}, {}, {}});
+}
+
+void Neighborhood::measure_at(const Vec3<double>& move) {
+  measure(pairs, move, kInfinity<double>);
+  put_deepest_first();
+}
+
+void Neighborhood::put_deepest_first() {
   if (pairs.empty()) return;
   std::swap(pairs[0], *std::ranges::min_element(
                           pairs, {}, [](const NearPair& near) { return near.gap.distance; }));

@@ -46,9 +46,15 @@ class Neighborhood {
   /// If it comes on more than `most` candidates, it gives up and is left empty.
   Neighborhood(const LocalPair& pair, const Vec3<double>& center, double reach,
                std::size_t most = SIZE_MAX);
+  /// Some triangles of the first shape, a surface, with the second, which is convex. They are not
+  /// measured yet.
+  Neighborhood(const LocalPair& pair, std::span<const std::int32_t> triangles);
   Neighborhood(Neighborhood&&) = default;
   Neighborhood& operator=(Neighborhood&&) = default;
   ~Neighborhood() = default;
+
+  /// Makes `move` the centre, with the same pairs.
+  void measure_at(const Vec3<double>& move);
 
   bool has_given_up = false;
   /// The deepest comes first. Their pieces last as long as the neighbourhood.
@@ -57,6 +63,8 @@ class Neighborhood {
   double nearest = kInfinity<double>;
 
  private:
+  void put_deepest_first();
+
   std::vector<Piece> pieces_;
 };
 

@@ -61,6 +61,8 @@ constexpr PairKernels kSurface = {surface_intersects, surface_distance, composit
                                   pieces_first_contact};
 
 /// These are tuned for one pair of types.
+constexpr PairKernels kOnMesh = {surface_intersects, surface_distance, mesh_convex_contacts,
+                                 pieces_first_contact};
 constexpr PairKernels kMeshes = {trees_intersect, mesh_pair_distance, composite_contacts,
                                  mesh_pair_first_contact, &kMeshTrees};
 constexpr PairKernels kDeformables = {trees_intersect, element_pair_distance, composite_contacts,
@@ -86,7 +88,7 @@ constexpr PairKernels kTable[kKinds][kKinds] = {
   /* composite  */ {kPieces,   kPieces,      kPieces,   kPieces,   kPieces,   by_proxy_box(kPieces)},
   /* deformable */ {kReversed, kDeformables, kPieces,   kSoftMesh, kPieces,   by_proxy_box(kPieces)},
   /* surface    */ {kReversed, kReversed,    kPieces,   kPieces,   kSurface,  by_proxy_box(kSurface)},
-  /* mesh       */ {kReversed, kReversed,    kReversed, kMeshes,   by_mesh_sweep(kSurface), by_proxy_box(kSurface)},
+  /* mesh       */ {kReversed, kReversed,    kReversed, kMeshes,   by_mesh_sweep(kOnMesh), by_proxy_box(kSurface)},
   /* convex     */ {kReversed, kReversed,    kReversed, kReversed, kConvex,   by_proxy_box(kConvex)},
   /* unbounded  */ {kReversed, kReversed,    kReversed, kReversed, kReversed, kUnbounded}};
 // clang-format on

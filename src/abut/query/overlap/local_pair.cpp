@@ -200,6 +200,12 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
 
 ShapeRef LocalPair::moved(const V& move) const { return translated(shapes_.back(), move); }
 
+Piece LocalPair::convex_piece(Side side) const { return root_of(shapes(side), 0).whole(size); }
+
+Piece LocalPair::element(Side side, std::int32_t index) const {
+  return root_of(shapes(side), 0).element(index);
+}
+
 void LocalPair::for_pieces_at(Side side, const V& point, double reach, PieceUser visit) const {
   for (std::int32_t body = 0; body < std::ssize(shapes(side)); ++body)
     root_of(shapes(side), body).for_pieces({{point}}, Collector(reach), size, visit);

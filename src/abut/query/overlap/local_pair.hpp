@@ -39,6 +39,10 @@ class LocalPair {
   /// The second shape, after `move`.
   ShapeRef moved(const Vec3<double>& move) const;
 
+  /// For a side that is one convex shape, and for one that is a surface.
+  Piece convex_piece(Side side) const;
+  Piece element(Side side, std::int32_t index) const;
+
   /// Calls `visit` with each piece of a side that may be within `reach` of `point`.
   void for_pieces_at(Side side, const Vec3<double>& point, double reach,
                      FunctionRef<void(const Piece&)> visit) const;

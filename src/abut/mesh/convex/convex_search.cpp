@@ -1,0 +1,339 @@
+#include <abut/mesh/convex/convex_search.hpp>
+
+#include <algorithm>
+
+namespace abut::detail {
+namespace {
+
+/// A shape's size counts as at least this share of the mesh's, so that `float` cannot overflow.
+constexpr double kLeastShapeShare = 1e-4;
+
+/// A node with more children than this in the shape's bounds is worth a tighter test.
+constexpr int kFewChildren = 3;
+
+Mat3<Floats> matrix_in_all_lanes(const Mat3<float>& m) { return splat<Floats>(m); }
+
+/// Packs the triangles that are left of several leaves into full sets of lanes.
+class TrianglePacker {
+ public:
+  int count() const { return count_; }
+
+  ABUT_INLINE void add(const NearTriangles& near) {
+    int row = 0;
+    for_each_field(near, [&](const Floats& field) ABUT_LAMBDA {
+      field.store_lanes(near.lanes, &fields_[row++][count_]);
+    });
+    near.indices.store_lanes(near.lanes, &indices_[count_]);
+    count_ += std::popcount(near.lanes);
+    error_ = max(error_, near.error);
+  }
+
+  /// Takes the last eight, or all that there are.
+  ABUT_INLINE NearTriangles take() {
+    const int taken = min(count_, kWidth);
+    count_ -= taken;
+    NearTriangles near;
+    int row = 0;
+    for_each_field(
+        near, [&](Floats& field) ABUT_LAMBDA { field = Floats::load(&fields_[row++][count_]); });
+    near.indices = Ints::load(&indices_[count_]);
+    near.lanes = lanes_below(taken);
+    near.error = error_;
+    return near;
+  }
+
+ private:
+  static ABUT_INLINE void for_each_field(auto& near, const auto& visit) {
+    const auto visit_vector = [&](auto& v) ABUT_LAMBDA {
+      visit(v.x);
+      visit(v.y);
+      visit(v.z);
+    };
+    visit_vector(near.triangles.a);
+    visit_vector(near.triangles.b);
+    visit_vector(near.triangles.c);
+    visit_vector(near.gaps.axis);
+    visit(near.gaps.lower);
+  }
+
+  static constexpr int kFields = 13;
+  float fields_[kFields][2 * kWidth];
+  std::int32_t indices_[2 * kWidth];
+  int count_ = 0;
+  float error_ = 0;
+};
+
+}  // namespace
+
+ConvexSearch::ConvexSearch(const TriangleBvh& mesh, const Pose<double>& mesh_pose,
+                           const BoxedCore& shape, const Pose<double>& shape_pose)
+    : mesh_(mesh), radius_(shape.radius), core_(shape, 1) {
+  const Mat3<double> back = inverse(mesh_pose.rotation);
+  center_ =
+      back * (shape_pose.position - mesh_pose.position + shape_pose.rotation * shape.box.center);
+  axes_ = back * (shape_pose.rotation * shape.box.axes);
+  const Vec3<double> offset = center_ - mesh.center;
+  const double span = mesh.radius + sum_norm(offset);
+  scale_ = 1 / (max(shape.size(), kLeastShapeShare * span) + kLeastPadding);
+  core_ = ConvexCore(shape, scale_);
+  const Mat3<double> turn = inverse(axes_);
+  turn_ = cast<float>(turn);
+  to_core_ = cast<float>(Mat3<double>{turn.x * scale_, turn.y * scale_, turn.z * scale_});
+  offset_ = cast<float>(offset);
+
+  const double places = sum_norm(mesh_pose.position) + sum_norm(shape_pose.position) +
+                        sum_norm(shape.box.center) + sum_norm(center_);
+  shape_error_ = scaled(kSkewSlack * shape.size() + kDoubleSlack * places + kLeastPadding);
+  node_error_ = scaled(mesh.search_padding() + kFloatSlack * span);
+
+  // The core's extents along the mesh's axes, forwards in lanes 0 to 2 and backwards in 4 to 6.
+  const auto both_ways = [](const Vec3<double>& axis) ABUT_LAMBDA {
+    const Vec3<float> v = cast<float>(axis);
+    const float values[] = {v.x, v.y, v.z, v.z, -v.x, -v.y, -v.z, -v.z};
+    return Floats::from_each([&](int lane) ABUT_LAMBDA { return values[lane]; });
+  };
+  const Floats extents =
+      core_.extent({both_ways(axes_.x), both_ways(axes_.y), both_ways(axes_.z)}, 0x77) *
+      static_cast<float>(1 / scale_);
+  core_bounds_ = {offset_ - Vec3<float>{extents[4], extents[5], extents[6]},
+                  offset_ + Vec3<float>{extents[0], extents[1], extents[2]}};
+}
+
+Floats ConvexSearch::node_gaps(Child index, unsigned lanes, float limit) const {
+  const Box<Floats> box = mesh_.volume == VolumeKind::kBox
+                              ? mesh_.tree.node(index).volumes
+                              : as_box(mesh_.ray_tree.node(index).volumes);
+  const Vec3<Floats> center =
+      matrix_in_all_lanes(to_core_) * (box.center - in_all_lanes<Floats>(offset_));
+  const Mat3<Floats> axes = matrix_in_all_lanes(turn_) * box.axes;
+  const Vec3<Floats> half = box.half_extents * scaled(1);
+  const auto extent_along = [&](const Vec3<Floats>& direction)
+                                ABUT_LAMBDA { return dot(abs(along(axes, direction)), half); };
+  const Floats error = node_error_ + sum_norm(half) * kSkewSlack;
+
+  // The axes of the volume, and those of the core's box.
+  const Vec3<Floats> seen_from_volume = along(axes, center);
+  const Mat3<Floats> tilt = abs(axes);
+  Floats gap =
+      sqrt(max(gap_length2(abs(seen_from_volume) - half - along(tilt, core_.half_extents())),
+               gap_length2(abs(center) - tilt * half - core_.half_extents())));
+  lanes &= bits(gap - error <= Floats(limit));
+  if (core_.kind() == ConvexCore::Kind::kPoint || lanes == 0) return gap - error;
+
+  // The way from the core to the volume's centre.
+  const Vec3<Floats> heading = core_.heading_to(center);
+  gap = max(gap, dot(center, heading) - extent_along(heading) - core_.extent(heading, lanes));
+  return gap - error;
+}
+
+ABUT_INLINE NearTriangles ConvexSearch::leaf_triangles(int index, float limit) const {
+  const TriangleLeaf& leaf = mesh_.leaves[index];
+  const Vec3<float> offset = cast<float>(leaf.origin - center_);
+  const Pose<Floats> to_core = splat<Floats>(Pose<float>{to_core_ * offset, to_core_});
+  NearTriangles near;
+  near.triangles =
+      map_corners(leaf.triangles, [&](const auto& p) ABUT_LAMBDA { return to_core * p; });
+  near.error = kFloatSlack * scaled(leaf.radius + sum_norm(offset));
+  near.indices = Ints::load(mesh_.leaf_triangles[index].items.data());
+  const Triangle<Floats>& t = near.triangles;
+  const Floats most = limit + near.error;
+  TriangleGaps& gaps = near.gaps;
+  if (core_.kind() == ConvexCore::Kind::kPoint) {
+    const Vec3<Floats> nearest = nearest_to_origin(t);
+    gaps.upper = norm(nearest);
+    gaps.axis = unit_or_less(nearest);
+    gaps.lower = min_component(heights(t, gaps.axis));
+    near.lanes = leaf.used & bits(gaps.lower <= most);
+    return near;
+  }
+
+  // The axes of the core's box, the triangle's normal, and the way to its centre.
+  const Aabb<Floats> around = bounds(t);
+  const Floats box_gap2 = gap_length2(max(around.min, -around.max) - core_.half_extents());
+  near.lanes = leaf.used & bits(box_gap2 <= square(most));
+  if (near.lanes == 0) return near;
+  gaps.axis = normal_from_origin(t);
+  gaps.lower = min_component(heights(t, gaps.axis)) - core_.extent(gaps.axis, near.lanes);
+  near.lanes &= bits(gaps.lower <= most);
+  if (near.lanes == 0) return near;
+  const Vec3<Floats> heading = core_.heading_to((t.a + t.b + t.c) * (1.F / 3));
+  const Floats gap = min_component(heights(t, heading)) - core_.extent(heading, near.lanes);
+  gaps.offer(heading, gap, near.lanes & bits(squared_norm(heading) > Floats(0.5F)));
+  near.lanes &= bits(gaps.lower <= most);
+  return near;
+}
+
+void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) const {
+  const float limit = limit_for(margin);
+  const Aabb<Floats> region =
+      splat<Floats>(grown(core_bounds_, static_cast<float>((limit + node_error_) / scale_)));
+  const VolumeCounter volume_counter;
+  const TriangleCounter triangle_counter;
+  TrianglePacker packer;
+
+  // Which children are near cannot be predicted, so they are listed with no branch. Leaves wait
+  // until there are a few, which gives their memory time to arrive.
+  Child nodes[kMaxDepth * kWidth];
+  Child leaves[2 * kWidth];
+  nodes[0] = max(mesh_.ray_tree.root().child(), 0);
+  for (int node_count = 1; node_count > 0;) {
+    int leaf_count = 0;
+    do {
+      const Child index = nodes[--node_count];
+      const Node<Aabb>& node = mesh_.ray_tree.node(index);
+      ++volume_counter;
+      unsigned near = node.used() & bits(boxes_meet(node.volumes, region));
+      if (std::popcount(near) > kFewChildren + 1)
+        near &= bits(node_gaps(index, near, limit) <= Floats(limit));
+      const unsigned inner = near & bits(node.children > Ints(0));
+      node.children.store_lanes(inner, nodes + node_count);
+      node.children.store_lanes(near ^ inner, leaves + leaf_count);
+      node_count += std::popcount(inner);
+      leaf_count += std::popcount(near ^ inner);
+    } while (both(node_count > 0, leaf_count < kWidth));
+
+    for (const Child leaf : std::span(leaves, leaf_count)) {
+      prefetch(mesh_.leaves[leaf_index(leaf)]);
+      prefetch(mesh_.leaf_triangles[leaf_index(leaf)]);
+    }
+    for (const Child leaf : std::span(leaves, leaf_count)) {
+      ++triangle_counter;
+      const NearTriangles near = leaf_triangles(leaf_index(leaf), limit);
+      if (near.lanes == 0) continue;
+      packer.add(near);
+      if (packer.count() < kWidth) continue;
+      if (NearTriangles full = packer.take(); !use(full)) return;
+    }
+  }
+  if (packer.count() == 0) return;
+  NearTriangles rest = packer.take();
+  use(rest);
+}
+
+void ConvexSearch::find_any(const Collector& collector, CandidateTest test) const {
+  const float limit = limit_for(collector.bound());
+  gather(collector.bound(), [&](NearTriangles& near) {
+    const float most = limit + near.error;
+    TriangleGaps& gaps = near.gaps;
+    // Each round stops at the first triangle that seems to touch, which is mostly the last.
+    for (unsigned open = near.lanes; open != 0;) {
+      unsigned due = open;
+      if (core_.kind() != ConvexCore::Kind::kPoint) {
+        gaps.upper = kInfinity<float>;
+        narrow_gaps(core_, near.triangles, open, {most, most, near.error, true}, gaps);
+        open &= bits(gaps.lower <= Floats(most));
+        const unsigned touching = open & bits(gaps.upper <= Floats(most));
+        due = touching != 0 ? touching : open;
+      }
+      for (const int lane : LanesOf(due)) {
+        test(near.indices[lane]);
+        if (collector.is_done()) return false;
+      }
+      open &= ~due;
+    }
+    return true;
+  });
+}
+
+/// A traversal that trusts the estimates of `float` for its bound, and lists the triangles that
+/// may be nearest. Only those that are still within the bound at the end are tested.
+class ConvexSearch::NearestFirst {
+ public:
+  NearestFirst(const ConvexSearch& search, const Collector& collector, CandidateTest test)
+      : search_(search), collector_(collector), test_(test) {}
+
+  void run() {
+    search_tree();
+    // An estimate that the tests did not bear out may have hidden the nearest triangle.
+    if (collector_.is_done() || search_.limit_for(collector_.bound()) <= estimate_) return;
+    trusts_estimates_ = false;
+    estimate_ = kInfinity<float>;
+    search_tree();
+  }
+
+ private:
+  struct Candidate {
+    float gap;
+    std::int32_t index;
+  };
+
+  void search_tree() {
+    follow_bound();
+    open_node(max(search_.mesh_.ray_tree.root().child(), 0));
+    test_candidates();
+  }
+
+  void follow_bound() {
+    limit_ = collector_.is_done() ? kStop : min(search_.limit_for(collector_.bound()), estimate_);
+  }
+
+  void open_node(Child index) {
+    const Node<Aabb>& node = search_.mesh_.ray_tree.node(index);
+    ++volume_counter_;
+    const Vec3<Floats> apart = axis_gaps(node.volumes, splat<Floats>(search_.core_bounds_));
+    Floats gaps = sqrt(gap_length2(apart * search_.scaled(1))) - search_.node_error_;
+    const unsigned near = node.used() & bits(gaps <= Floats(limit_));
+    if (std::popcount(near) > 1) gaps = max(gaps, search_.node_gaps(index, near, limit_));
+    for_each_below<true>(gaps, near, limit_, [&](int lane) ABUT_LAMBDA {
+      const Child child = node.children[lane];
+      is_leaf(child) ? open_leaf(leaf_index(child)) : open_node(child);
+    });
+  }
+
+  ABUT_OUTLINE void open_leaf(int index) {
+    ++triangle_counter_;
+    NearTriangles near = search_.leaf_triangles(index, limit_);
+    if (near.lanes == 0) return;
+    TriangleGaps& gaps = near.gaps;
+    const float touching = search_.limit_for(0) + near.error;
+    const float tolerance = search_.shape_error_ + near.error;
+    if (search_.core_.kind() != ConvexCore::Kind::kPoint) {
+      narrow_gaps(search_.core_, near.triangles, near.lanes,
+                  {limit_ + near.error, touching, tolerance, true}, gaps);
+    }
+    const float nearest =
+        least(select(Floats::from_bits(near.lanes), gaps.upper, Floats(kInfinity<float>)))[0];
+    if (trusts_estimates_)
+      estimate_ = min(estimate_, max(nearest, touching) * (1 + 2 * kSkewSlack) + 2 * tolerance);
+    follow_bound();
+
+    const Floats sure = gaps.lower - near.error;
+    for (const int lane : LanesOf(near.lanes & bits(sure <= Floats(limit_)))) {
+      // One that seems to touch is tested first, as it may end the search.
+      const bool seems_to_touch = gaps.upper[lane] <= touching;
+      candidates_[count_++] = {seems_to_touch ? -kInfinity<float> : sure[lane], near.indices[lane]};
+    }
+    if (nearest <= touching || count_ > kMostCandidates - kWidth) test_candidates();
+  }
+
+  void test_candidates() {
+    const std::span<Candidate> all(candidates_.items, std::exchange(count_, 0));
+    std::ranges::sort(all, {}, &Candidate::gap);
+    for (const auto& [gap, index] : all) {
+      if (collector_.is_done() || gap > limit_) break;
+      test_(index);
+      follow_bound();
+    }
+  }
+
+  static constexpr int kMostCandidates = 64;
+
+  const ConvexSearch& search_;
+  const Collector& collector_;
+  CandidateTest test_;
+  bool trusts_estimates_ = true;
+  /// Gaps from the core: one that the nearest triangle seems to be within, and the least of that
+  /// and the collector's bound.
+  float estimate_ = kInfinity<float>;
+  float limit_ = 0;
+  Scratch<Candidate, kMostCandidates> candidates_;
+  int count_ = 0;
+  VolumeCounter volume_counter_;
+  TriangleCounter triangle_counter_;
+};
+
+void ConvexSearch::find_nearest(const Collector& collector, CandidateTest test) const {
+  NearestFirst(*this, collector, test).run();
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,26 @@
+// The quick way to the contacts of a convex shape that rests on a mesh, or is sunk a little into
+// it.
+#pragma once
+
+#include <abut/query/dispatch/any_shape.hpp>
+
+namespace abut::detail {
+
+/// A move of the convex shape that takes it just clear of the triangles within the margin, and
+/// those of them that may then have a contact. All is worked out in `float`, so the caller confirms
+/// it.
+struct Lift {
+  /// In the world's frame. Zero if the shapes are apart.
+  Vec3<double> move;
+  /// About how far apart the move leaves them.
+  double clearance = 0;
+  /// Whether the surface is so even there that no other move can be much shorter.
+  bool is_nearly_shortest = true;
+  /// None if no triangle is within the margin.
+  std::vector<std::int32_t> triangles = {};
+};
+
+/// None unless `surface` is a mesh and `convex` has a `BoxedCore`, or if no short move is found.
+std::optional<Lift> find_lift(const ShapeRef& surface, const ShapeRef& convex, double margin);
+
+}  // namespace abut::detail
