@@ -1,8 +1,7 @@
 #include <abut/shapes/hull/hull_data.hpp>
+#include <abut/shapes/hull/hull_planes.hpp>
 
 namespace abut::detail {
-
-struct HullPlanes {};
 
 HullData::HullData(HullSurface given) : surface(std::move(given)) {
   measure();
@@ -23,6 +22,7 @@ HullData::HullData(HullSurface given) : surface(std::move(given)) {
   rings = polygons.rings.data();
   corner_starts = polygons.corner_starts.data();
   corners = polygons.corners.data();
+  planes = hull_planes(*this);
 }
 
 HullData::~HullData() = default;

@@ -1,0 +1,66 @@
+#include <abut/runtime/lanes.hpp>
+#include <abut/shapes/hull/hull_data.hpp>
+#include <abut/shapes/hull/hull_planes.hpp>
+
+#include <algorithm>
+
+namespace abut::detail {
+namespace {
+
+constexpr std::size_t kMostTriangles = 8192;
+
+std::vector<HullPlanes::Block> in_blocks(std::span<const HullPlanes::Plane> planes) {
+  std::vector<HullPlanes::Block> blocks((planes.size() + kWidth - 1) / kWidth);
+  for (std::size_t k = 0; k < blocks.size() * kWidth; ++k) {
+    const auto& [normal, offset] = planes[min(k, planes.size() - 1)];
+    HullPlanes::Block& block = blocks[k / kWidth];
+    block.x[k % kWidth] = static_cast<float>(normal.x);
+    block.y[k % kWidth] = static_cast<float>(normal.y);
+    block.z[k % kWidth] = static_cast<float>(normal.z);
+    block.offset[k % kWidth] = static_cast<float>(offset);
+  }
+  return blocks;
+}
+
+}  // namespace
+
+std::unique_ptr<const HullPlanes> hull_planes(const HullData& hull) {
+  const HullSurface& surface = hull.surface;
+  if (surface.dimension < 3 || surface.triangles.size() > kMostTriangles) return nullptr;
+  const double scale = 1 / sum_norm(hull.reach);
+  const auto touching_plane = [&](const Vec3<double>& normal) {
+    const Vec3<double> top = farthest_vertex<Doubles>(hull, normal).point;
+    return HullPlanes::Plane{normal, dot(top - hull.center, normal) * scale};
+  };
+  std::vector<HullPlanes::Plane> planes;
+  std::vector<bool> is_listed(hull.polygons.faces.size());
+  for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
+    const Triangle<double> t = shifted(surface.triangle(index), -hull.center);
+    const auto holds_triangle = [&](const Vec3<double>& normal) {
+      const double lowest = min(dot(t.a, normal), dot(t.b, normal), dot(t.c, normal));
+      return normal != Vec3<double>{} &&
+             touching_plane(normal).offset - lowest * scale <= kHullPlaneError;
+    };
+    // The triangles of a flat face share its plane, which is surer than that of a sliver.
+    const auto at_vertex = [&](std::int32_t vertex) {
+      return std::span(hull.corners + hull.corner_starts[vertex],
+                       hull.corners + hull.corner_starts[vertex + 1]);
+    };
+    const auto corners = at_vertex(std::ranges::min(
+        surface.triangles[index], {}, [&](std::int32_t k) { return at_vertex(k).size(); }));
+    const auto shared = std::ranges::find_if(
+        corners, [&](const HullCorner& c) { return holds_triangle(hull.faces[c.face].normal); });
+    if (shared != corners.end()) {
+      if (!is_listed[shared->face]) planes.push_back(touching_plane(hull.faces[shared->face].normal));
+      is_listed[shared->face] = true;
+      continue;
+    }
+    const Vec3<double> own = normalized(stable_cross(t.b - t.a, t.c - t.a), {});
+    if (!holds_triangle(own)) return nullptr;
+    planes.push_back(touching_plane(own));
+  }
+  std::vector<HullPlanes::Block> blocks = in_blocks(planes);
+  return std::make_unique<HullPlanes>(HullPlanes{std::move(planes), std::move(blocks)});
+}
+
+}  // namespace abut::detail
