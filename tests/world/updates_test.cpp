@@ -11,7 +11,7 @@
 namespace abut::test {
 namespace {
 
-using Pairs = std::vector<BodyPair>;
+using PairList = std::vector<BodyPair>;
 
 P turned(const V& axis, double angle, const V& position = {}) {
   return P::from_quaternion(position, Quat<double>::from_axis_angle(axis, angle));
@@ -21,20 +21,20 @@ Shape placed(const World& world, BodyId id) {
   return at(world.body(id).shape, world.body(id).pose);
 }
 
-Pairs pairs_of(const World& world) {
-  Pairs pairs;
+PairList pairs_of(const World& world) {
+  PairList pairs;
   for (const BodyContact& contact : world.contacts()) pairs.push_back({contact.a, contact.b});
   return pairs;
 }
 
-Pairs without(const Pairs& a, const Pairs& b) {
-  Pairs rest;
+PairList missing_from(const PairList& a, const PairList& b) {
+  PairList rest;
   std::ranges::set_difference(a, b, std::back_inserter(rest));
   return rest;
 }
 
-Pairs sorted(std::span<const BodyPair> pairs) {
-  Pairs copy(pairs.begin(), pairs.end());
+PairList sorted(std::span<const BodyPair> pairs) {
+  PairList copy(pairs.begin(), pairs.end());
   std::ranges::sort(copy);
   return copy;
 }
@@ -148,15 +148,15 @@ class History {
   Random random_;
 };
 
-void expect_events(const World& world, const Pairs& before, const Pairs& now) {
-  EXPECT_EQ(Pairs(world.began().begin(), world.began().end()), without(now, before));
-  EXPECT_EQ(sorted(world.ended()), without(before, now));
+void expect_events(const World& world, const PairList& before, const PairList& now) {
+  EXPECT_EQ(PairList(world.began().begin(), world.began().end()), missing_from(now, before));
+  EXPECT_EQ(sorted(world.ended()), missing_from(before, now));
 }
 
-void expect_lists(const World& world, const Pairs& before, const Pairs& now) {
+void expect_lists(const World& world, const PairList& before, const PairList& now) {
   ASSERT_EQ(pairs_of(world), now);
-  EXPECT_EQ(Pairs(world.persisted().begin(), world.persisted().end()),
-            without(now, without(now, before)));
+  EXPECT_EQ(PairList(world.persisted().begin(), world.persisted().end()),
+            missing_from(now, missing_from(now, before)));
 }
 
 TEST(WorldUpdates, AgreeWithAFreshWorldThoughSomeAreInterrupted) {
@@ -164,7 +164,7 @@ TEST(WorldUpdates, AgreeWithAFreshWorldThoughSomeAreInterrupted) {
     History history({.margin = 0.02, .reduce = reduce}, 1, int{reduce});
     World& world = history.worlds[0];
     ThreadPool one(1);
-    Pairs before;
+    PairList before;
     int interrupted = 0;
     for (int round = 0; round < 120 && !HasFailure(); ++round) {
       SCOPED_TRACE(round);
@@ -175,7 +175,7 @@ TEST(WorldUpdates, AgreeWithAFreshWorldThoughSomeAreInterrupted) {
         ++interrupted;
         continue;
       }
-      const Pairs now = world.colliding_pairs({.margin = 0.02, .executor = &one});
+      const PairList now = world.colliding_pairs({.margin = 0.02, .executor = &one});
       expect_events(world, before, now);
       // Lists that nobody asks for must keep up all the same.
       if (round % 5 < 3) expect_lists(world, before, now);
@@ -195,7 +195,7 @@ TEST(WorldReuseThreads, NoContactIsHiddenByMoreThanTheDistance) {
     World& world = history.worlds[0];
     ThreadPool one(1);
     PlainThreads two;
-    Pairs before;
+    PairList before;
     int stale_depths = 0;
     for (int round = 0; round < 80 && !HasFailure(); ++round) {
       SCOPED_TRACE(round);
@@ -204,15 +204,15 @@ TEST(WorldReuseThreads, NoContactIsHiddenByMoreThanTheDistance) {
       history.worlds[1].update({&two});
       expect_same_manifolds(world, history.worlds[1], 0);
 
-      const Pairs now = sorted(pairs_of(world));
+      const PairList now = sorted(pairs_of(world));
       expect_events(world, before, now);
       expect_lists(world, before, now);
       before = now;
       const auto within = [&](double gap) {
         return world.colliding_pairs({.margin = gap, .executor = &one});
       };
-      EXPECT_EQ(without(within(kMargin - kReuse), now), Pairs{});
-      EXPECT_EQ(without(now, within(kMargin + kReuse)), Pairs{});
+      EXPECT_EQ(missing_from(within(kMargin - kReuse), now), PairList{});
+      EXPECT_EQ(missing_from(now, within(kMargin + kReuse)), PairList{});
       for (const auto& [a, b, manifolds] : world.contacts()) {
         const Shape first = placed(world, a);
         const Shape second = placed(world, b);

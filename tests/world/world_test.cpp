@@ -190,7 +190,8 @@ TEST(World, QueriesForAllHitsAgreeWithBruteForce) {
   for (int round = 0; round < 30; ++round) {
     SCOPED_TRACE(round);
     for (int edits = round == 0 ? 100 : 10; edits > 0; --edits) both.edit();
-    const Ray<double> ray = {random.vector(3), random.vector(3)};
+    const V origin = random.vector(3);
+    const Ray<double> ray = {origin, both.shape(both.pick()).pose().position - origin};
     const auto flight = moving(random_shape(random, round % kBoundedKinds), {}, random.pose(5));
     const std::vector<BodyId> near = world.overlapping(Sphere<double>{ray.origin, 1.5});
     const WorldMarginOptions options = {.margin = 0.1, .ignore = near};

@@ -71,7 +71,7 @@ bool ContactAnchors::try_carry(const BodyStore& store, IndexPair pair, double re
   const double hidden = travel.shift + travel.turn * (manifolds.empty() ? 1 : 2);
   if (!(hidden * (1 + kSkewSlack) <= reuse_distance)) return false;
 
-  is_carried = true;
+  is_carried = is_carried || either_has_moved(store, pair);
   auto point = points.begin();
   for (Manifold<double>& manifold : manifolds) {
     const V turned = larger.rotation * *point++;

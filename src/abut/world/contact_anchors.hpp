@@ -9,13 +9,17 @@
 
 namespace abut::detail {
 
+inline bool either_has_moved(const BodyStore& store, IndexPair pair) {
+  return std::max(store.change(pair.a), store.change(pair.b)) >= BodyChange::kPose;
+}
+
 struct ContactAnchors {
   /// The smaller body in the larger one's frame, when they were tested.
   Pose<double> relative;
   /// For each manifold its normal, and then each contact's point on `a` and on `b`. All are in
   /// their own body's frame.
   std::vector<Vec3<double>> points;
-  /// Whether the manifolds have been moved since the test.
+  /// Whether either body has moved since the test.
   bool is_carried = false;
 
   /// Notes the manifolds that a test has just found.

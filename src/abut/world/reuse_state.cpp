@@ -67,7 +67,9 @@ std::vector<std::uint64_t> pack_reuse_state(const BodyStore& store,
   Writer writer;
   for (const Aabb<double>& box : store.boxes.boxes()) transfer_vectors(writer, box.min, box.max);
   for (const PairRecord& record : records) {
-    if (record.may_be_reused(store)) transfer_record(writer, record);
+    if (!record.may_be_reused(store)) continue;
+    transfer_record(writer, record);
+    writer.field(record.is_carried() || either_has_moved(store, record.indices()));
   }
   return std::move(writer.words);
 }
@@ -87,6 +89,7 @@ std::vector<PairRecord> unpack_reuse_state(std::span<const std::uint64_t> words,
     PairRecord& record = records.emplace_back();
     record.anchors = std::make_unique<ContactAnchors>();
     transfer_record(reader, record);
+    reader.field(record.anchors->is_carried);
     const auto [a, b] = record.bodies;
     require_sound(a < b && store.contains(a) && store.contains(b));
   }

@@ -217,7 +217,11 @@ class LinearCast {
         normal_ = normalized(normal);
         weights_[0] = cross_xy(r - p, p) * per_area;
         weights_[1] = cross_xy(p, q - p) * per_area;
-        return End::kFound;
+        // At an edge of the difference many planes would do. The normal is to be that between the
+        // nearest points just before, which is the one that faces the ray most.
+        const bool is_on_edge =
+            min(weights_[0], weights_[1], 1 - weights_[0] - weights_[1]) < Real(kRimWeight);
+        return is_on_edge && dot_xy(normal_, normal_) > square(floor_) ? End::kOpen : End::kFound;
       }
       const Vec3<Real>& w = found.point;
       if (dot(normal, p - w) <= 0) break;

@@ -1,3 +1,4 @@
+#include <abut/narrow/curved/curved_pair.hpp>
 #include <abut/narrow/dispatch/instantiate.hpp>
 
 namespace abut::detail {

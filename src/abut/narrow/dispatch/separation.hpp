@@ -28,6 +28,14 @@ inline constexpr bool kHasFloatPrepass =
 template <class Pair>
 struct FloatPrepass;
 
+/// The pairs with a cylinder, a cone or an ellipsoid have a quick way under the same condition. Its
+/// definition is in narrow/curved/curved_pair.hpp.
+template <class Pair>
+inline constexpr bool kHasCurvedPrepass = std::is_same_v<decltype(Pair::a), AnyProxy<double>> &&
+                                          !kIsPlain<typename Pair::template Four<float>>;
+template <class Pair>
+struct CurvedPrepass;
+
 /// The limits between which the quick form of SAT, on shapes as they were given, decides nothing.
 template <class Real>
 struct SatBand {
@@ -171,15 +179,26 @@ ABUT_INLINE bool with_separation(const PosedProxies<A, B>& proxies, Real margin,
         axis.gap <= band.overlap && axis.gap > -kInfinity<Real> && band.has_complete_axes(proxies);
   }
 
+  Separation<Real> found;
+  if constexpr (kHasCurvedPrepass<ConvexPair<L, A, B>>) {
+    constexpr bool kWantsAll = kWant == Want::kAll;
+    if (const auto settled = CurvedPrepass<ConvexPair<L, A, B>>::settle(
+            proxies, {margin, cache, kWantsAll, kWantsAll && depth})) {
+      if (!kWantsAll || settled->distance == kInfinity<Real>)
+        return settled->distance < kInfinity<Real>;
+      found = *settled;
+      is_known = true;
+    }
+  }
+
   const ConvexPair<L, A, B> pair(proxies.a, proxies.pose_a, proxies.b, proxies.pose_b);
   const Real cutoff = core_cutoff(pair, margin);
-  Separation<Real> found;
   if constexpr (kBySat) {
     found = is_known ? Separation<Real>{axis.gap, axis.direction, pair.noise()}
                      : confirm_axis<kWant>(pair, pair.a, pair.b, axis, cutoff, cache);
   } else if constexpr (OneOf<A, Capsule> && OneOf<B, Capsule, Box>) {
     found = separation_of_segment<kWant>(pair, cutoff);
-  } else {
+  } else if (!is_known) {
     found = separation_by_support<kWant>(pair, cutoff, cache, depth);
   }
   if (!(found.distance <= cutoff)) return false;

@@ -5,6 +5,7 @@
 #include <abut/narrow/gjk/support_f32.hpp>
 
 #include <algorithm>
+#include <optional>
 
 namespace abut::detail {
 
@@ -42,6 +43,65 @@ class EpaF32 {
         return true;
       if (fan_count_ == kMaxFans || !add(found, nearest)) return false;
     }
+  }
+
+  struct Face {
+    Vec3<float> normal;  // outwards
+    float offset;
+    std::array<const SupportPointF32*, 3> vertices;
+  };
+
+  /// Expands until the nearest face is short of the surface by at most the share `rough`, and
+  /// returns that face. A later call may go on from there.
+  template <class Minkowski>
+  ABUT_INLINE std::optional<Face> approach(const Minkowski& pair, float rough) {
+    if (fan_count_ == 1) link(0, 4);
+    Floats nearest = kGone;
+    for (int k = 0; k < fan_count_; ++k)
+      nearest = min(nearest, tagged(fans_[k].offset, k * kWidth, kTags));
+    while (!is_broken_) {
+      const Face face = face_at(tag_of(least(nearest)[0], kTags));
+      const SupportPointF32 found = pair.support_against(-face.normal);
+      const float height = dot(found.point, face.normal);
+      if (height - face.offset <= rough * height + kPointErrorF32) return face;
+      is_broken_ = fan_count_ == kMaxFans || !add(found, nearest);
+    }
+    return {};
+  }
+
+  /// The directions whose cosine with the unit `normal` is above `cosine`, along all of which the
+  /// surface is known to be at least `depth` away.
+  struct Basin {
+    Vec3<float> normal;
+    float cosine;
+    float depth;
+  };
+
+  /// Expands, after `approach`, until that is sure for all other directions too. A face that is
+  /// nearer leaves in doubt only the directions that pass through it within that depth. Returns
+  /// false if it finds a smaller depth, or gives up.
+  template <class Minkowski>
+  ABUT_INLINE bool clear_all_but(const Minkowski& pair, const Basin& basin) {
+    while (!is_broken_) {
+      Floats worst = kGone;
+      for (int k = 0; k < fan_count_; ++k) {
+        const Fan& fan = fans_[k];
+        const Floats spread = min((fan.offset - fan.error) * (1 / basin.depth), Floats(1));
+        const Floats tilt = dot(fan.normal, in_all_lanes<Floats>(basin.normal));
+        const Floats sines2 = (Floats(1) - square(spread)) * (Floats(1) - square(tilt));
+        const auto is_in_basin =
+            both(spread > Floats(0), tilt * spread - sqrt(abs(sines2)) >= Floats(basin.cosine));
+        const auto is_clear =
+            either(fan.offset == Floats(kGone), either(spread == Floats(1), is_in_basin));
+        worst = min(worst, tagged(select(is_clear, Floats(kGone), fan.offset), k * kWidth, kTags));
+      }
+      if (least(worst)[0] > kGone / 2) return true;
+      const Face face = face_at(tag_of(least(worst)[0], kTags));
+      const SupportPointF32 found = pair.support_against(-face.normal);
+      if (dot(found.point, face.normal) <= max(basin.depth, face.offset + kPointErrorF32)) break;
+      is_broken_ = fan_count_ == kMaxFans || !add(found, worst);
+    }
+    return false;
   }
 
   /// Calls `visit(p, q, r)` for each face that may be the nearest. Returns false if one is so thin
@@ -85,6 +145,13 @@ class EpaF32 {
     Floats error;         // of that offset
     std::array<Corners, 3> corners;
   };
+
+  ABUT_INLINE Face face_at(int number) const {
+    const Fan& fan = fans_[number / kWidth];
+    const int lane = number % kWidth;
+    const auto corner = [&](int k) { return &vertices_[fan.corners[k][lane]]; };
+    return {lane_of(fan.normal, lane), fan.offset[lane], {corner(0), corner(1), corner(2)}};
+  }
 
   /// Writes the numbers of a fan's faces in `lanes`, and returns how many there are.
   static ABUT_INLINE int list(int fan, unsigned lanes, std::int32_t* faces) {
@@ -178,6 +245,8 @@ class EpaF32 {
 
   Scratch<Fan, kMaxFans> fans_;
   int fan_count_ = 1;
+  /// Whether it is full, or a failed `add` has left it open.
+  bool is_broken_ = false;
   Scratch<SupportPointF32, kMaxVertices> vertices_;
   /// The face that has the edge from one vertex to another, where there is such an edge.
   std::uint8_t face_of_[kMaxVertices][kMaxVertices];

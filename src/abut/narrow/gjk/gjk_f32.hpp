@@ -12,13 +12,14 @@ class GjkF32 {
   enum class End : std::uint8_t { kBeyond, kEnclosed, kOther };
 
   /// Runs GJK, and stops early once the distance is surely above `cutoff`, or seems below `enough`.
+  /// It also stops once its bounds are within the share `rough` of each other.
   ///
   /// Near contact, the first few nearest points lie far to the side. With `kMomentum`, the second
   /// and third directions keep some of the one before, which saves a step or two on a hull. Compare
   /// Montaut et al., "Collision Detection Accelerated: An Optimization Perspective", 2022.
   template <bool kMomentum, class Minkowski>
   ABUT_INLINE End run(const Minkowski& pair, Vec3<float> direction, float cutoff, float enough,
-                      const Cache* cache) {
+                      const Cache* cache, float rough = 0) {
     const int remembered = cache != nullptr ? cache->count : 0;
     // These steps do not follow the nearest point, so they may fail with no harm.
     const int steered = remembered > 0 ? remembered : kMomentum ? 3 : 0;
@@ -36,7 +37,8 @@ class GjkF32 {
         nearest = found.point;
         distance2 = squared_norm(nearest);
       } else {
-        if (k >= steered && distance2 - found.gap <= kGjkConvergedF32 * length) return End::kOther;
+        if (k >= steered && distance2 - found.gap <= kGjkConvergedF32 * length + rough * distance2)
+          return End::kOther;
         const Step step = step_to(found.point);
         if (both(step.encloses, found.gap < 0)) return End::kEnclosed;
         if (step.distance2 < distance2) {
@@ -56,6 +58,8 @@ class GjkF32 {
   ABUT_INLINE const SupportPointF32& vertex(int k) const {
     return entries_[k < 3 ? used_[k] : last_].vertex;
   }
+
+  ABUT_INLINE const Vec3<float>& last_direction() const { return entries_[last_].direction; }
 
   /// Gives the precise search this simplex to start from.
   template <class Wide, class Minkowski, class Real>

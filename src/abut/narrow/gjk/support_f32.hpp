@@ -42,7 +42,7 @@ struct CornerF32 {
 };
 
 /// The support function of one core. A primitive has all its corners in one set of lanes.
-template <Cornered Proxy>
+template <class Proxy>
 class SupportMapF32 {
  public:
   using Real = RealOf<Proxy>;

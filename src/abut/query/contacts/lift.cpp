@@ -177,7 +177,8 @@ class LiftSearch {
   }
 
   /// A surface with no rim and no slope beyond 45° lets a shape out no more than √2 times sooner to
-  /// the side. The way out through the other side is longer if the overlap is shallow.
+  /// the side. The way out through the other side is longer if the overlap is shallow, and if the
+  /// shape's centre sees every triangle from the side that it leaves by.
   bool is_even(const F& move) const {
     if (move == F{}) return true;
     const Vec3<Floats> way = in_all_lanes<Floats>(normalized(move));
@@ -185,7 +186,7 @@ class LiftSearch {
     const Creases& creases = mesh_.creases();
     for (const NearTriangles& near : sets_) {
       const unsigned touching = near.lanes & bits(near.gaps.lower < Floats(radius_ + error_));
-      const Floats cosine = abs(dot(normal_from_origin(near.triangles), way));
+      const Floats cosine = dot(normal_from_origin(near.triangles), way);
       if ((touching & ~bits(cosine >= Floats(kEvenSurface))) != 0) return false;
       for (const int lane : LanesOf(touching)) {
         if (creases.owned(near.indices[lane]).is_at_rim) return false;
