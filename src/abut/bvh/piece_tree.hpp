@@ -16,6 +16,9 @@ class PieceTree {
   void search(const RoundedRay& region, const Collector& collector, CandidateTest test) const;
   void search(const SweptBox& region, const Collector& collector, CandidateTest test) const;
 
+  bool has_unbounded() const { return !unbounded_.empty(); }
+  int leaf_count() const { return static_cast<int>(items_.size()); }
+
   // What makes it a `PieceBvh`.
   using LeafCounter = VolumeCounter;
   Vec3<double> center;

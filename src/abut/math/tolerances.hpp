@@ -87,6 +87,15 @@ inline constexpr double kClearPassage = 0x1p-36;
 /// Below this cosine with the normal, a ray runs along a surface, and where it crosses is noise.
 inline constexpr double kLeastRayCosine = 1e-6;
 
+/// A ray kernel takes lengths from this to its inverse, so that no product of four overflows.
+inline constexpr double kLeastRayLength = 1e-50;
+
+/// A ray stands still along an axis where it has less than this share of its speed.
+inline constexpr double kStillRay = 1e-30;
+
+/// The planes of a hull that are this near to a ray's rough entry may give the precise one.
+inline constexpr float kNearHullPlane = 64 * kFloatSlack;
+
 /// A hull's triangle gives a plane for rays only if no vertex is farther above it than this.
 inline constexpr double kHullPlaneError = 0x1p-42;
 
@@ -156,6 +165,17 @@ inline constexpr float kVisibleHeightF32 = 0x1p-24F;
 
 /// A face of float EPA whose plane has a larger error is too thin for even `double` to place.
 inline constexpr float kMostFaceErrorF32 = 0x1p-10F;
+
+// ---- Newton's method on curved shapes ----
+
+/// Newton's method takes a rim to be no more sharply curved, as seen along the axis, than this.
+inline constexpr double kLeastBulge = 1e-4;
+
+/// An axis within this squared sine of a disk's own may be that axis exactly.
+inline constexpr double kNearDiskAxis = 0.1;
+
+/// Float GJK and EPA hand over to it once their bounds are within this share of each other.
+inline constexpr float kRoughStart = 0.7F;
 
 // ---- Manifolds ----
 
@@ -369,6 +389,33 @@ inline constexpr double kMergedHysteresis = 1.001;
 
 /// A merged manifold may lose this much depth, as a share of its width.
 inline constexpr double kMergedDepthLoss = 1e-5;
+
+/// A face is tried as the nearest feature if the squared sine to a guessed normal is below this.
+inline constexpr double kGuessedFace = 1e-3;
+
+// A convex shape on a mesh, in `float`. Lengths are shares of that shape's size.
+
+/// The shape's size counts as at least this share of the mesh's, so that `float` cannot overflow.
+inline constexpr double kLeastShapeShare = 1e-4;
+
+/// The gap at which a lift's axes are measured, and the most rounding that leaves them of use.
+inline constexpr float kMeasuringGap = 2e-3F;
+inline constexpr float kMostLiftError = 1e-4F;
+
+/// A lift has settled once it turns by less than this sine.
+inline constexpr float kSettledLift = 0.03F;
+
+/// A surface is even if its normals have this cosine with the lift.
+inline constexpr float kEvenSurface = 0.7F;
+
+/// How well the slope of a mesh from a witness is known, as a sine.
+inline constexpr float kRiseErrorF32 = 0.03F;
+
+/// A lift of up to this many times its clearance may be needed only because of rounding.
+inline constexpr double kLiftDoubt = 500;
+
+/// A lift is too long if it leaves every contact apart by more than this share of it.
+inline constexpr double kLiftSlack = 0.1;
 
 // The assembly check
 

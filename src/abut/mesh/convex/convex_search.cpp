@@ -5,9 +5,6 @@
 namespace abut::detail {
 namespace {
 
-/// A shape's size counts as at least this share of the mesh's, so that `float` cannot overflow.
-constexpr double kLeastShapeShare = 1e-4;
-
 /// A node with more children than this in the shape's bounds is worth a tighter test.
 constexpr int kFewChildren = 3;
 
@@ -52,11 +49,9 @@ class TrianglePacker {
     visit_vector(near.triangles.a);
     visit_vector(near.triangles.b);
     visit_vector(near.triangles.c);
-    visit_vector(near.gaps.axis);
-    visit(near.gaps.lower);
   }
 
-  static constexpr int kFields = 13;
+  static constexpr int kFields = 9;
   float fields_[kFields][2 * kWidth];
   std::int32_t indices_[2 * kWidth];
   int count_ = 0;
@@ -76,7 +71,7 @@ ConvexSearch::ConvexSearch(const TriangleBvh& mesh, const Pose<double>& mesh_pos
   const double span = mesh.radius + sum_norm(offset);
   scale_ = 1 / (max(shape.size(), kLeastShapeShare * span) + kLeastPadding);
   core_ = ConvexCore(shape, scale_);
-  const Mat3<double> turn = inverse(axes_);
+  const Mat3<double> turn = transposed(axes_);
   turn_ = cast<float>(turn);
   to_core_ = cast<float>(Mat3<double>{turn.x * scale_, turn.y * scale_, turn.z * scale_});
   offset_ = cast<float>(offset);
@@ -85,6 +80,9 @@ ConvexSearch::ConvexSearch(const TriangleBvh& mesh, const Pose<double>& mesh_pos
                         sum_norm(shape.box.center) + sum_norm(center_);
   shape_error_ = scaled(kSkewSlack * shape.size() + kDoubleSlack * places + kLeastPadding);
   node_error_ = scaled(mesh.search_padding() + kFloatSlack * span);
+
+  core_bounds_ = {offset_, offset_};
+  if (core_.kind() == ConvexCore::Kind::kPoint) return;
 
   // The core's extents along the mesh's axes, forwards in lanes 0 to 2 and backwards in 4 to 6.
   const auto both_ways = [](const Vec3<double>& axis) ABUT_LAMBDA {
@@ -136,6 +134,22 @@ ABUT_INLINE NearTriangles ConvexSearch::leaf_triangles(int index, float limit) c
   near.error = kFloatSlack * scaled(leaf.radius + sum_norm(offset));
   near.indices = Ints::load(mesh_.leaf_triangles[index].items.data());
   const Triangle<Floats>& t = near.triangles;
+  const Floats most2 = square(limit + near.error);
+
+  // The axes of the core's box, and the triangle's normal. Neither needs a root.
+  const Aabb<Floats> around = bounds(t);
+  const Floats box_gap2 = gap_length2(max(around.min, -around.max) - core_.half_extents());
+  const Vec3<Floats> normal = area_normal(t);
+  const Vec3<Floats> height = heights(t, normal);
+  const Floats plane_gap = max(min_component(height), -max_component(height)) -
+                           dot(abs(normal), core_.half_extents()) - kLeastPadding;
+  const auto is_off_plane = square(max(plane_gap, Floats(0))) > most2 * squared_norm(normal);
+  near.lanes = leaf.used & bits(both(box_gap2 <= most2, !is_off_plane));
+  return near;
+}
+
+ABUT_INLINE void ConvexSearch::bound_gaps(NearTriangles& near, float limit) const {
+  const Triangle<Floats>& t = near.triangles;
   const Floats most = limit + near.error;
   TriangleGaps& gaps = near.gaps;
   if (core_.kind() == ConvexCore::Kind::kPoint) {
@@ -143,24 +157,19 @@ ABUT_INLINE NearTriangles ConvexSearch::leaf_triangles(int index, float limit) c
     gaps.upper = norm(nearest);
     gaps.axis = unit_or_less(nearest);
     gaps.lower = min_component(heights(t, gaps.axis));
-    near.lanes = leaf.used & bits(gaps.lower <= most);
-    return near;
+    near.lanes &= bits(gaps.lower <= most);
+    return;
   }
 
-  // The axes of the core's box, the triangle's normal, and the way to its centre.
-  const Aabb<Floats> around = bounds(t);
-  const Floats box_gap2 = gap_length2(max(around.min, -around.max) - core_.half_extents());
-  near.lanes = leaf.used & bits(box_gap2 <= square(most));
-  if (near.lanes == 0) return near;
+  // The triangle's normal, and the way to its centre.
   gaps.axis = normal_from_origin(t);
   gaps.lower = min_component(heights(t, gaps.axis)) - core_.extent(gaps.axis, near.lanes);
   near.lanes &= bits(gaps.lower <= most);
-  if (near.lanes == 0) return near;
+  if (near.lanes == 0) return;
   const Vec3<Floats> heading = core_.heading_to((t.a + t.b + t.c) * (1.F / 3));
   const Floats gap = min_component(heights(t, heading)) - core_.extent(heading, near.lanes);
   gaps.offer(heading, gap, near.lanes & bits(squared_norm(heading) > Floats(0.5F)));
   near.lanes &= bits(gaps.lower <= most);
-  return near;
 }
 
 void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) const {
@@ -170,6 +179,11 @@ void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) 
   const VolumeCounter volume_counter;
   const TriangleCounter triangle_counter;
   TrianglePacker packer;
+  const auto use_packed = [&] {
+    NearTriangles near = packer.take();
+    bound_gaps(near, limit);
+    return near.lanes == 0 || use(near);
+  };
 
   // Which children are near cannot be predicted, so they are listed with no branch. Leaves wait
   // until there are a few, which gives their memory time to arrive.
@@ -198,16 +212,11 @@ void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) 
     }
     for (const Child leaf : std::span(leaves, leaf_count)) {
       ++triangle_counter;
-      const NearTriangles near = leaf_triangles(leaf_index(leaf), limit);
-      if (near.lanes == 0) continue;
-      packer.add(near);
-      if (packer.count() < kWidth) continue;
-      if (NearTriangles full = packer.take(); !use(full)) return;
+      packer.add(leaf_triangles(leaf_index(leaf), limit));
+      if (packer.count() >= kWidth && !use_packed()) return;
     }
   }
-  if (packer.count() == 0) return;
-  NearTriangles rest = packer.take();
-  use(rest);
+  if (packer.count() > 0) use_packed();
 }
 
 void ConvexSearch::find_any(const Collector& collector, CandidateTest test) const {
@@ -283,6 +292,7 @@ class ConvexSearch::NearestFirst {
   ABUT_OUTLINE void open_leaf(int index) {
     ++triangle_counter_;
     NearTriangles near = search_.leaf_triangles(index, limit_);
+    if (near.lanes != 0) search_.bound_gaps(near, limit_);
     if (near.lanes == 0) return;
     TriangleGaps& gaps = near.gaps;
     const float touching = search_.limit_for(0) + near.error;

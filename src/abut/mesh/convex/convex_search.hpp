@@ -44,14 +44,22 @@ class ConvexSearch {
   }
   /// A vector of the search in the mesh's frame and unit.
   Vec3<double> to_mesh(const Vec3<float>& v) const { return axes_ * cast<double>(v) / scale_; }
+  Vec3<double> direction_in_mesh(const Vec3<float>& v) const { return axes_ * cast<double>(v); }
+  /// The core's centre in the mesh's frame, and the map for points that are measured from there.
+  const Vec3<double>& center() const { return center_; }
+  ABUT_INLINE Vec3<Floats> to_core(const Vec3<Floats>& v) const {
+    return splat<Floats>(to_core_) * v;
+  }
 
  private:
   class NearestFirst;
 
   /// A lower bound on the gap from the core to each child of a node, where `lanes` has it.
   Floats node_gaps(Child index, unsigned lanes, float limit) const;
-  /// The triangles of a leaf whose gap may be within `limit`.
+  /// The triangles of a leaf that may be within `limit` of the core's box. They have no gaps yet.
   NearTriangles leaf_triangles(int index, float limit) const;
+  /// Gives them their first gaps, and drops those that are beyond `limit`.
+  void bound_gaps(NearTriangles& near, float limit) const;
 
   const TriangleBvh& mesh_;
   /// The core's box in the mesh's frame.

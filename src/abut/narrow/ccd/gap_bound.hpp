@@ -37,7 +37,7 @@ ABUT_INLINE Real core_arm(const Proxy& proxy, const Vec3<Real>& axis) {
   } else if constexpr (OneOf<Proxy, Cylinder, Cone>) {
     around = norm(Vec3<Real>{proxy.radius, proxy.half_height, 0});
   } else if constexpr (OneOf<Proxy, HullProxy>) {
-    around = static_cast<Real>(norm(proxy.hull->reach));
+    around = static_cast<Real>(proxy.hull->radius);
   }
   return (sqrt(arm2(anchor(proxy))) + around) * Real(1 + kSkewSlack);
 }

@@ -15,9 +15,6 @@ namespace {
 using V = Vec3<double>;
 using Found = std::optional<Separation<double>>;
 
-/// GJK and EPA hand over to Newton's method once their bounds are within this share of each other.
-constexpr float kRoughGap = 0.7F;
-constexpr float kRoughDepth = 0.7F;
 /// The cosines of angles a little within those of `kBasinSines`.
 constexpr float kBasinCosines[] = {0.05F, 0.97F};
 
@@ -34,7 +31,7 @@ class CurvedPair {
     GjkF32 gjk;
     const GjkF32::End end =
         gjk.run<true>(in_float_, in_float_.between(), in_float_.scaled(cutoff_), 0, request_.cache,
-                      request_.wants_gap ? kRoughGap : 0);
+                      request_.wants_gap ? kRoughStart : 0);
     if (request_.cache != nullptr) gjk.remember(end, *request_.cache);
     if (end == GjkF32::End::kBeyond) return Separation<double>{};
     if (end == GjkF32::End::kOther) return find_gap(gjk);
@@ -72,19 +69,19 @@ class CurvedPair {
 
   ABUT_OUTLINE Found find_depth(EpaF32& polytope) const {
     constexpr int kMostTries = 3;
-    std::optional<EpaF32::Face> face = polytope.approach(in_float_, kRoughDepth);
+    std::optional<EpaF32::Face> face = polytope.approach(in_float_, kRoughStart);
     for (int tries = 0; face && tries < kMostTries; ++tries) {
       const auto found = polish(cast<double>(-face->normal), -face->offset, face->vertices);
       const double depth = found ? -found->separation.distance : 0;
       const auto basin = found ? basin_cosine(*found, depth) : std::nullopt;
       if (!basin) {
-        face = polytope.approach(in_float_, kRoughDepth / (tries == 0 ? 8 : 64));
+        face = polytope.approach(in_float_, kRoughStart / (tries == 0 ? 8 : 64));
         continue;
       }
       const EpaF32::Basin known = {cast<float>(-found->separation.normal), *basin,
                                    in_float_.scaled(depth)};
       if (polytope.clear_all_but(in_float_, known)) return found->separation;
-      face = polytope.approach(in_float_, kRoughDepth / 8);
+      face = polytope.approach(in_float_, kRoughStart / 8);
     }
     return {};
   }

@@ -15,14 +15,6 @@
 
 namespace abut::detail {
 
-// TOLERANCES
-/// Newton's method takes a rim to be no more sharply curved, as seen along the axis, than this.
-inline constexpr double kLeastBulge = 1e-4;
-
-/// An axis within this squared sine of a disk's own may be that axis exactly.
-inline constexpr double kNearDiskAxis = 0.1;
-// END
-
 /// An axis at which the gap is stationary, with witness points that differ by the gap along it.
 struct StationaryAxis {
   Separation<double> separation;

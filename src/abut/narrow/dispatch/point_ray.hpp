@@ -93,7 +93,9 @@ ABUT_HOST_DEVICE RayHit<Real> clipped_raycast(const Proxy& proxy, const Pose<Rea
   }
   const Real t = max(from_inside ? line.exit : line.enter, 0);
   if (t > max_t || t == kInfinity<Real>) return {};
-  return {true, t, normalized(from_inside ? -line.exit_normal : line.enter_normal, back)};
+  // On the rim of a flat shape, rounding decides the side.
+  const Vec3<Real> normal = normalized(from_inside ? -line.exit_normal : line.enter_normal, back);
+  return {true, t, dot(normal, back) < 0 ? Vec3<Real>{} - normal : normal};
 }
 
 template <class Proxy>

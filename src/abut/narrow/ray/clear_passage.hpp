@@ -9,17 +9,6 @@
 
 namespace abut::detail {
 
-// TOLERANCES
-/// A ray kernel takes lengths from this to its inverse, so that no product of four overflows.
-inline constexpr double kLeastRayLength = 1e-50;
-
-/// A ray stands still along an axis where it has less than this share of its speed.
-inline constexpr double kStillRay = 1e-30;
-
-/// The planes of a hull that are this near to a ray's rough entry may give the precise one.
-inline constexpr float kNearHullPlane = 64 * kFloatSlack;
-// END
-
 /// What a ray kernel found, in the frame of the proxy.
 struct RayVerdict {
   enum Kind : std::uint8_t { kMiss, kHit, kUnclear } kind;

@@ -14,6 +14,7 @@ class Mesh;
 namespace abut::detail {
 
 class DeformableData;
+class PiecePairTree;
 struct ShapeRef;
 
 /// The rows and columns of the table of pairs. Of two shapes, the one whose kind comes first is
@@ -77,6 +78,8 @@ class Composite {
   virtual const ConvexHull* convex_equal() const { return nullptr; }
   /// The data of a body that moves by its vertices and not by a pose.
   virtual const DeformableData* deformable() const { return nullptr; }
+  /// A tree over all its pieces, if it has one that can be searched against another's.
+  virtual const PiecePairTree* pair_tree() const { return nullptr; }
   /// Whether a piece is or holds a line or a ray, which have no manifolds.
   virtual bool holds_line() const { return false; }
   /// False only if neither it nor any piece has an `inside`.

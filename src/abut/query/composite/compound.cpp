@@ -1,7 +1,8 @@
-#include <abut/bvh/piece_tree.hpp>
+#include <abut/bvh/piece_pair_tree.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/shape.hpp>
 #include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/lazy.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut {
@@ -15,6 +16,32 @@ std::vector<Aabb<double>> boxes_of(std::span<const Shape> shapes) {
   return boxes;
 }
 
+/// How far a core reaches from the centre of its `box_around`, where that is less than the box does.
+template <class Proxy>
+double core_reach(const Proxy& proxy) {
+  if constexpr (OneOf<Proxy, HullProxy>) {
+    return proxy.hull->radius;
+  } else if constexpr (OneOf<Proxy, Cylinder, Cone>) {
+    return std::hypot(proxy.radius, proxy.half_height);
+  } else if constexpr (OneOf<Proxy, Ellipsoid>) {
+    return max_component(proxy.radii);
+  } else {
+    return kInfinity<double>;
+  }
+}
+
+PieceVolume volume_of(const ShapeRef& shape) {
+  const auto [box, radius] = box_around(shape);
+  const double reach = shape.visit(
+      [](const AnyProxy<double>& any) {
+        return any.visit([](const auto& proxy) { return core_reach(proxy); });
+      },
+      [](const Unbounded auto& /*convex*/) { return kInfinity<double>; },
+      [](const Composite& /*composite*/) { return kInfinity<double>; });
+  return {{box.center, box.half_extents + uniform(radius), box.axes},
+          min(reach, norm(box.half_extents)) + radius};
+}
+
 int nesting_of(const ShapeRef& shape) {
   return shape.visit([](const HeldConvex auto& /*convex*/) { return 0; },
                      [](const Composite& composite) { return composite.nesting(); });
@@ -25,6 +52,7 @@ int nesting_of(const ShapeRef& shape) {
 struct CompoundData {
   std::vector<Shape> children;
   PieceTree tree;
+  Lazy<PiecePairTree> pair_tree;
   Aabb<double> bounds = Aabb<double>::empty();
   int nesting = 1;
   bool has_line = false;
@@ -75,9 +103,14 @@ void CompoundComposite::search_sweep(const SweptBox& region, const Collector& co
   data_.tree.search(region, collector, test);
 }
 
-RayHit<double> CompoundComposite::raycast(const Pose<double>& pose, const Ray<double>& ray,
-                                          double max_t) const {
-  return Composite::raycast(pose, ray, max_t);
+const PiecePairTree* CompoundComposite::pair_tree() const {
+  if (data_.tree.has_unbounded()) return nullptr;
+  return &data_.pair_tree.get([&] {
+    return PiecePairTree(data_.tree, [&](std::int32_t index) {
+      poll_interrupt_at(index);
+      return volume_of(data_.children[index].ref());
+    });
+  });
 }
 
 bool CompoundComposite::holds_line() const { return data_.has_line; }

@@ -1,3 +1,4 @@
+#include <abut/bvh/piece_pair_tree.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/runtime/interrupt.hpp>
@@ -15,6 +16,11 @@ bool are_clear(const ShapeRef& a, const ShapeRef& b) {
       kDoubleSlack * (sum_norm(center) + sum_norm(a.pose.position) + sum_norm(b.pose.position));
   return squared_norm(b.pose * centroid(second) - center) >
          square(radii * (1 + kSkewSlack) + rounding);
+}
+
+const PiecePairTree* pair_tree_of(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) -> const PiecePairTree* { return nullptr; },
+                     [](const Composite& composite) { return composite.pair_tree(); });
 }
 
 }  // namespace
@@ -43,6 +49,18 @@ void for_pieces_near(const Composite& composite, const Pose<double>& pose, const
   search_near(composite, pose, region, collector, [&](std::int32_t index) {
     composite.with_piece(index, pose, [&](const ShapeRef& piece) { visit(index, piece); });
   });
+}
+
+bool search_piece_pairs(const ShapeRef& a, const ShapeRef& b, const Collector& collector,
+                        FunctionRef<void(IndexPair)> test) {
+  const PiecePairTree* const second = pair_tree_of(b);
+  const PiecePairTree* const first = second != nullptr ? pair_tree_of(a) : nullptr;
+  if (first == nullptr) return false;
+  const Mat3<double> back = inverse(a.pose.rotation);
+  first->search(*second, {back * (b.pose.position - a.pose.position), back * b.pose.rotation},
+                kDoubleSlack * (sum_norm(a.pose.position) + sum_norm(b.pose.position)), collector,
+                test);
+  return true;
 }
 
 void for_each_piece(const Composite& composite, const Pose<double>& pose,

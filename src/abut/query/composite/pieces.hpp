@@ -26,6 +26,19 @@ inline void for_pieces_near(const ShapeRef& a, const ShapeRef& b, const Collecto
   for_pieces_near(a.composite(), a.pose, region_of(b, a.composite(), a.pose), collector, visit);
 }
 
+/// Calls `test` with each pair of pieces that may be within the collector's bound, if both shapes
+/// have a `pair_tree`. Otherwise it returns false.
+bool search_piece_pairs(const ShapeRef& a, const ShapeRef& b, const Collector& collector,
+                        FunctionRef<void(IndexPair)> test);
+
+/// Calls `use` with a piece of each of two composites.
+inline void with_pieces(const ShapeRef& a, const ShapeRef& b, IndexPair pair,
+                        FunctionRef<void(const ShapeRef&, const ShapeRef&)> use) {
+  a.composite().with_piece(pair.a, a.pose, [&](const ShapeRef& first) {
+    b.composite().with_piece(pair.b, b.pose, [&](const ShapeRef& second) { use(first, second); });
+  });
+}
+
 /// Calls `visit` with each piece in order, until the collector is done.
 void for_each_piece(const Composite& composite, const Pose<double>& pose,
                     const Collector& collector, PieceVisit visit);

@@ -110,13 +110,11 @@ class CompoundComposite final : public Composite {
   void search_sweep(const SweptBox& region, const Collector& collector,
                     CandidateTest test) const override;
 
+  const PiecePairTree* pair_tree() const override;
   bool holds_line() const override;
   bool may_enclose() const override;
   int nesting() const override;
   const void* identity() const override { return &data_; }
-
-  RayHit<double> raycast(const Pose<double>& pose, const Ray<double>& ray,
-                         double max_t) const override;
 
  private:
   const CompoundData& data_;

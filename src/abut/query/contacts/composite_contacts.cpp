@@ -27,8 +27,6 @@ using V = Vec3<double>;
 constexpr int kContactSamples = 12;
 /// Beyond the margin, no more pairs of pieces than this are looked at.
 constexpr std::size_t kMostSparePairs = 200'000;
-constexpr double kLiftDoubt = 500;
-constexpr double kLiftSlack = 0.1;
 
 class ContactSearch {
  public:
@@ -96,6 +94,7 @@ class ContactSearch {
       const double depth = -gap_after(near_.pairs[0].pieces, {}).distance;
       if (norm(move) > (1 + kContactOptimality) * (depth + 2 * lift.clearance)) return false;
     }
+    contacts_.reserve(near_.pairs.size());
     add(near_.pairs, move);
     const auto needs_move = [&](const PieceContact& contact) {
       return move == V{} || contact.gap <= kLiftSlack * norm(move) + 2 * lift.clearance;

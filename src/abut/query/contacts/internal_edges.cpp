@@ -121,8 +121,13 @@ void ContactMaker::find_rise_all_round(Witness& witness) const {
 }
 
 bool ContactMaker::find_rises(const std::array<Witness*, 2>& witnesses) const {
+  const auto is_alone = [&](const Witness& witness) {
+    return witness.piece.owner == nullptr && !has_seams_[static_cast<int>(witness.side)];
+  };
   for (Witness* const witness : witnesses) {
     const Piece& piece = witness->piece;
+    // The first face is preferred, so the second is not needed then, unless its shape can rise.
+    if (witnesses[0]->is_on_face() && is_alone(*witness)) continue;
     witness->face = face_normal(piece, witness->normal, pair_.rounding);
     if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
     const Mesh* const mesh = piece.surface != nullptr ? piece.surface->mesh() : nullptr;
@@ -136,11 +141,9 @@ bool ContactMaker::find_rises(const std::array<Witness*, 2>& witnesses) const {
   }
   bool has_face = false;
   for (Witness* const witness : witnesses) {
-    const bool is_alone =
-        witness->piece.owner == nullptr && !has_seams_[static_cast<int>(witness->side)];
     // Once a face gives the normal, it only matters whether the other shape rises at all.
     const bool is_enough = witness->is_flat() || (has_face && witness->rise > witness->error);
-    if (!is_alone && !witness->is_known && !is_enough) find_rise_all_round(*witness);
+    if (!is_alone(*witness) && !witness->is_known && !is_enough) find_rise_all_round(*witness);
     if (witness->rise > kMostRiseAtFace) return false;
     has_face = has_face || witness->is_flat();
   }

@@ -12,22 +12,14 @@
 #include <abut/query/contacts/lift.hpp>
 #include <abut/query/overlap/shortest_move.hpp>
 
+#include <memory_resource>
+
 namespace abut::detail {
 namespace {
 
-/// As shares of the shape's size: the gap at which axes are measured, and the most rounding that
-/// leaves them of use.
-constexpr float kMeasuringGap = 2e-3F;
-constexpr float kMostLiftError = 1e-4F;
-/// A move has settled once it turns by less than this sine.
-constexpr float kSettledLift = 0.03F;
-/// A surface is even if its normals have this cosine with the move.
-constexpr float kEvenSurface = 0.7F;
-/// How well the slope of a mesh from a witness is known in `float`, as a sine.
-constexpr float kRiseErrorF32 = 0.03F;
-
 constexpr int kMostRounds = 4;
 constexpr int kMostPivots = 12;
+constexpr std::size_t kUsualSets = 16;
 constexpr std::size_t kMostSets = 25'000;
 
 using F = Vec3<float>;
@@ -63,6 +55,7 @@ class LiftSearch {
  private:
   bool gather(double margin) {
     const float limit = search_.limit_for(margin);
+    sets_.reserve(kUsualSets);
     search_.gather(margin, [&](NearTriangles& near) {
       const float tolerance = kSkewSlack * size_ + near.error;
       if (core_.kind() != ConvexCore::Kind::kPoint) {
@@ -195,7 +188,7 @@ class LiftSearch {
     return true;
   }
 
-  void list_contacts(const F& move, std::vector<std::int32_t>& triangles) const {
+  void list_contacts(const F& move, std::vector<Lift::Near>& triangles) const {
     // A point has a contact only where it is nearest. Anything longer may lie flat on a face.
     const auto most_rise = static_cast<float>(core_.kind() == ConvexCore::Kind::kPoint
                                                   ? kMostRiseAtEdge
@@ -210,40 +203,82 @@ class LiftSearch {
           (norm(cross(step, axis)) + kSkewSlack * size_ + near.error) * reciprocal(gap);
       const Floats allowed = turn + most_rise;
       const Floats lean = norm(cross(normal_from_origin(near.triangles), axis));
-      const unsigned off_face = bits(lean > allowed);
-      for (const int lane : LanesOf(near.lanes)) {
-        const std::int32_t index = near.indices[lane];
-        if ((off_face >> lane & 1) == 0 || !rises(index, lane_of(axis, lane), allowed[lane]))
-          triangles.push_back(index);
+      const unsigned off_face = near.lanes & bits(lean > allowed);
+      for (const int lane : LanesOf(near.lanes & ~ghost_lanes(near, off_face, allowed))) {
+        triangles.push_back(
+            {near.indices[lane], rotation_ * search_.direction_in_mesh(-lane_of(axis, lane))});
       }
     }
   }
 
-  /// Whether the mesh rises against `axis` by more than `slope`, from the vertex or the edge of a
-  /// triangle that leads that way.
-  bool rises(std::int32_t index, const F& axis, double slope) const {
-    const Vec3<double> normal = normalized(search_.to_mesh(-axis));
-    const Triangle<double> t = mesh_.triangle(index);
-    const int top = largest_axis(heights(shifted(t, -t.a), normal));
-    const auto rises_along = [&](const Vec3<double>& edge, double sine) {
-      return square(max(dot(edge, normal), 0)) > square(sine) * squared_norm(edge);
+  /// Those of `lanes` in which the mesh rises against the axis by more than `slope`, from the vertex
+  /// or the edge of the triangle that leads that way.
+  unsigned ghost_lanes(const NearTriangles& near, unsigned lanes, Floats slope) const {
+    if (lanes == 0) return 0;
+    const Vec3<Floats> up = -near.gaps.axis;
+    const auto rises = [&](const Vec3<Floats>& step, Floats sine) ABUT_LAMBDA {
+      return bits(square(max(dot(step, up), Floats(0))) > square(sine) * squared_norm(step));
     };
+    // Each triangle is turned until its top corner comes first.
+    const Triangle<Floats>& t = near.triangles;
+    const Vec3<Floats> height = heights(t, up);
+    const auto is_a = height.x >= max(height.y, height.z);
+    const auto is_b = height.y >= height.z;
+    const auto from_top = [&](const Triangle<Floats>& corners, int k) ABUT_LAMBDA {
+      return select(is_a, corners[k], select(is_b, corners[(k + 1) % 3], corners[(k + 2) % 3]));
+    };
+    const Vec3<Floats> top = from_top(t, 0);
+    const Triangle<Floats> far = far_corners(near, lanes);
+
     // An edge at the top corner that is nearly level may hold the witness.
-    bool has_level_edge = false;
-    for (const int edge : {top, next_corner(next_corner(top))}) {
-      const int other = edge == top ? next_corner(top) : edge;
-      if (rises_along(t[top] - t[other], kRiseErrorF32)) continue;
-      has_level_edge = true;
-      const std::int32_t far = mesh_.adjacency().far_vertices(index)[edge];
-      if (far == kNoIndex ||
-          !rises_along(Edge<double>(t[top], t[other]).across(mesh_.vertices[far] - t[top]), slope))
-        return false;
+    unsigned at_edge = 0;
+    unsigned stays = 0;
+    unsigned rises_from_top = 0;
+    for (const auto& [edge, end] : {std::pair(0, 1), std::pair(2, 2)}) {
+      const Vec3<Floats> wing = from_top(far, edge) - top;
+      const Edge<Floats> side(top, from_top(t, end));
+      const unsigned is_level = ~rises(-side.along, kRiseErrorF32);
+      // Rounding tilts a short step.
+      const auto rises_surely = [&](const Vec3<Floats>& step) ABUT_LAMBDA {
+        return rises(step, slope) & bits(dot(step, up) > Floats(4 * near.error));
+      };
+      at_edge |= is_level;
+      stays |= is_level & ~rises_surely(side.across(wing));
+      rises_from_top |= rises_surely(wing);
     }
-    if (has_level_edge) return true;
+    unsigned ghosts = lanes & ((at_edge & ~stays) | (~at_edge & rises_from_top));
+    for (const int lane : LanesOf(lanes & ~at_edge & ~rises_from_top)) {
+      const int corner = largest_axis(lane_of(height, lane));
+      const bool is_ghost = ring_rises(mesh_.triangles[near.indices[lane]][corner],
+                                       search_.direction_in_mesh(lane_of(up, lane)), slope[lane]);
+      ghosts |= unsigned{is_ghost} << lane;
+    }
+    return ghosts;
+  }
+
+  /// For the edge from each corner to the next, the vertex past it. At a rim it is the triangle's
+  /// own third corner, which never rises from that edge.
+  Triangle<Floats> far_corners(const NearTriangles& near, unsigned lanes) const {
+    const Adjacency& adjacency = mesh_.adjacency();
+    Triangle<Floats> far = {};
+    for (const int lane : LanesOf(lanes)) {
+      const std::int32_t index = near.indices[lane];
+      ABUT_UNROLL
+      for (int k = 0; k < 3; ++k) {
+        std::int32_t vertex = adjacency.far_vertices(index)[k];
+        if (vertex == kNoIndex) vertex = mesh_.triangles[index][(k + 2) % 3];
+        set_lane(far[k], lane, mesh_.vertices[vertex] - search_.center());
+      }
+    }
+    return map_corners(far, [&](const Vec3<Floats>& p) ABUT_LAMBDA { return search_.to_core(p); });
+  }
+
+  bool ring_rises(std::int32_t vertex, const Vec3<double>& up, double slope) const {
     const Creases& creases = mesh_.creases();
-    return std::ranges::any_of(
-        creases.ring(creases.welded(mesh_.triangles[index][top])),
-        [&](std::int32_t next) { return rises_along(mesh_.vertices[next] - t[top], slope); });
+    return std::ranges::any_of(creases.ring(creases.welded(vertex)), [&](std::int32_t next) {
+      const Vec3<double> edge = mesh_.vertices[next] - mesh_.vertices[vertex];
+      return square(max(dot(edge, up), 0)) > square(slope) * squared_norm(edge);
+    });
   }
 
   const MeshData& mesh_;
@@ -252,7 +287,10 @@ class LiftSearch {
   const ConvexCore& core_;
   float radius_;
   float size_;
-  std::vector<NearTriangles> sets_;
+  /// Most queries need no more memory than this.
+  alignas(NearTriangles) std::byte room_[kUsualSets * sizeof(NearTriangles)];
+  std::pmr::monotonic_buffer_resource memory_{room_, sizeof(room_)};
+  std::pmr::vector<NearTriangles> sets_{&memory_};
   /// Bounds the rounding of their gaps.
   float error_ = 0;
   /// Whether any triangle is too near to the core to have an axis.

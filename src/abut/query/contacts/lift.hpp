@@ -10,6 +10,12 @@ namespace abut::detail {
 /// those of them that may then have a contact. All is worked out in `float`, so the caller confirms
 /// it.
 struct Lift {
+  struct Near {
+    std::int32_t triangle;
+    /// About that of its gap to the shape.
+    Vec3<double> normal;
+  };
+
   /// In the world's frame. Zero if the shapes are apart.
   Vec3<double> move;
   /// About how far apart the move leaves them.
@@ -17,7 +23,7 @@ struct Lift {
   /// Whether the surface is so even there that no other move can be much shorter.
   bool is_nearly_shortest = true;
   /// None if no triangle is within the margin.
-  std::vector<std::int32_t> triangles = {};
+  std::vector<Near> triangles = {};
 };
 
 /// None unless `surface` is a mesh and `convex` has a `BoxedCore`, or if no short move is found.

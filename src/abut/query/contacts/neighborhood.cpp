@@ -84,7 +84,7 @@ void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff)
     if (near.pieces.are_bare_triangles()) {
       batch.add(near);
     } else {
-      near.gap = gap_after(near.pieces, move, cutoff);
+      near.gap = gap_after(near.pieces, move, cutoff, near.gap.normal);
     }
   }
   batch.flush();
@@ -116,12 +116,14 @@ Neighborhood::Neighborhood(const LocalPair& pair, const Vec3<double>& center, do
   put_deepest_first();
 }
 
-Neighborhood::Neighborhood(const LocalPair& pair, std::span<const std::int32_t> triangles) {
+Neighborhood::Neighborhood(const LocalPair& pair, std::span<const Lift::Near> triangles) {
   pieces_.reserve(triangles.size() + 1);
   pairs.reserve(triangles.size());
   const Piece& convex = pieces_.emplace_back(pair.convex_piece(Side::kSecond));
-  for (const std::int32_t index : triangles)
-    pairs.push_back({{&pieces_.emplace_back(pair.element(Side::kFirst, index)), &convex}, {}, {}});
+  for (const auto& [index, normal] : triangles) {
+    const Piece& triangle = pieces_.emplace_back(pair.element(Side::kFirst, index));
+    pairs.push_back({{&triangle, &convex}, {}, {kInfinity<double>, normal, {}}});
+  }
 }
 
 void Neighborhood::measure_at(const Vec3<double>& move) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <abut/query/contacts/lift.hpp>
 #include <abut/query/overlap/local_pair.hpp>
 #include <abut/query/overlap/parting.hpp>
 
@@ -25,7 +26,7 @@ struct NearPair {
   }
 
   const PieceGap& gap_at(const Vec3<double>& to) {
-    if (!slide_to(to)) gap = gap_after(pieces, move = to);
+    if (!slide_to(to)) gap = gap_after(pieces, move = to, kInfinity<double>, gap.normal);
     return gap;
   }
 };
@@ -48,7 +49,7 @@ class Neighborhood {
                std::size_t most = SIZE_MAX);
   /// Some triangles of the first shape, a surface, with the second, which is convex. They are not
   /// measured yet.
-  Neighborhood(const LocalPair& pair, std::span<const std::int32_t> triangles);
+  Neighborhood(const LocalPair& pair, std::span<const Lift::Near> triangles);
   Neighborhood(Neighborhood&&) = default;
   Neighborhood& operator=(Neighborhood&&) = default;
   ~Neighborhood() = default;

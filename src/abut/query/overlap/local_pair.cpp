@@ -119,6 +119,13 @@ struct PairSearch {
 
   void descend(const Branch& a, const Branch& b,
                FunctionRef<void(const Branch&, const Branch&)> visit) const {
+    const auto descend_both = [&](IndexPair found) {
+      with_pieces(a.shape, b.shape, found, [&](const ShapeRef& x, const ShapeRef& y) {
+        descend({x, a.name_of(found.a)}, {y, b.name_of(found.b)}, visit);
+      });
+    };
+    if (a.is_nested && search_piece_pairs(a.shape, translated(b.shape, move), collector, descend_both))
+      return;
     if (a.is_nested) {
       a.open(a.region_near(translated(b.shape, move)), collector,
              [&](const Branch& inner) { descend(inner, b, visit); });
@@ -154,6 +161,8 @@ struct PairSearch {
       } else {
         std::ranges::for_each(mesh_pairs(mesh_view(a.shape), mesh_view(moved), {}), take);
       }
+    } else if (a.composite == nullptr && b.composite == nullptr) {
+      visit(a.whole(pair.size), b.whole(pair.size));
     } else if (b.composite == nullptr) {
       piece_by_piece(b, a, move, [&](const Piece& y, const Piece& x) { visit(x, y); });
     } else {

@@ -1,7 +1,7 @@
 #include <abut/narrow/triangle/filter.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
-#include <abut/query/overlap/piece.hpp>
+#include <abut/query/overlap/triangle_gap.hpp>
 
 namespace abut::detail {
 namespace {
@@ -41,23 +41,6 @@ std::optional<V> first_parting_axis(const Triangle<double>& s, const Triangle<do
   return normalized(best);
 }
 
-/// The gap from a box to a triangle, if a corner of that is nearest to a face and leads the others
-/// towards it. Most triangles of a fine mesh on a large box are so.
-std::optional<PieceGap> gap_over_face(const Box<double>& box, const Triangle<double>& triangle,
-                                      const V& move) {
-  const Triangle<double> t =
-      map_corners(triangle, [&](const V& p) { return along(box.axes, p + move - box.center); });
-  const int axis = largest_axis(abs(t.a) - box.half_extents);
-  const double side = copy_sign(1.0, t.a[axis]);
-  const V& lowest = t[largest_axis(V{t.a[axis], t.b[axis], t.c[axis]} * -side)];
-  const double height = lowest[axis] * side - box.half_extents[axis];
-  V excess = abs(lowest) - box.half_extents;
-  excess[axis] = -box.half_extents[axis];
-  if (max_component(excess) > min(height, 0)) return {};
-  const V normal = V{} + box.axes[axis] * side;
-  return PieceGap{height, normal, box.center + box.axes * lowest - normal * height};
-}
-
 }  // namespace
 
 Aabb<double> Piece::bounds() const {
@@ -75,18 +58,16 @@ bool Piece::has_front() const {
   return surface != nullptr && (surface->is_solid() || surface->is_one_sided());
 }
 
-PieceGap gap_after(PiecePair pair, const V& move, double cutoff) {
+PieceGap gap_after(PiecePair pair, const V& move, double cutoff, const V& hint) {
   const auto& [a, b] = pair;
   const double thickness = a->thickness + b->thickness;
   if (thickness == 0 && a->is_triangle() != b->is_triangle()) {
     std::optional<PieceGap> gap;
-    if (a->core().holds<Box<double>>()) {
-      gap = gap_over_face(a->core().get<Box<double>>(), b->triangle(), move);
-    } else if (b->core().holds<Box<double>>()) {
-      gap = gap_over_face(b->core().get<Box<double>>(), a->triangle(), -move);
-      if (gap)
-        gap = PieceGap{gap->distance, V{} - gap->normal,
-                       gap->point_a + gap->normal * gap->distance + move};
+    if (a->is_triangle()) {
+      gap = guess_triangle_gap(a->triangle(), b->core(), move, hint);
+    } else if (const auto seen = guess_triangle_gap(b->triangle(), a->core(), -move, -hint)) {
+      gap = {seen->distance, V{} - seen->normal,
+             seen->point_a + seen->normal * seen->distance + move, seen->error};
     }
     if (gap) return gap->distance <= cutoff ? *gap : PieceGap{};
   }

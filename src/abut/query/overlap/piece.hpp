@@ -75,8 +75,10 @@ struct Clearing {
   double slack(const Vec3<double>& move) const { return dot(normal, move) - offset; }
 };
 
-/// The gap of a pair, with its second piece moved by `move`. Infinity beyond `cutoff`.
-PieceGap gap_after(PiecePair pair, const Vec3<double>& move, double cutoff = kInfinity<double>);
+/// The gap of a pair, with its second piece moved by `move`. Infinity beyond `cutoff`. A unit
+/// `hint` that is near to its normal may save time.
+PieceGap gap_after(PiecePair pair, const Vec3<double>& move, double cutoff = kInfinity<double>,
+                   const Vec3<double>& hint = {});
 
 /// The moves that put the pieces at least `skin` apart along a unit `normal`.
 Clearing clearing_along(PiecePair pair, const Vec3<double>& normal, double skin);

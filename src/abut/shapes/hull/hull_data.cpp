@@ -6,8 +6,10 @@ namespace abut::detail {
 HullData::HullData(HullSurface given) : surface(std::move(given)) {
   measure();
   Aabb<double> box = {center, center};
-  for (const Vec3<double>& vertex : surface.vertices)
+  for (const Vec3<double>& vertex : surface.vertices) {
     box = {min(box.min, vertex), max(box.max, vertex)};
+    radius = max(radius, norm(vertex - center));
+  }
   reach = max(box.max - center, center - box.min);
   SupportTables tables = support_tables(surface.vertices, center, sum_norm(reach));
   support = std::move(tables.in_double);

@@ -58,6 +58,7 @@ struct HullView {
 
   Vec3<double> center;  // a point inside
   Vec3<double> reach;   // the half extents of a box about `center` that holds the hull
+  double radius = 0;    // of the ball about `center` that does
 };
 
 /// Seen along z, each half of the octahedron is a square, with its rows along x + y and x − y.
