@@ -65,6 +65,7 @@ void ContactLists::report(PairRecords& records, std::span<const std::uint32_t> p
   parted.clear();
   for (const std::uint32_t place : places) {
     PairRecord& record = records.all()[place];
+    record.is_fresh = false;
     const bool has_event = record.is_touching != record.was_touching;
     if (!has_event && !record.has_new_span) continue;
     if (has_event) (record.is_touching ? began_ : ended_).push_back(record.bodies);

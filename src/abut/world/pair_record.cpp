@@ -69,6 +69,7 @@ void PairRecord::test(const BodyStore& store, const WorldOptions& options) {
   std::unique_ptr<ContactAnchors> spare = std::move(anchors);
   const std::span<const Manifold<double>> before = manifolds;
   joined = 0;
+  is_fresh = true;
   find_manifolds(*this, store, options);
   joined = 1;
   has_new_span |= manifolds.data() != before.data() || manifolds.size() != before.size();

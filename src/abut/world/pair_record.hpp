@@ -19,6 +19,8 @@ struct PairRecord {
   bool is_touching = false;
   /// Whether the manifolds have changed in number or address since the last good update.
   bool has_new_span = false;
+  /// Whether it has been tested since then.
+  bool is_fresh = false;
   /// Whether the boxes have parted, so that the record only waits to be erased.
   bool is_dropped = false;
   /// How many static bodies its manifolds were found with, as one shape.

@@ -16,9 +16,8 @@ class Group {
 
   bool is_out_of_date() const {
     // A record that was carried may hide a neighbour of one that was tested.
-    const std::size_t carried = count(&PairRecord::is_carried);
-    const bool is_mixed = carried > 0 && carried < entries_.size();
-    return !is_joined() || (is_mixed && count(&PairRecord::is_touching) > 0);
+    const auto is_new_contact = [](const PairRecord& r) { return r.is_fresh && r.is_touching; };
+    return !is_joined() || (count(is_new_contact) > 0 && count(&PairRecord::is_carried) > 0);
   }
 
   void test(const BodyStore& store, const WorldOptions& options) const {
@@ -89,7 +88,7 @@ void StaticSeams::note(const PairRecords& records, std::span<const std::uint32_t
   for (const BodyPair pair : parted) note_pair(index_of(pair.a), index_of(pair.b));
   for (const std::uint32_t place : places) {
     const PairRecord& record = records.all()[place];
-    if (!record.is_carried() && (record.is_touching || record.was_touching))
+    if (record.is_fresh && (record.is_touching || record.was_touching))
       note_pair(record.indices().a, record.indices().b);
   }
 }

@@ -193,9 +193,11 @@ ABUT_INLINE Intervals intervals_in(const Cone<double>& cone, const GrowingClip& 
   const Doubles first = min(q / a, c / q) + middle;
   const Doubles second = max(q / a, c / q) + middle;
 
-  // A ray that is steeper than the side stays inside below one root.
+  // A ray that is steeper than the side stays inside below one root. Any other may pass by, or
+  // through the mirror image above the apex.
+  const auto passes_by = either(discriminant < Doubles(0), w * a < b * rate.z);
   const Intervals side =
-      a > 0        ? Intervals{first, second}.emptied_where(discriminant < Doubles(0))
+      a > 0        ? Intervals{first, second}.emptied_where(passes_by)
       : rate.z > 0 ? Intervals{second, kInfinity<double>}
                    : Intervals{-kInfinity<double>, first};
   return intersection(side,

@@ -90,6 +90,8 @@ class ContactSearch {
     };
     const V move = may_be_apart && parts({}) ? V{} : lift.move;
     if (!parts(move)) return false;
+    if (lift.may_be_wrong_side && pair_intersects(pair_.shapes(Side::kFirst)[0], pair_.moved(move)))
+      return false;
     if (!lift.is_nearly_shortest && move != V{}) {
       const double depth = -gap_after(near_.pairs[0].pieces, {}).distance;
       if (norm(move) > (1 + kContactOptimality) * (depth + 2 * lift.clearance)) return false;
@@ -329,7 +331,7 @@ class ContactSearch {
     add_after(*whole.move, whole.piece_size / 4);
     // A shape that leaves a solid through a hole, or has no area, may touch nothing that has a
     // side.
-    if (points_.empty() && !accounts_for(*whole.move)) last_resort_ = whole;
+    if (points_.empty() && !accounts_for(*whole.move)) last_resort_ = std::make_unique<WholeMove>(whole);
   }
 
   const LocalPair& pair_;
@@ -344,7 +346,7 @@ class ContactSearch {
   double reach_ = 0;
   std::vector<PieceContact> contacts_;
   std::vector<LoosePoint> points_;
-  std::optional<WholeMove> last_resort_;
+  std::unique_ptr<WholeMove> last_resort_;
 };
 
 /// Calls `use(body, manifold)` with each manifold, in the world's frame.

@@ -162,7 +162,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   // Whatever `intersects` may count as within the margin has a contact.
   const double margin = request_.margin + pair_.world_rounding + gap.error +
                         (near.pieces.is_curved() ? 4 * kCurvedAccuracy<double> * pair_.size : 0);
-  if (gap.distance - dot(gap.normal, move) > margin + kMostRiseAtFace * norm(move)) return {};
+  if (gap.distance - dot(gap.normal, move) > margin + kMostRiseAtFace * norm(move)) return std::nullopt;
 
   const double error = (near.pieces.is_curved() ? kCurvedPieceNormalError : kPieceNormalError) +
                        pair_.rounding / max(gap.distance, skin_ / 2);
@@ -173,7 +173,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   const std::array<Witness*, 2> witnesses = {first_is_larger ? &first : &second,
                                              first_is_larger ? &second : &first};
 
-  if (!find_rises(witnesses)) return {};
+  if (!find_rises(witnesses)) return std::nullopt;
   const Witness* on_face = witnesses[1]->is_flat() ? witnesses[1] : nullptr;
   if (witnesses[0]->is_flat()) on_face = witnesses[0];
 
@@ -181,7 +181,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
 
   // Across a tiny gap, a slight rise means that the nearest contact is right beside this one.
   const double most_rise = min(kMostRiseAtEdge, gap.distance / (kSameContact * pair_.size));
-  if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise) return {};
+  if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise) return std::nullopt;
 
   // Clip from the side that has the face.
   const Witness& reference = on_face != nullptr ? *on_face : first;
@@ -197,7 +197,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
                                        has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
                           near.pieces, is_nearest, gap.distance - gap.error};
   Manifold<double>& manifold = contact.manifold;
-  if (manifold.count == 0) return {};
+  if (manifold.count == 0) return std::nullopt;
 
   const Contact<double>& deepest =
       *std::ranges::min_element(manifold, {}, &Contact<double>::penetration);
@@ -205,7 +205,7 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   if (is_buried(reference.side, deepest.position - normal * (deepest.penetration - off)) ||
       is_buried(is_reversed ? Side::kFirst : Side::kSecond,
                 deepest.position - relative - normal * off))
-    return {};
+    return std::nullopt;
 
   // Move the shape back. The points stay on the incident piece, and slide over the reference face.
   for (Contact<double>& point : std::span(manifold.contacts, manifold.count)) {

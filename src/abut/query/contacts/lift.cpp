@@ -46,7 +46,11 @@ class LiftSearch {
     if (!move) return {};
 
     Lift lift = {rotation_ * search_.to_mesh(-*move), norm(search_.to_mesh({2 * error_}))};
-    lift.is_nearly_shortest = crosses ? is_even(*move) : norm(*move) <= longest_short_move();
+    if (crosses) {
+      judge_evenness(*move, lift);
+    } else {
+      lift.is_nearly_shortest = norm(*move) <= longest_short_move();
+    }
     list_contacts(*move, lift.triangles);
     if (lift.triangles.empty()) return {};
     return lift;
@@ -170,22 +174,22 @@ class LiftSearch {
   }
 
   /// A surface with no rim and no slope beyond 45° lets a shape out no more than √2 times sooner to
-  /// the side. The way out through the other side is longer if the overlap is shallow, and if the
-  /// shape's centre sees every triangle from the side that it leaves by.
-  bool is_even(const F& move) const {
-    if (move == F{}) return true;
+  /// the side. The way out through the other side is longer if the overlap is shallow. The side is
+  /// sure if the shape's centre sees every triangle from there.
+  void judge_evenness(const F& move, Lift& lift) const {
+    if (move == F{}) return;
     const Vec3<Floats> way = in_all_lanes<Floats>(normalized(move));
-    if (norm(move) > (radius_ + core_.extent(way, 1)[0]) / 2) return false;
+    bool is_even = norm(move) <= (radius_ + core_.extent(way, 1)[0]) / 2;
     const Creases& creases = mesh_.creases();
     for (const NearTriangles& near : sets_) {
       const unsigned touching = near.lanes & bits(near.gaps.lower < Floats(radius_ + error_));
       const Floats cosine = dot(normal_from_origin(near.triangles), way);
-      if ((touching & ~bits(cosine >= Floats(kEvenSurface))) != 0) return false;
-      for (const int lane : LanesOf(touching)) {
-        if (creases.owned(near.indices[lane]).is_at_rim) return false;
-      }
+      lift.may_be_wrong_side |= (touching & bits(cosine < Floats(0))) != 0;
+      is_even = is_even && (touching & ~bits(abs(cosine) >= Floats(kEvenSurface))) == 0;
+      for (const int lane : LanesOf(is_even ? touching : 0))
+        is_even = is_even && !creases.owned(near.indices[lane]).is_at_rim;
     }
-    return true;
+    lift.is_nearly_shortest = is_even;
   }
 
   void list_contacts(const F& move, std::vector<Lift::Near>& triangles) const {

@@ -22,6 +22,8 @@ struct Lift {
   double clearance = 0;
   /// Whether the surface is so even there that no other move can be much shorter.
   bool is_nearly_shortest = true;
+  /// Whether it may only push the shape on through those triangles, and into others.
+  bool may_be_wrong_side = false;
   /// None if no triangle is within the margin.
   std::vector<Near> triangles = {};
 };

@@ -52,6 +52,19 @@ Manifold<double> clip_faces(const Piece& a, const Piece& b, const ClipRequest& r
   return manifold;
 }
 
+bool is_ball(const Piece& piece) { return piece.core().holds<Sphere<double>>(); }
+
+/// One point that rolls over the surface, so it keeps one id.
+Manifold<double> ball_contact(const ClipRequest& request) {
+  const PieceGap& gap = *request.gap;
+  Manifold<double> manifold;
+  manifold.normal = request.normal;
+  if (gap.distance <= request.margin + request.rounding + gap.error)
+    manifold.contacts[manifold.count++] = {gap.point_a + request.normal * gap.distance,
+                                           gap.distance, 0};
+  return manifold;
+}
+
 }  // namespace
 
 V face_normal(const Piece& piece, const V& toward, double resolution) {
@@ -60,12 +73,14 @@ V face_normal(const Piece& piece, const V& toward, double resolution) {
     const V normal = normalized(stable_cross(b - a, c - a), {});
     return dot(normal, toward) < 0 ? V{} - normal : normal;
   }
+  if (is_ball(piece)) return {};
   SupportingFace<double, kMaxCorners> face;
   find_face(piece, toward, resolution, face);
   return face.count > 2 ? face.normal : V{};
 }
 
 Manifold<double> clip_pieces(const Piece& a, const Piece& b, const ClipRequest& request) {
+  if (request.gap != nullptr && (is_ball(a) || is_ball(b))) return ball_contact(request);
   return has_small_faces(a) && has_small_faces(b) ? clip_faces<4>(a, b, request)
                                                   : clip_faces<kMaxCorners>(a, b, request);
 }

@@ -196,7 +196,7 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   for (const ShapeRef& body : a) shapes_.push_back(translated(body, -origin));
   shapes_.push_back(translated(b, -origin));
   for (const ShapeRef& shape : shapes_) {
-    const double own = size_of(shape);
+    const double own = &shape == &shapes_.back() ? size_b : a.size() == 1 ? size_a : size_of(shape);
     const double far = is_finite(own) ? norm(middle_of(shape)) + own : 0;
     span += 2 * far;
     rounding = max(rounding, kDoubleSlack * (sum_norm(shape.pose.position) + far));
