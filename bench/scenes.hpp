@@ -42,6 +42,8 @@ struct Row {
   std::string query;
   // Each item's value is multiplied by this afterwards, which makes a share of a travel a length.
   std::vector<double> scales;
+  // The value of a miss is dropped afterwards, since a branch on that would be timed too.
+  bool only_hits_have_values = false;
 
   // Times `one(i)`, which returns a Result, for each item. Each pass takes them in a new order,
   // since the branch predictor would learn a few thousand by heart.
@@ -56,13 +58,16 @@ struct Row {
       for (const uint32_t i : order) results[i] = one(i);
     };
     run.listed(query, variant, results.size(), shuffle, pass, [&] {
-      for (size_t i = 0; i < results.size(); ++i) results[i].value *= scales[i];
+      for (size_t i = 0; i < results.size(); ++i) {
+        Result& result = results[i];
+        result.value = result.hit || !only_hits_have_values ? result.value * scales[i] : 0;
+      }
       return results;
     });
   }
 };
 
-inline Result hit_at(bool hit, double share) { return {hit, hit ? share : 0}; }
+inline Result hit_at(bool hit, double share) { return {hit, share}; }
 inline Result gap_of(double distance) { return {distance <= 0, std::max(distance, 0.0)}; }
 
 // Two shapes, of which the second slides out of the first along a line.
@@ -136,7 +141,7 @@ struct CastRow : Row {
 
   CastRow(const Run& own, std::vector<Cast> all, bool turning)
       : Row{own, turning ? "cast_turning" : "cast",
-            converted(all, [](const Cast& cast) { return length(cast.travel()); })},
+            converted(all, [](const Cast& cast) { return length(cast.travel()); }), true},
         casts(std::move(all)),
         turns(turning) {}
 };
@@ -163,7 +168,7 @@ struct CastScene : Approach {
 struct RayRow : Row {
   std::vector<Ray> rays;
 
-  explicit RayRow(const Run& own) : Row{own, "ray", {}}, rays(own.load<Ray>("rays", "<f4")) {
+  explicit RayRow(const Run& own) : Row{own, "ray", {}, true}, rays(own.load<Ray>("rays", "<f4")) {
     scales = converted(rays, [](const Ray& ray) { return length(ray.direction); });
   }
 };

@@ -22,7 +22,9 @@ void expect_plain_answers(const S& shape, Random& random, bool on_lattice, int& 
     ++hits;
     ASSERT_NEAR(hit.t, plain.t, 1e-9);
     if (!on_lattice) {
-      ASSERT_LE(norm(hit.normal - plain.normal), 1e-5);
+      const V outward = hit.normal * (contains(at(shape, pose), ray.origin) ? -1.0 : 1.0);
+      const V point = ray.origin + ray.direction * hit.t;
+      ASSERT_NEAR(dot(support(at(shape, pose), outward) - point, outward), 0, 1e-10);
     }
     ASSERT_NEAR(norm(hit.normal), 1, 1e-14);
     ASSERT_LE(dot(hit.normal, ray.direction), 1e-9);

@@ -1,4 +1,4 @@
-// Rays on primitives, in closed form. Lanes clip the ray against the shape as it is, grown a little
+// Rays on a sphere, an ellipsoid and a cone, in closed form. Lanes clip the ray against the shape as it is, grown a little
 // and shrunk a little. A ray that misses the grown shape or passes through the shrunk one has a
 // clear answer. The few others graze the shape or start on it, and are left to the plain path.
 #pragma once
@@ -34,10 +34,6 @@ struct Intervals {
   friend ABUT_INLINE Intervals intersection(const Intervals& a, const Intervals& b) {
     return {max(a.enter, b.enter), min(a.exit, b.exit)};
   }
-  /// An empty one must have been emptied.
-  friend ABUT_INLINE Intervals merge(const Intervals& a, const Intervals& b) {
-    return {min(a.enter, b.enter), max(a.exit, b.exit)};
-  }
 };
 
 /// A ray from the centre of a proxy and along its axes.
@@ -61,32 +57,30 @@ class GrowingClip {
     return Doubles::of(0, kClearPassage, -kClearPassage, 0) * size;
   }
 
-  /// Where `height + t * rate` is within `half_width` of 0. A rate is measured against `scale`.
-  ABUT_INLINE Intervals slab(double height, double rate, Doubles half_width,
-                             double scale = 1) const {
-    const double pace = 1 / (abs(rate) + (kStillRay * speed * scale + kLeastDivisor<double>));
+  /// Where `height + t * rate` is within `half_width` of 0.
+  ABUT_INLINE Intervals slab(double height, double rate, Doubles half_width) const {
+    const double pace = 1 / (abs(rate) + (kStillRay * speed + kLeastDivisor<double>));
     const Doubles middle = height * copy_sign(pace, -rate);
     return {middle - half_width * pace, middle + half_width * pace};
   }
 
-  /// Where `start + t * rate` is at most `radius` long. Working from the nearest point keeps
-  /// precision for a ray from far away.
-  ABUT_INLINE Intervals ball(const Vec3<double>& start, const Vec3<double>& rate,
-                             Doubles radius) const {
+  /// Where `start + t * rate` is at most `radius` long. The discriminant comes from the line's
+  /// moment, which keeps precision for a ray from far away.
+  ABUT_INLINE Intervals ball(const Vec3<double>& start, Vec3<double> rate, Doubles radius) const {
+    rate.x += copy_sign(kStillRay * speed, rate.x);
     const double rate2 = squared_norm(rate);
-    const double still2 = square(kStillRay * speed);
-    const double pace2 = 1 / max(rate2, still2);
-    const double middle = rate2 > still2 ? -dot(start, rate) * pace2 : 0;
-    const Doubles room2 = radius * abs(radius) - squared_norm(start + rate * middle);
-    const Doubles half = sqrt(abs(room2) * pace2);
-    return Intervals{Doubles(middle) - half, Doubles(middle) + half}.emptied_where(room2 <
-                                                                                   Doubles(0));
+    const double pace2 = 1 / rate2;
+    const Doubles discriminant = radius * abs(radius) * rate2 - squared_norm(cross(start, rate));
+    const Doubles middle = -dot(start, rate) * pace2;
+    const Doubles half =
+        select(discriminant < Doubles(0), Doubles(-kInfinity<double>), sqrt(abs(discriminant)));
+    return {middle - half * pace2, middle + half * pace2};
   }
 
  private:
   template <class Proxy>
   static ABUT_INLINE Vec3<double> to_axes(const Proxy& proxy, const Vec3<double>& v) {
-    if constexpr (OneOf<Proxy, Sphere, Capsule>) {
+    if constexpr (OneOf<Proxy, Sphere>) {
       return v;
     } else {
       return along(proxy.axes, v);
@@ -102,57 +96,6 @@ ABUT_INLINE Intervals intervals_in(const Sphere<double>& sphere, const GrowingCl
 
 ABUT_INLINE Vec3<double> outward_at(const Sphere<double>& /*sphere*/, const Vec3<double>& point) {
   return point;
-}
-
-ABUT_INLINE Intervals intervals_in(const Box<double>& box, const GrowingClip& ray) {
-  const auto slab = [&](int k) ABUT_LAMBDA {
-    return ray.slab(ray.origin[k], ray.direction[k], ray.growth() + box.half_extents[k]);
-  };
-  return intersection(intersection(slab(0), slab(1)), slab(2));
-}
-
-ABUT_INLINE Vec3<double> outward_at(const Box<double>& box, const Vec3<double>& point) {
-  const Vec3<double> excess = abs(point) - box.half_extents;
-  const int axis = least_lane(-Doubles::of(excess.x, excess.y, excess.z, excess.x)) % 3;
-  const Vec3<double>* const axes[] = {&box.axes.x, &box.axes.y, &box.axes.z};
-  const double sides[] = {point.x, point.y, point.z};
-  return *axes[axis] * copy_sign(1.0, sides[axis]);
-}
-
-ABUT_INLINE Intervals intervals_in(const Cylinder<double>& cylinder, const GrowingClip& ray) {
-  return intersection(ray.slab(ray.origin.z, ray.direction.z, ray.growth() + cylinder.half_height),
-                      ray.ball({ray.origin.x, ray.origin.y, 0},
-                               {ray.direction.x, ray.direction.y, 0},
-                               ray.growth() + cylinder.radius));
-}
-
-ABUT_INLINE Vec3<double> outward_at(const Cylinder<double>& cylinder, const Vec3<double>& point) {
-  const double radius_at_tie = max(cylinder.radius + (abs(point.z) - cylinder.half_height), 0);
-  const double on_cap =
-      0.5 + copy_sign(0.5, square(radius_at_tie) - square(point.x) - square(point.y));
-  return cylinder.axes *
-         Vec3<double>{point.x * (1 - on_cap), point.y * (1 - on_cap), copy_sign(on_cap, point.z)};
-}
-
-ABUT_INLINE Intervals intervals_in(const Capsule<double>& capsule, const GrowingClip& ray) {
-  const Vec3<double> half = (capsule.end - capsule.start) * 0.5;
-  const double half2 = squared_norm(half);
-  const double height = dot(ray.origin, half);
-  const double rate = dot(ray.direction, half);
-  const Doubles radius = ray.growth() + capsule.radius;
-  const Vec3<double> lift = half * reciprocal(half2);
-  const Intervals tube = ray.ball(ray.origin - lift * height, ray.direction - lift * rate, radius);
-  if (tube.enter[GrowingClip::kGrown] == kInfinity<double>) return tube;
-  const Intervals side = intersection(tube, ray.slab(height, rate, half2, sum_norm(half)));
-  return merge(side.emptied_where(side.enter > side.exit),
-               merge(ray.ball(ray.origin - half, ray.direction, radius),
-                     ray.ball(ray.origin + half, ray.direction, radius)));
-}
-
-ABUT_INLINE Vec3<double> outward_at(const Capsule<double>& capsule, const Vec3<double>& point) {
-  const Vec3<double> half = (capsule.end - capsule.start) * 0.5;
-  const double half2 = squared_norm(half);
-  return point - half * (clamp(dot(point, half), -half2, half2) * reciprocal(half2));
 }
 
 /// Squeezed along two axes, it is a ball of its least radius.
@@ -212,7 +155,7 @@ ABUT_INLINE Vec3<double> outward_at(const Cone<double>& cone, const Vec3<double>
   return across > 0 ? cone.axes * Vec3<double>{point.x, point.y, slope * across} : cone.axes.z;
 }
 
-template <OneOf<Sphere, Capsule, Box, Cylinder, Cone, Ellipsoid> Proxy>
+template <OneOf<Sphere, Cone, Ellipsoid> Proxy>
 ABUT_INLINE RayVerdict clear_verdict(const Proxy& proxy, const Ray<double>& given, double max_t) {
   using enum GrowingClip::Lane;
   const GrowingClip ray(proxy, given);

@@ -57,11 +57,16 @@ struct HullLine {
       const Vec3<Floats> point = in_all_lanes<Floats>(cast<float>(at));
       Entry last = {-kInfinity<double>, 0, nullptr};
       double first_exit = kInfinity<double>;
-      std::size_t first = 0;
-      for (const HullPlanes::Block& block : hull.blocks) {
-        const Floats room = Floats::load(block.offset) - dot(normals_of(block), point);
-        for (const int lane : LanesOf(bits(room < Floats(kNearHullPlane)))) {
-          const auto& [normal, offset] = hull.planes[min(first + lane, hull.planes.size() - 1)];
+      // One mask holds the planes of eight blocks, which saves branches that cannot be predicted.
+      for (std::size_t first = 0; first < hull.blocks.size(); first += kWidth) {
+        std::uint64_t near = 0;
+        for (std::size_t k = min(first + kWidth, hull.blocks.size()); k-- > first;) {
+          const HullPlanes::Block& block = hull.blocks[k];
+          const Floats room = Floats::load(block.offset) - dot(normals_of(block), point);
+          near = near << kWidth | bits(room < Floats(kNearHullPlane));
+        }
+        for (; near != 0; near &= near - 1) {
+          const auto& [normal, offset] = hull.planes[first * kWidth + std::countr_zero(near)];
           const double speed = dot(normal, unit);
           const double height = dot(normal, at) - offset;
           if (speed > -kLeastRayCosine) {
@@ -70,7 +75,6 @@ struct HullLine {
             last = {height * pace, slack * pace, &normal};
           }
         }
-        first += kWidth;
       }
       if (last.normal == nullptr || first_exit <= last.length) return {};
       from += last.length;

@@ -12,7 +12,7 @@ constexpr std::size_t kMostTriangles = 8192;
 std::vector<HullPlanes::Block> in_blocks(std::span<const HullPlanes::Plane> planes) {
   std::vector<HullPlanes::Block> blocks((planes.size() + kWidth - 1) / kWidth);
   for (std::size_t k = 0; k < blocks.size() * kWidth; ++k) {
-    const auto& [normal, offset] = planes[min(k, planes.size() - 1)];
+    const auto& [normal, offset] = k < planes.size() ? planes[k] : HullPlanes::Plane{{0, 0, 1}, 4};
     HullPlanes::Block& block = blocks[k / kWidth];
     block.x[k % kWidth] = static_cast<float>(normal.x);
     block.y[k % kWidth] = static_cast<float>(normal.y);

@@ -17,7 +17,7 @@ struct HullPlanes {
     double offset;
   };
 
-  /// Eight of them in `float`. Spare lanes repeat the last.
+  /// Eight of them in `float`. Spare lanes are beyond the hull.
   struct alignas(32) Block {
     float x[8];
     float y[8];
