@@ -1,4 +1,5 @@
-// The quick way for cylinders, cones and ellipsoids, against GJK and EPA on their support functions.
+// The quick way for cylinders, cones and ellipsoids, against GJK and EPA on their support
+// functions.
 #include "support/convex.hpp"
 
 namespace abut::test::curved {

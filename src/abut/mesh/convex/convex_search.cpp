@@ -82,7 +82,7 @@ ConvexSearch::ConvexSearch(const TriangleBvh& mesh, const Pose<double>& mesh_pos
   node_error_ = scaled(mesh.search_padding() + kFloatSlack * span);
 
   core_bounds_ = {offset_, offset_};
-  if (core_.kind() == ConvexCore::Kind::kPoint) return;
+  if (core_.is_point()) return;
 
   // The core's extents along the mesh's axes, forwards in lanes 0 to 2 and backwards in 4 to 6.
   const auto both_ways = [](const Vec3<double>& axis) ABUT_LAMBDA {
@@ -116,7 +116,7 @@ Floats ConvexSearch::node_gaps(Child index, unsigned lanes, float limit) const {
       sqrt(max(gap_length2(abs(seen_from_volume) - half - along(tilt, core_.half_extents())),
                gap_length2(abs(center) - tilt * half - core_.half_extents())));
   lanes &= bits(gap - error <= Floats(limit));
-  if (core_.kind() == ConvexCore::Kind::kPoint || lanes == 0) return gap - error;
+  if (core_.is_point() || lanes == 0) return gap - error;
 
   // The way from the core to the volume's centre.
   const Vec3<Floats> heading = core_.heading_to(center);
@@ -152,7 +152,7 @@ ABUT_INLINE void ConvexSearch::bound_gaps(NearTriangles& near, float limit) cons
   const Triangle<Floats>& t = near.triangles;
   const Floats most = limit + near.error;
   TriangleGaps& gaps = near.gaps;
-  if (core_.kind() == ConvexCore::Kind::kPoint) {
+  if (core_.is_point()) {
     const Vec3<Floats> nearest = nearest_to_origin(t);
     gaps.upper = norm(nearest);
     gaps.axis = unit_or_less(nearest);
@@ -227,7 +227,7 @@ void ConvexSearch::find_any(const Collector& collector, CandidateTest test) cons
     // Each round stops at the first triangle that seems to touch, which is mostly the last.
     for (unsigned open = near.lanes; open != 0;) {
       unsigned due = open;
-      if (core_.kind() != ConvexCore::Kind::kPoint) {
+      if (!core_.is_point()) {
         gaps.upper = kInfinity<float>;
         narrow_gaps(core_, near.triangles, open, {most, most, near.error, true}, gaps);
         open &= bits(gaps.lower <= Floats(most));
@@ -297,7 +297,7 @@ class ConvexSearch::NearestFirst {
     TriangleGaps& gaps = near.gaps;
     const float touching = search_.limit_for(0) + near.error;
     const float tolerance = search_.shape_error_ + near.error;
-    if (search_.core_.kind() != ConvexCore::Kind::kPoint) {
+    if (!search_.core_.is_point()) {
       narrow_gaps(search_.core_, near.triangles, near.lanes,
                   {limit_ + near.error, touching, tolerance, true}, gaps);
     }

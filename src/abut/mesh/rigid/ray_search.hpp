@@ -4,8 +4,13 @@
 
 #include <abut/mesh/rigid/triangle_bvh.hpp>
 #include <abut/narrow/triangle/ray.hpp>
+#include <abut/shapes/results.hpp>
 
 namespace abut::detail {
+
+/// `mesh_raycast`, with no check of its arguments. `pose` may be null.
+RayHit<double> first_mesh_hit(const TriangleBvh& mesh, const Pose<double>* pose,
+                              const Ray<double>& ray, double max_t);
 
 /// Calls `test(triangle, index)` for each candidate, roughly nearest first. The collector's bound
 /// is the parameter of `ray`, whose direction is not zero.

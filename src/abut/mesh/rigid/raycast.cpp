@@ -28,22 +28,30 @@ RayHit<double> first_crossing(const TriangleBvh& mesh, const Ray<double>& ray, d
 
 }  // namespace
 
+RayHit<double> first_mesh_hit(const TriangleBvh& mesh, const Pose<double>* pose,
+                              const Ray<double>& ray, double max_t) {
+  // A ray with no direction is a point: any ray from there that goes no distance.
+  const bool is_point = ray.direction == Point3{};
+  const Point3 direction = is_point ? Point3{0, 0, -1} : ray.direction;
+  const double scale = unit_scale(max_norm(direction));
+  Ray<double> local = {ray.origin, direction * scale};
+  if (pose != nullptr && !(*pose == Pose<double>{})) {
+    const Mat3<double> back = inverse(pose->rotation);
+    local = {back * (local.origin - pose->position), back * local.direction};
+  }
+  const RayHit<double> hit =
+      first_crossing(mesh, local, is_point ? 0 : min(max_t / scale, DBL_MAX));
+  if (!hit) return {};
+  return {true, hit.t * scale,
+          normalized(pose != nullptr ? pose->rotation * hit.normal : hit.normal), hit.triangle};
+}
+
 RayHit<double> mesh_raycast(MeshView view, const Ray<double>& ray, double max_t) {
   const PosedMesh placed(view, "the pose");
   require_coordinates(ray.origin, "the ray's origin");
   require_coordinates(ray.direction, "the ray's direction");
   require_cutoff(max_t, "max_t");
-
-  // A ray with no direction is a point: any ray from there that goes no distance.
-  const bool is_point = ray.direction == Point3{};
-  const Point3 direction = is_point ? Point3{0, 0, -1} : ray.direction;
-  const double scale = unit_scale(max_norm(direction));
-  const Ray<double> local = {placed.local_point(ray.origin),
-                             placed.local_direction(direction * scale)};
-  const RayHit<double> hit =
-      first_crossing(placed.mesh, local, is_point ? 0 : min(max_t / scale, DBL_MAX));
-  if (!hit) return {};
-  return {true, hit.t * scale, normalized(placed.world_direction(hit.normal)), hit.triangle};
+  return first_mesh_hit(placed.mesh, view.pose, ray, max_t);
 }
 
 }  // namespace abut::detail

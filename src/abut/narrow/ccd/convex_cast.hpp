@@ -29,9 +29,9 @@ ABUT_INLINE FirstContact<Real> straight_contact(const PosedProxies<A, B>& proxie
   FirstContact<Real> first = linear_cast<PlainLanes>(proxies, travel, interval.margin, limit);
 #else
   using Any = AnyProxy<Real>;
-  FirstContact<Real> first = compiled_linear_cast<Real>(
-      {Any(proxies.a), proxies.pose_a, Any(proxies.b), proxies.pose_b}, travel, interval.margin,
-      limit);
+  FirstContact<Real> first =
+      compiled_linear_cast<Real>({Any(proxies.a), proxies.pose_a, Any(proxies.b), proxies.pose_b},
+                                 travel, interval.margin, limit);
 #endif
   if (!first.hit()) return first;
   first.gap.point_a += travel_b * first.time;

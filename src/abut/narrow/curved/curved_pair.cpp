@@ -29,9 +29,8 @@ class CurvedPair {
 
   ABUT_INLINE Found run() const {
     GjkF32 gjk;
-    const GjkF32::End end =
-        gjk.run<true>(in_float_, in_float_.between(), in_float_.scaled(cutoff_), 0, request_.cache,
-                      request_.wants_gap ? kRoughStart : 0);
+    const GjkF32::End end = gjk.run<true>(in_float_, in_float_.between(), in_float_.scaled(cutoff_),
+                                          0, request_.cache, request_.wants_gap ? kRoughStart : 0);
     if (request_.cache != nullptr) gjk.remember(end, *request_.cache);
     if (end == GjkF32::End::kBeyond) return Separation<double>{};
     if (end == GjkF32::End::kOther) return find_gap(gjk);

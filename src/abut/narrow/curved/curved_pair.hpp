@@ -21,8 +21,9 @@ struct CurvedPrepass<ConvexPair<Lanes, AnyProxy<double>, AnyProxy<double>>> {
   /// The separation of the cores, in the frame of their `ConvexPair`. Its distance is infinite
   /// beyond the margin, and may be minus infinity where it is not wanted. None if the pair
   /// has no such shape, or if the answer could not be proved.
-  static std::optional<Separation<double>> settle(const PosedProxies<AnyProxy<double>, AnyProxy<double>>& proxies,
-                     const CurvedRequest& request);
+  static std::optional<Separation<double>> settle(
+      const PosedProxies<AnyProxy<double>, AnyProxy<double>>& proxies,
+      const CurvedRequest& request);
 };
 
 }  // namespace abut::detail

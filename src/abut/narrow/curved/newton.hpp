@@ -1,9 +1,9 @@
 // The axis of widest gap between two cores, by Newton's method on their support functions.
 //
 // The gap along an axis is the least of some smooth pieces, each a corner of A with a corner of B.
-// Up to three pieces are active at the answer, and the method keeps a list of them, as an active-set
-// method does. It converges quadratically, where GJK and EPA on a curved surface only halve the
-// angle in each step.
+// Up to three pieces are active at the answer, and the method keeps a list of them, as an
+// active-set method does. It converges quadratically, where GJK and EPA on a curved surface only
+// halve the angle in each step.
 //
 // The work is done in a frame whose z is the first guess. The axis is (x, y, 1) there, and lengths
 // are shares of the pair's size.
@@ -195,7 +195,8 @@ class AxisNewton {
 
   ABUT_INLINE bool is_active(int on_a, int on_b) const {
     bool found = false;
-    for (int k = 0; k < count_; ++k) found |= both(pieces_[k].on_a == on_a, pieces_[k].on_b == on_b);
+    for (int k = 0; k < count_; ++k)
+      found |= both(pieces_[k].on_a == on_a, pieces_[k].on_b == on_b);
     return found;
   }
 
@@ -213,7 +214,9 @@ class AxisNewton {
   /// The support point against `axis`, with the ellipsoids' points as they are.
   ABUT_INLINE Piece lowest_piece(const Vec3<double>& axis) const {
     const Vec3<double> direction = frame_ * axis;
-    const auto extent = [&](const Round& round) { return dot(round.bulge.point, axis) * pair_.size; };
+    const auto extent = [&](const Round& round) {
+      return dot(round.bulge.point, axis) * pair_.size;
+    };
     Piece lowest = piece_of(highest_piece(pair_.a, direction, extent(round_a_)),
                             highest_piece(pair_.b, -direction, extent(round_b_)));
     place(lowest);
@@ -334,8 +337,9 @@ class AxisNewton {
       double clear2 = kInfinity<double>;
       for (int k = 0; k < 3; ++k) {
         const Vec3<double>& from = pieces_[k].point;
-        clear2 = min(clear2, squared_norm(
-                                 Edge<double>(from, pieces_[(k + 1) % 3].point).across(witness - from)));
+        clear2 = min(
+            clear2,
+            squared_norm(Edge<double>(from, pieces_[(k + 1) % 3].point).across(witness - from)));
       }
       ridge = AcrossMap{{1, 0}, {0, 1}} * (sqrt(clear2) * shrink2 / 2);
     }

@@ -42,8 +42,9 @@ ABUT_INLINE RoundCore round_core(const Proxy& proxy) {
 ABUT_INLINE RoundCore round_core(const Ellipsoid<double>& proxy) {
   const auto& [x, y, z] = proxy.axes;
   const Vec3<double>& radii = proxy.radii;
-  return {proxy.center,         {}, {x * radii.x, y * radii.y, z * radii.z}, 1,
-          max_component(radii), bounding_radius(proxy)};
+  return {
+      proxy.center,          {}, {x * radii.x, y * radii.y, z * radii.z}, 1, max_component(radii),
+      bounding_radius(proxy)};
 }
 
 // What `ConvexPair` and `MinkowskiF32` ask of a proxy.

@@ -26,6 +26,17 @@ struct BoxedCore {
 
   /// No point of the proxy is farther from the centre of the box.
   double size() const { return sum_norm(box.half_extents) + radius; }
+
+  /// Of a ball about that centre that the proxy holds.
+  double inner_radius() const {
+    if (kind == Kind::kHull) return static_cast<const HullData*>(hull)->inner_radius;
+    const double least = min_component(box.half_extents);
+    return kind == Kind::kCone ? least * kLeastConeBall : least + radius;
+  }
+
+ private:
+  /// That of a cone of radius and half height 1, which is 1 / √5.
+  static constexpr double kLeastConeBall = 0.447;
 };
 
 /// None for a triangle, a tetrahedron or a shape that is known only by its support function.
@@ -65,7 +76,7 @@ class ConvexCore {
         hull_(core.hull != nullptr ? &static_cast<const HullData*>(core.hull)->support_f32
                                    : nullptr) {}
 
-  Kind kind() const { return kind_; }
+  bool is_point() const { return kind_ == Kind::kPoint; }
   ABUT_INLINE Vec3<Floats> half_extents() const { return in_all_lanes<Floats>(half_); }
 
   /// The farthest point along each unit direction. Only `lanes` need be right.

@@ -29,7 +29,8 @@ struct Slabs {
     rate += copy_sign(Doubles(kStillRay * kLeastRayLength), rate);
     const Doubles signed_pace = Doubles(1) / rate;
     pace = abs(signed_pace);
-    passage = {offset * signed_pace - half_widths * pace, offset * signed_pace + half_widths * pace};
+    passage = {offset * signed_pace - half_widths * pace,
+               offset * signed_pace + half_widths * pace};
     slack = kClearPassage * (sum_norm(to_center) + bounding_radius(proxy)) + kLeastRayLength;
   }
 
@@ -40,24 +41,26 @@ struct Slabs {
 /// one step of Newton's method makes good.
 ABUT_INLINE RayHit<double> hit_if(bool hit, double t, const Vec3<double>& normal) {
   const Doubles::Mask is_hit = Doubles(static_cast<double>(hit)) > Doubles(0);
-  const Doubles unit = Doubles::of(normal.x, normal.y, normal.z, 0) *
-                       (1.5 - 0.5 * squared_norm(normal));
+  const Doubles unit =
+      Doubles::of(normal.x, normal.y, normal.z, 0) * (1.5 - 0.5 * squared_norm(normal));
   const Doubles kept = select(is_hit, unit + Doubles(0), Doubles(0));
-  return {hit, select(is_hit, Doubles(t), Doubles(kInfinity<double>))[0], {kept[0], kept[1], kept[2]}};
+  return {
+      hit, select(is_hit, Doubles(t), Doubles(kInfinity<double>))[0], {kept[0], kept[1], kept[2]}};
 }
 
 /// A hit's normal is turned by `turn`, and `unclear()` gives the answer for any other ray.
 template <class Turn, class Unclear>
 ABUT_INLINE RayHit<double> branchless_raycast(const Box<double>& box, const Ray<double>& ray,
-                                        double max_t, const Turn& turn, const Unclear& unclear) {
+                                              double max_t, const Turn& turn,
+                                              const Unclear& unclear) {
   const auto& [x, y, z] = box.half_extents;
   const Slabs slabs(box, Doubles::of(x, y, z, z), ray);
   const auto& [enters, exits] = slabs.passage;
   const Doubles doubt = slabs.pace * slabs.slack;
   const Doubles soonest = enters - doubt;
   const bool misses = bits(max(soonest, Doubles(0)) > least(exits + doubt)) != 0;
-  const bool hits = both(bits(enters + doubt >= least(exits - doubt)) == 0,
-                         bits(soonest > Doubles(0)) != 0);
+  const bool hits =
+      both(bits(enters + doubt >= least(exits - doubt)) == 0, bits(soonest > Doubles(0)) != 0);
   if (!both(either(misses, hits), slabs.moves())) return unclear();
 
   const Doubles enter = greatest(enters);
@@ -69,8 +72,9 @@ ABUT_INLINE RayHit<double> branchless_raycast(const Box<double>& box, const Ray<
 
 /// Here the lanes go on to hold the cylinder as it is, grown and shrunk.
 template <class Turn, class Unclear>
-ABUT_INLINE RayHit<double> branchless_raycast(const Cylinder<double>& cylinder, const Ray<double>& ray,
-                                        double max_t, const Turn& turn, const Unclear& unclear) {
+ABUT_INLINE RayHit<double> branchless_raycast(const Cylinder<double>& cylinder,
+                                              const Ray<double>& ray, double max_t,
+                                              const Turn& turn, const Unclear& unclear) {
   using enum GrowingClip::Lane;
   const Slabs slabs(cylinder, cylinder.half_height, ray);
   const Doubles growth = Doubles::of(0, 1, -1, 0) * slabs.slack;
@@ -88,7 +92,7 @@ ABUT_INLINE RayHit<double> branchless_raycast(const Cylinder<double>& cylinder, 
   const Doubles enter = max(side_enter, cap_enter);
   const Doubles exit =
       min((Doubles(lead) + root) * pace2, growth * slabs.pace[2] + slabs.passage.exit[2]);
-  const unsigned empty = bits(either(discriminant < Doubles(0), max(enter, Doubles(0)) > exit));
+  const unsigned empty = bits(either(discriminant<Doubles(0), max(enter, Doubles(0))> exit));
   const bool misses = (empty >> kGrown & 1) != 0;
   const bool hits = ((~empty >> kShrunk) & (bits(enter > Doubles(0)) >> kGrown) & 1) != 0;
   if (!both(either(misses, hits), slabs.moves())) return unclear();
@@ -106,8 +110,9 @@ ABUT_INLINE RayHit<double> branchless_raycast(const Cylinder<double>& cylinder, 
 /// The lanes hold the balls at the two ends, and twice the endless tube, which is a ball too once
 /// the ray is crossed with the axis.
 template <class Turn, class Unclear>
-ABUT_INLINE RayHit<double> branchless_raycast(const Capsule<double>& capsule, const Ray<double>& ray,
-                                        double max_t, const Turn& turn, const Unclear& unclear) {
+ABUT_INLINE RayHit<double> branchless_raycast(const Capsule<double>& capsule,
+                                              const Ray<double>& ray, double max_t,
+                                              const Turn& turn, const Unclear& unclear) {
   const Vec3<double> axis = capsule.end - capsule.start;
   const Vec3<double> origin = ray.origin - capsule.start;
   const Vec3<double>& direction = ray.direction;

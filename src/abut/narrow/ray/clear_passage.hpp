@@ -1,6 +1,7 @@
-// Rays on a sphere, an ellipsoid and a cone, in closed form. Lanes clip the ray against the shape as it is, grown a little
-// and shrunk a little. A ray that misses the grown shape or passes through the shrunk one has a
-// clear answer. The few others graze the shape or start on it, and are left to the plain path.
+// Rays on a sphere, an ellipsoid and a cone, in closed form. Lanes clip the ray against the shape
+// as it is, grown a little and shrunk a little. A ray that misses the grown shape or passes through
+// the shrunk one has a clear answer. The few others graze the shape or start on it, and are left to
+// the plain path.
 #pragma once
 
 #include <abut/narrow/proxy/convex_proxy.hpp>
@@ -130,19 +131,17 @@ ABUT_INLINE Intervals intervals_in(const Cone<double>& cone, const GrowingClip& 
   const Doubles discriminant = square(w * rate.x - x * rate.z) + square(w * rate.y - y * rate.z) -
                                square(x * rate.y - y * rate.x);
   const Doubles least_root = (abs(w) + (abs(x) + abs(y))) * (DBL_EPSILON * sum_norm(rate));
-  const Doubles q =
-      copy_sign(abs(b) + sqrt(max(discriminant, Doubles(0))) + least_root + kLeastDivisor<double>,
-                -b);
+  const Doubles q = copy_sign(
+      abs(b) + sqrt(max(discriminant, Doubles(0))) + least_root + kLeastDivisor<double>, -b);
   const Doubles first = min(q / a, c / q) + middle;
   const Doubles second = max(q / a, c / q) + middle;
 
   // A ray that is steeper than the side stays inside below one root. Any other may pass by, or
   // through the mirror image above the apex.
   const auto passes_by = either(discriminant < Doubles(0), w * a < b * rate.z);
-  const Intervals side =
-      a > 0        ? Intervals{first, second}.emptied_where(passes_by)
-      : rate.z > 0 ? Intervals{second, kInfinity<double>}
-                   : Intervals{-kInfinity<double>, first};
+  const Intervals side = a > 0        ? Intervals{first, second}.emptied_where(passes_by)
+                         : rate.z > 0 ? Intervals{second, kInfinity<double>}
+                                      : Intervals{-kInfinity<double>, first};
   return intersection(side,
                       ray.slab(ray.origin.z, ray.direction.z, ray.growth() + cone.half_height));
 }

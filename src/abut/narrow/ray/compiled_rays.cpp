@@ -1,6 +1,6 @@
 #include <abut/narrow/dispatch/point_ray.hpp>
-#include <abut/narrow/ray/hull_ray.hpp>
 #include <abut/narrow/ray/branchless_rays.hpp>
+#include <abut/narrow/ray/hull_ray.hpp>
 
 #include <functional>
 

@@ -104,7 +104,8 @@ ABUT_INLINE RayVerdict clear_verdict(const HullProxy<double>& proxy, const Ray<d
   const HullLine line = {*hull.planes, origin * scale - unit * at_origin, unit,
                          kClearPassage * (1 + (sum_norm(origin) + sum_norm(hull.center)) * scale)};
   if (line.slack > kFloatSlack) return {RayVerdict::kUnclear};
-  if (squared_norm(line.start) > square(hull.radius * scale + kSkewSlack)) return {RayVerdict::kMiss};
+  if (squared_norm(line.start) > square(hull.radius * scale + kSkewSlack))
+    return {RayVerdict::kMiss};
   const auto [enter, exit] = line.rough_passage();
   if (max(enter, at_origin) > exit || (enter - at_origin) * t_per_length > max_t)
     return {RayVerdict::kMiss};

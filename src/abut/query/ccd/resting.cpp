@@ -119,8 +119,7 @@ FirstContact<double> resting_first_contact(const SweptShape& a, const SweptShape
   Rests own;
   if (shared == nullptr && !is_one_pair(a.shape, b.shape))
     gather(body, ground, whole.margin, size, own);
-  const RestingQuery query = {ground.motion, whole.margin, size,
-                              shared != nullptr ? *shared : own};
+  const RestingQuery query = {ground.motion, whole.margin, size, shared != nullptr ? *shared : own};
   if (!is_buried(body.at(0), ground.at(0), query.rests))
     return whole_first_contact(a, b, {whole, &query});
   FirstContact<double> first = buried_first_contact(body, ground, query, whole.limit);

@@ -16,7 +16,8 @@ std::vector<Aabb<double>> boxes_of(std::span<const Shape> shapes) {
   return boxes;
 }
 
-/// How far a core reaches from the centre of its `box_around`, where that is less than the box does.
+/// How far a core reaches from the centre of its `box_around`, where that is less than the box
+/// does.
 template <class Proxy>
 double core_reach(const Proxy& proxy) {
   if constexpr (OneOf<Proxy, HullProxy>) {

@@ -1,3 +1,4 @@
+#include <abut/mesh/rigid/ray_search.hpp>
 #include <abut/query/composite/facets.hpp>
 
 namespace abut::detail {
@@ -67,7 +68,7 @@ Aabb<double> MeshComposite::bounds(const Pose<double>& pose) const {
 
 RayHit<double> MeshComposite::raycast(const Pose<double>& pose, const Ray<double>& ray,
                                       double max_t) const {
-  return mesh_raycast({&mesh_.data(), &pose}, ray, max_t);
+  return first_mesh_hit(mesh_.data(), &pose, ray, max_t);
 }
 
 SurfacePoint<double> MeshComposite::closest_point(const Pose<double>& pose,

@@ -19,8 +19,9 @@ bool are_clear(const ShapeRef& a, const ShapeRef& b) {
 }
 
 const PiecePairTree* pair_tree_of(const ShapeRef& shape) {
-  return shape.visit([](const HeldConvex auto& /*convex*/) -> const PiecePairTree* { return nullptr; },
-                     [](const Composite& composite) { return composite.pair_tree(); });
+  return shape.visit(
+      [](const HeldConvex auto& /*convex*/) -> const PiecePairTree* { return nullptr; },
+      [](const Composite& composite) { return composite.pair_tree(); });
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/overlap/shortest_move.hpp>
 #include <abut/query/overlap/whole_obstacle.hpp>
+#include <abut/runtime/interrupt.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -88,10 +89,13 @@ class ContactSearch {
       near_.measure_at(move);
       return near_.nearest >= skin_ / 2;
     };
-    const V move = may_be_apart && parts({}) ? V{} : lift.move;
-    if (!parts(move)) return false;
-    if (lift.may_be_wrong_side && pair_intersects(pair_.shapes(Side::kFirst)[0], pair_.moved(move)))
-      return false;
+    // A thin shape may be clear of these triangles from behind, and cross others.
+    const auto parts_all = [&](const V& move) {
+      return !pair_intersects(pair_.shapes(Side::kFirst)[0], pair_.moved(move));
+    };
+    const bool is_apart = lift.move == V{} || (may_be_apart && parts({}) && parts_all({}));
+    const V move = is_apart ? V{} : lift.move;
+    if (!parts(move) || (lift.may_be_wrong_side && !parts_all(move))) return false;
     if (!lift.is_nearly_shortest && move != V{}) {
       const double depth = -gap_after(near_.pairs[0].pieces, {}).distance;
       if (norm(move) > (1 + kContactOptimality) * (depth + 2 * lift.clearance)) return false;
@@ -110,7 +114,10 @@ class ContactSearch {
   void finish(ManifoldUse use) {
     if (last_resort_) use(last_resort_->touch, last_resort_->names);
     if (!request_.reduce) {
-      for (const PieceContact& contact : contacts_) use(contact.manifold, names_of(contact.pieces));
+      for (const PieceContact& contact : contacts_) {
+        poll_interrupt_at(&contact - contacts_.data());
+        use(contact.manifold, names_of(contact.pieces));
+      }
       return;
     }
     if (!contacts_.empty()) add_loose_points(contacts_, reach_, pair_.larger, points_);
@@ -127,6 +134,7 @@ class ContactSearch {
     reach_ = max(reach_, margin_ + norm(move));
     measure(pairs, move, kInfinity<double>);
     for (NearPair& near : pairs) {
+      poll_interrupt_at(&near - pairs.data());
       if (std::optional<PieceContact> contact = maker_.make(near, move))
         contacts_.push_back(*contact);
     }
@@ -331,7 +339,8 @@ class ContactSearch {
     add_after(*whole.move, whole.piece_size / 4);
     // A shape that leaves a solid through a hole, or has no area, may touch nothing that has a
     // side.
-    if (points_.empty() && !accounts_for(*whole.move)) last_resort_ = std::make_unique<WholeMove>(whole);
+    if (points_.empty() && !accounts_for(*whole.move))
+      last_resort_ = std::make_unique<WholeMove>(whole);
   }
 
   const LocalPair& pair_;
@@ -419,7 +428,9 @@ std::vector<Manifolds> joint_contacts(std::span<const ShapeRef> bodies, const Sh
 
 void sort_by_pieces(Manifolds& manifolds) {
   if (manifolds.size() < 2) return;
-  std::ranges::stable_sort(manifolds, {}, [](const Manifold<double>& m) {
+  std::size_t step = 0;
+  std::ranges::stable_sort(manifolds, {}, [&](const Manifold<double>& m) {
+    poll_interrupt_at(step++);
     return std::tuple(m.child_a, m.child_b, m.triangle_a, m.triangle_b);
   });
 }

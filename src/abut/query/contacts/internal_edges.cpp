@@ -162,7 +162,8 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   // Whatever `intersects` may count as within the margin has a contact.
   const double margin = request_.margin + pair_.world_rounding + gap.error +
                         (near.pieces.is_curved() ? 4 * kCurvedAccuracy<double> * pair_.size : 0);
-  if (gap.distance - dot(gap.normal, move) > margin + kMostRiseAtFace * norm(move)) return std::nullopt;
+  if (gap.distance - dot(gap.normal, move) > margin + kMostRiseAtFace * norm(move))
+    return std::nullopt;
 
   const double error = (near.pieces.is_curved() ? kCurvedPieceNormalError : kPieceNormalError) +
                        pair_.rounding / max(gap.distance, skin_ / 2);
@@ -181,7 +182,8 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
 
   // Across a tiny gap, a slight rise means that the nearest contact is right beside this one.
   const double most_rise = min(kMostRiseAtEdge, gap.distance / (kSameContact * pair_.size));
-  if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise) return std::nullopt;
+  if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise)
+    return std::nullopt;
 
   // Clip from the side that has the face.
   const Witness& reference = on_face != nullptr ? *on_face : first;

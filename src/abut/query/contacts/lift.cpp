@@ -34,6 +34,7 @@ class LiftSearch {
         search_(mesh, surface.pose, shape, pose),
         core_(search_.core()),
         radius_(search_.scaled(shape.radius)),
+        inner_radius_(search_.scaled(shape.inner_radius())),
         size_(search_.scaled(shape.size())) {}
 
   std::optional<Lift> run(double margin) {
@@ -62,7 +63,7 @@ class LiftSearch {
     sets_.reserve(kUsualSets);
     search_.gather(margin, [&](NearTriangles& near) {
       const float tolerance = kSkewSlack * size_ + near.error;
-      if (core_.kind() != ConvexCore::Kind::kPoint) {
+      if (!core_.is_point()) {
         narrow_gaps(core_, near.triangles, near.lanes, {limit + near.error, 0, tolerance},
                     near.gaps);
         near.lanes &= bits(near.gaps.lower <= Floats(limit + near.error));
@@ -174,12 +175,12 @@ class LiftSearch {
   }
 
   /// A surface with no rim and no slope beyond 45° lets a shape out no more than √2 times sooner to
-  /// the side. The way out through the other side is longer if the overlap is shallow. The side is
-  /// sure if the shape's centre sees every triangle from there.
+  /// the side. Going out through the other side takes the ball within the shape along, and so is
+  /// longer than its radius. The side is sure if the shape's centre sees every triangle from there.
   void judge_evenness(const F& move, Lift& lift) const {
     if (move == F{}) return;
     const Vec3<Floats> way = in_all_lanes<Floats>(normalized(move));
-    bool is_even = norm(move) <= (radius_ + core_.extent(way, 1)[0]) / 2;
+    bool is_even = norm(move) <= inner_radius_;
     const Creases& creases = mesh_.creases();
     for (const NearTriangles& near : sets_) {
       const unsigned touching = near.lanes & bits(near.gaps.lower < Floats(radius_ + error_));
@@ -194,9 +195,8 @@ class LiftSearch {
 
   void list_contacts(const F& move, std::vector<Lift::Near>& triangles) const {
     // A point has a contact only where it is nearest. Anything longer may lie flat on a face.
-    const auto most_rise = static_cast<float>(core_.kind() == ConvexCore::Kind::kPoint
-                                                  ? kMostRiseAtEdge
-                                                  : kMostRiseAtFace + kRiseErrorF32);
+    const auto most_rise =
+        static_cast<float>(core_.is_point() ? kMostRiseAtEdge : kMostRiseAtFace + kRiseErrorF32);
     const Vec3<Floats> step = in_all_lanes<Floats>(move - measured_at_);
     triangles.reserve(kWidth);
     for (const NearTriangles& near : sets_) {
@@ -215,8 +215,8 @@ class LiftSearch {
     }
   }
 
-  /// Those of `lanes` in which the mesh rises against the axis by more than `slope`, from the vertex
-  /// or the edge of the triangle that leads that way.
+  /// Those of `lanes` in which the mesh rises against the axis by more than `slope`, from the
+  /// vertex or the edge of the triangle that leads that way.
   unsigned ghost_lanes(const NearTriangles& near, unsigned lanes, Floats slope) const {
     if (lanes == 0) return 0;
     const Vec3<Floats> up = -near.gaps.axis;
@@ -290,6 +290,7 @@ class LiftSearch {
   ConvexSearch search_;
   const ConvexCore& core_;
   float radius_;
+  float inner_radius_;
   float size_;
   /// Most queries need no more memory than this.
   alignas(NearTriangles) std::byte room_[kUsualSets * sizeof(NearTriangles)];

@@ -1,6 +1,7 @@
 #include <abut/mesh/solid/disjoint_sets.hpp>
 #include <abut/narrow/triangle/distance.hpp>
 #include <abut/query/contacts/neighborhood.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/lanes.hpp>
 #include <abut/runtime/validate.hpp>
 #include <abut/shapes/fields.hpp>
@@ -79,6 +80,7 @@ class TriangleBatch {
 void measure(std::span<NearPair> pairs, const Vec3<double>& move, double cutoff) {
   TriangleBatch batch(move, cutoff);
   for (NearPair& near : pairs) {
+    poll_interrupt_at(&near - pairs.data());
     if (near.slide_to(move)) continue;
     near.move = move;
     if (near.pieces.are_bare_triangles()) {

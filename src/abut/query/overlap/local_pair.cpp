@@ -124,7 +124,8 @@ struct PairSearch {
         descend({x, a.name_of(found.a)}, {y, b.name_of(found.b)}, visit);
       });
     };
-    if (a.is_nested && search_piece_pairs(a.shape, translated(b.shape, move), collector, descend_both))
+    if (a.is_nested &&
+        search_piece_pairs(a.shape, translated(b.shape, move), collector, descend_both))
       return;
     if (a.is_nested) {
       a.open(a.region_near(translated(b.shape, move)), collector,

@@ -68,7 +68,8 @@ std::optional<PieceGap> gap_at_edges(const Triangle<double>& t, const Proxy& pro
   // Rounding tilts a short bridge, and with it the axis, by this much.
   const double size = bounding_radius(proxy) + bounding_radius(t);
   const double noise = kNoise<double> * (size + sum_norm(start));
-  if (!(noise < kPieceNormalError / 8 * length && (length - gap) * length <= noise * size)) return {};
+  if (!(noise < kPieceNormalError / 8 * length && (length - gap) * length <= noise * size))
+    return {};
   return PieceGap{length, normal, start, noise};
 }
 

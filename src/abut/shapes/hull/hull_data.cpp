@@ -24,6 +24,9 @@ HullData::HullData(HullSurface given) : surface(std::move(given)) {
   rings = polygons.rings.data();
   corner_starts = polygons.corner_starts.data();
   corners = polygons.corners.data();
+  inner_radius = surface.dimension == 3 ? radius : 0;
+  for (const HullFace& face : polygons.faces)
+    inner_radius = min(inner_radius, face.offset - dot(face.normal, center));
   planes = hull_planes(*this);
 }
 

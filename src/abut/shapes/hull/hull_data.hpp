@@ -16,6 +16,8 @@ struct HullData : HullView {
   FaceTable polygons;
   /// Null where rays have no planes to go by, as for a flat hull.
   std::unique_ptr<const HullPlanes> planes;
+  /// Of the largest ball about `center` within it.
+  double inner_radius = 0;
   double volume = 0;
   double area = 0;
 

@@ -51,7 +51,8 @@ std::unique_ptr<const HullPlanes> hull_planes(const HullData& hull) {
     const auto shared = std::ranges::find_if(
         corners, [&](const HullCorner& c) { return holds_triangle(hull.faces[c.face].normal); });
     if (shared != corners.end()) {
-      if (!is_listed[shared->face]) planes.push_back(touching_plane(hull.faces[shared->face].normal));
+      if (!is_listed[shared->face])
+        planes.push_back(touching_plane(hull.faces[shared->face].normal));
       is_listed[shared->face] = true;
       continue;
     }
