@@ -122,7 +122,7 @@ def _call(verb: str, options: dict[str, Any], first_item: int, *pieces: Any) -> 
             raise
         raise ValueError(f"in the chunk that starts at item {first_item}: {error}") from None
     if verb in _RAGGED:
-        (result.row if isinstance(result, Result) else result[:, 0])[...] += first_item
+        (result[:, 0] if isinstance(result, np.ndarray) else result.row)[...] += first_item
     return result
 
 

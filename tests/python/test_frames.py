@@ -90,7 +90,8 @@ def test_all_hits_come_in_rows(room, ball):
     impacts = world.cast_all(motions)
     assert (impacts.row.tolist(), impacts.body.tolist()) == ([1, 1], [cube, wall])
     np.testing.assert_allclose(impacts.time, [0.3, 0.65], atol=1e-6)
-    assert impacts and not world.cast_all(motions, mask=0)
+    assert impacts
+    assert not world.cast_all(motions, mask=0)
 
     crossings = abut.raycast_all(ball, abut.Ray((0.1, 0.2, 5), (0, 0, -1)))
     first = abut.raycast(ball, (0.1, 0.2, 5), (0, 0, -1))

@@ -2,9 +2,10 @@
 
 import signal
 
-import abut
 import numpy as np
 import pytest
+
+import abut
 
 
 class StoppedError(Exception):
@@ -19,7 +20,7 @@ def tube(radius, half_height, sides, closed=False):
     angles = 2 * np.pi * np.arange(sides) / sides
     ring = radius * np.c_[np.cos(angles), np.sin(angles)]
     ends = [np.c_[ring, np.full(sides, z)] for z in (-half_height, half_height)]
-    vertices = np.r_[*ends, [[0, 0, -half_height], [0, 0, half_height]]]
+    vertices = np.concatenate([*ends, [[0, 0, -half_height], [0, 0, half_height]]])
     i = np.arange(sides)
     j = (i + 1) % sides
     faces = [np.c_[i, j, j + sides], np.c_[i, j + sides, i + sides]]
@@ -57,8 +58,8 @@ def test_a_signal_stops_a_single_call(prepare, threads):
     call = prepare(threads)
     before = signal.signal(signal.SIGALRM, stop)
     try:
+        signal.setitimer(signal.ITIMER_REAL, 0.05)
         with pytest.raises(StoppedError):
-            signal.setitimer(signal.ITIMER_REAL, 0.05)
             call()
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
