@@ -25,6 +25,7 @@ std::vector<double> times_by_recasting(const Shape& shape, const Ray<double>& ra
 TEST(RaycastAll, AgreesWithCastingAgainAndAgain) {
   Random random(1);
   std::vector<Shape> children;
+  children.reserve(kBoundedKinds);
   for (int kind = 0; kind < kBoundedKinds; ++kind)
     children.emplace_back(at(random_shape(random, kind), random.pose()));
   const Soup ball = blob(2);

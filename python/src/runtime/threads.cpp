@@ -42,7 +42,7 @@ class WatchfulPool final : public Executor {
     pool_.run(std::min(count, kCores), [&](std::size_t /*lane*/) {
       std::size_t done = 0;
       for (std::size_t index = 0; (index = taken++) < count; ++done) task(index);
-      if (done > 0 && (left -= done) == 0) {
+      if (done > 0 && left.fetch_sub(done) == done) {
         const std::scoped_lock held(lock);
         finished.notify_one();
       }

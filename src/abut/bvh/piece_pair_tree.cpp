@@ -46,7 +46,8 @@ class PiecePairTree::Search : public Pruning<SquaredDistanceKey> {
       near[row] = second.used & bits(spans2(row) <= square(reaches + first.radii[row]));
       rows |= unsigned{near[row] != 0} << row;
     }
-    if ((rows &= first.used) == 0) return;
+    rows &= first.used;
+    if (rows == 0) return;
     const Box<Floats> boxes = moved(second.boxes, b_to_a_);
     for (const int row : LanesOf(rows)) {
       const Floats between_balls = sqrt(spans2(row)) - second.radii - first.radii[row];

@@ -44,7 +44,7 @@ Point3 step_to(const Triangle<double>& triangle, const Point3& from) {
   return nearest_to_origin(shifted(triangle, -from));
 }
 
-Vec3<Doubles> in_lanes(const Mat3<double>& axes) {
+Vec3<Doubles> axes_in_lanes(const Mat3<double>& axes) {
   Vec3<Doubles> directions = splat<Doubles>(axes.z);
   for (int k = 0; k < 2; ++k) set_lane(directions, k, axes[k]);
   return directions;
@@ -63,7 +63,7 @@ class BallSearch {
 
   Overlap run() {
     const BallBody& a = bodies_[0];
-    const Vec3<Doubles> directions = in_lanes(rotation_for_boxes());
+    const Vec3<Doubles> directions = axes_in_lanes(rotation_for_boxes());
     if (first_solid_ == 0 || a.is_convex) {
       search({ConvexCell(region_), directions});
     } else {
@@ -396,7 +396,7 @@ class BallSearch {
       const Point3 y =
           normalized(cross(normalized(area_normal(*guide)), x), Mat3<double>::from_z(x).x);
       const Point3 z = normalized(cross(x, y));
-      cell.directions = in_lanes({x, cross(z, x), z});
+      cell.directions = axes_in_lanes({x, cross(z, x), z});
     }
     const Box<double> box = box_around(cell);
     Point3 worth = box.half_extents;

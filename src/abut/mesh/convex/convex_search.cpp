@@ -15,7 +15,7 @@ class TrianglePacker {
  public:
   int count() const { return count_; }
 
-  ABUT_INLINE void add(const NearTriangles& near) {
+  ABUT_INLINE void add(const TriangleLanes& near) {
     int row = 0;
     for_each_field(near, [&](const Floats& field) ABUT_LAMBDA {
       field.store_lanes(near.lanes, &fields_[row++][count_]);
@@ -26,10 +26,10 @@ class TrianglePacker {
   }
 
   /// Takes the last eight, or all that there are.
-  ABUT_INLINE NearTriangles take() {
+  ABUT_INLINE TriangleLanes take() {
     const int taken = min(count_, kWidth);
     count_ -= taken;
-    NearTriangles near;
+    TriangleLanes near;
     int row = 0;
     for_each_field(
         near, [&](Floats& field) ABUT_LAMBDA { field = Floats::load(&fields_[row++][count_]); });
@@ -124,11 +124,11 @@ Floats ConvexSearch::node_gaps(Child index, unsigned lanes, float limit) const {
   return gap - error;
 }
 
-ABUT_INLINE NearTriangles ConvexSearch::leaf_triangles(int index, float limit) const {
+ABUT_INLINE TriangleLanes ConvexSearch::leaf_triangles(int index, float limit) const {
   const TriangleLeaf& leaf = mesh_.leaves[index];
   const Vec3<float> offset = cast<float>(leaf.origin - center_);
   const Pose<Floats> to_core = splat<Floats>(Pose<float>{to_core_ * offset, to_core_});
-  NearTriangles near;
+  TriangleLanes near;
   near.triangles =
       map_corners(leaf.triangles, [&](const auto& p) ABUT_LAMBDA { return to_core * p; });
   near.error = kFloatSlack * scaled(leaf.radius + sum_norm(offset));
@@ -148,7 +148,7 @@ ABUT_INLINE NearTriangles ConvexSearch::leaf_triangles(int index, float limit) c
   return near;
 }
 
-ABUT_INLINE void ConvexSearch::bound_gaps(NearTriangles& near, float limit) const {
+ABUT_INLINE void ConvexSearch::bound_gaps(TriangleLanes& near, float limit) const {
   const Triangle<Floats>& t = near.triangles;
   const Floats most = limit + near.error;
   TriangleGaps& gaps = near.gaps;
@@ -172,7 +172,7 @@ ABUT_INLINE void ConvexSearch::bound_gaps(NearTriangles& near, float limit) cons
   near.lanes &= bits(gaps.lower <= most);
 }
 
-void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) const {
+void ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const {
   const float limit = limit_for(margin);
   const Aabb<Floats> region =
       splat<Floats>(grown(core_bounds_, static_cast<float>((limit + node_error_) / scale_)));
@@ -180,7 +180,7 @@ void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) 
   const TriangleCounter triangle_counter;
   TrianglePacker packer;
   const auto use_packed = [&] {
-    NearTriangles near = packer.take();
+    TriangleLanes near = packer.take();
     bound_gaps(near, limit);
     return near.lanes == 0 || use(near);
   };
@@ -221,7 +221,7 @@ void ConvexSearch::gather(double margin, FunctionRef<bool(NearTriangles&)> use) 
 
 void ConvexSearch::find_any(const Collector& collector, CandidateTest test) const {
   const float limit = limit_for(collector.bound());
-  gather(collector.bound(), [&](NearTriangles& near) {
+  gather(collector.bound(), [&](TriangleLanes& near) {
     const float most = limit + near.error;
     TriangleGaps& gaps = near.gaps;
     // Each round stops at the first triangle that seems to touch, which is mostly the last.
@@ -291,7 +291,7 @@ class ConvexSearch::NearestFirst {
 
   ABUT_OUTLINE void open_leaf(int index) {
     ++triangle_counter_;
-    NearTriangles near = search_.leaf_triangles(index, limit_);
+    TriangleLanes near = search_.leaf_triangles(index, limit_);
     if (near.lanes != 0) search_.bound_gaps(near, limit_);
     if (near.lanes == 0) return;
     TriangleGaps& gaps = near.gaps;

@@ -9,7 +9,7 @@
 namespace abut::detail {
 
 /// Up to eight triangles from anywhere in a mesh, in the frame and the unit of a `ConvexSearch`.
-struct NearTriangles {
+struct TriangleLanes {
   Triangle<Floats> triangles;
   TriangleGaps gaps;
   Ints indices;
@@ -32,7 +32,7 @@ class ConvexSearch {
   void find_nearest(const Collector& collector, CandidateTest test) const;
   /// Calls `use` with all the triangles that may be within `margin`, until it returns false. Their
   /// gaps are only a first guess.
-  void gather(double margin, FunctionRef<bool(NearTriangles&)> use) const;
+  void gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const;
 
   const ConvexCore& core() const { return core_; }
   /// A length of the world in the unit of the search.
@@ -57,9 +57,9 @@ class ConvexSearch {
   /// A lower bound on the gap from the core to each child of a node, where `lanes` has it.
   Floats node_gaps(Child index, unsigned lanes, float limit) const;
   /// The triangles of a leaf that may be within `limit` of the core's box. They have no gaps yet.
-  NearTriangles leaf_triangles(int index, float limit) const;
+  TriangleLanes leaf_triangles(int index, float limit) const;
   /// Gives them their first gaps, and drops those that are beyond `limit`.
-  void bound_gaps(NearTriangles& near, float limit) const;
+  void bound_gaps(TriangleLanes& near, float limit) const;
 
   const TriangleBvh& mesh_;
   /// The core's box in the mesh's frame.

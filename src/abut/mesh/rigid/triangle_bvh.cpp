@@ -9,14 +9,14 @@ namespace {
 
 constexpr std::size_t kTrianglesPerTask = 4096;
 
-void require_count(std::size_t count, const char* what) {
+void require_mesh_count(std::size_t count, const char* what) {
   if (count <= limits::kTriangles) return;
   throw Error("a mesh of " + std::to_string(count) + " " + what + " is beyond the limit of " +
               std::to_string(limits::kTriangles));
 }
 
 void check_vertices(std::span<const Vec3<double>> vertices, Executor* executor) {
-  require_count(vertices.size(), "vertices");
+  require_mesh_count(vertices.size(), "vertices");
   parallel_each(executor, vertices.size(), 8 * kTrianglesPerTask, [&](std::size_t i) {
     if (!in_range(vertices[i])) refuse_coordinates(vertices[i], "vertex " + std::to_string(i));
   });
@@ -24,7 +24,7 @@ void check_vertices(std::span<const Vec3<double>> vertices, Executor* executor) 
 
 /// The box around the triangles. Checks their indices on the way.
 Aabb<double> checked_bounds(const TriangleBvh& surface, Executor* executor) {
-  require_count(surface.triangles.size(), "triangles");
+  require_mesh_count(surface.triangles.size(), "triangles");
   const auto vertex_count = std::ssize(surface.vertices);
   std::vector<Aabb<double>> parts(chunk_count(surface.triangles.size(), kTrianglesPerTask));
   const auto bound_part = [&](std::size_t begin, std::size_t end) {

@@ -18,6 +18,26 @@ using Found = std::optional<Separation<double>>;
 /// The cosines of angles a little within those of `kBasinSines`.
 constexpr float kBasinCosines[] = {0.05F, 0.97F};
 
+/// The axis of a disk of `round`, if the other core's support point is over that disk. The support
+/// function has a kink there, at which Newton's method fails. `toward` is about the way to `other`.
+template <class Other>
+ABUT_INLINE std::optional<StationaryAxis> over_disk(const RoundCore& round, const Other& other,
+                                                    const Vec3<double>& toward, double noise) {
+  const double cosine = dot(round.disk_axis, toward);
+  if (square(cosine) <= (1 - kNearDiskAxis) * squared_norm(toward)) return {};
+  // The axes of a pose may be a little skewed, so the disk's own normal is taken.
+  const Vec3<double> area = cross(round.arms.x, round.arms.y);
+  const Vec3<double> normal = normalized(area, {}) * copy_sign(1.0, dot(area, toward));
+  const CornerPiece cap = corner_piece(round, int{dot(round.half, normal) > 0});
+  const Vec3<double> point = support_of(other, -normal);
+  const double gap = dot(point - cap.point, normal);
+  const Vec3<double> foot = point - normal * gap;
+  const double room = round.longest_arm * cap.share * (1 - kSkewSlack) - norm(foot - cap.point);
+  if (!(room > 0) || normal == Vec3<double>{}) return {};
+  return StationaryAxis{{gap, normal, noise, true, foot},
+                        {room / kBasinSines[0], room / kBasinSines[1]}};
+}
+
 template <class A>
 class CurvedPair {
  public:

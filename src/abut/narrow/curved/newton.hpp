@@ -9,7 +9,8 @@
 // are shares of the pair's size.
 #pragma once
 
-#include <abut/narrow/curved/round_core.hpp>
+#include <abut/narrow/curved/across.hpp>
+#include <abut/narrow/curved/support_pieces.hpp>
 
 #include <optional>
 
@@ -26,90 +27,6 @@ struct StationaryAxis {
 };
 
 inline constexpr double kBasinSines[] = {1, 0.25};
-
-/// The piece of a support function that is a corner, and the share of the ellipsoid on it.
-struct CornerPiece {
-  Vec3<double> point;
-  double share = 0;
-};
-
-template <class Proxy>
-ABUT_INLINE CornerPiece corner_piece(const Proxy& proxy, int number) {
-  if constexpr (std::is_same_v<Proxy, RoundCore>) {
-    return {proxy.center + proxy.half * (2 * number - 1), proxy.share_at(number)};
-  } else {
-    return {core_corner(proxy, number)};
-  }
-}
-
-/// The number of the highest piece along `direction`, where the ellipsoid reaches `bulge` along it.
-template <class Proxy>
-ABUT_INLINE int highest_piece(const Proxy& proxy, const Vec3<double>& direction, double bulge) {
-  if constexpr (std::is_same_v<Proxy, RoundCore>) {
-    return int{2 * dot(proxy.half, direction) > (1 - proxy.tip_share) * bulge};
-  } else if constexpr (OneOf<Proxy, HullProxy>) {
-    return farthest_vertex<Doubles>(*proxy.hull, along(proxy.pose.rotation, direction)).index;
-  } else if constexpr (OneOf<Proxy, Box>) {
-    const Vec3<double> local = along(proxy.axes, direction);
-    return int{local.x > 0} + 2 * int{local.y > 0} + 4 * int{local.z > 0};
-  } else {
-    const auto at = [&](int k) ABUT_LAMBDA { return core_corner(proxy, k); };
-    return least_lane(
-        dot(in_lanes<Doubles>(at(0), at(1), at(2), at(3)), in_all_lanes<Doubles>(-direction)));
-  }
-}
-
-/// The support point of an ellipsoid about the origin, and its extent, along a direction.
-struct Bulge {
-  Vec3<double> point;
-  double extent = 0;
-  double inverse = 0;
-
-  Bulge() = default;
-  ABUT_INLINE Bulge(const Mat3<double>& arms, const Vec3<double>& direction) {
-    const Vec3<double> reaches = along(arms, direction);
-    const double extent2 = squared_norm(reaches) + kUnderflowBound;
-    extent = sqrt(extent2);
-    inverse = extent * (1 / extent2);
-    point = arms * reaches * inverse;
-  }
-};
-
-template <class Proxy>
-ABUT_INLINE Vec3<double> support_of(const Proxy& proxy, const Vec3<double>& direction) {
-  Bulge bulge;
-  if constexpr (std::is_same_v<Proxy, RoundCore>) bulge = Bulge(proxy.arms, direction);
-  const CornerPiece piece = corner_piece(proxy, highest_piece(proxy, direction, bulge.extent));
-  return piece.point + bulge.point * piece.share;
-}
-
-/// A vector, and a matrix by its columns, in the plane across the axis.
-struct Across {
-  double x = 0;
-  double y = 0;
-
-  friend Across operator+(Across a, Across b) { return {a.x + b.x, a.y + b.y}; }
-  friend Across operator-(Across a, Across b) { return {a.x - b.x, a.y - b.y}; }
-  friend Across operator*(Across a, double factor) { return {a.x * factor, a.y * factor}; }
-  friend double dot(Across a, Across b) { return a.x * b.x + a.y * b.y; }
-  friend double cross(Across a, Across b) { return a.x * b.y - a.y * b.x; }
-};
-
-struct AcrossMap {
-  Across x;
-  Across y;
-
-  static AcrossMap outer(Across v) { return {v * v.x, v * v.y}; }
-  friend AcrossMap operator+(AcrossMap a, AcrossMap b) { return {a.x + b.x, a.y + b.y}; }
-  friend AcrossMap operator-(AcrossMap a, AcrossMap b) { return {a.x - b.x, a.y - b.y}; }
-  friend AcrossMap operator*(AcrossMap m, double factor) { return {m.x * factor, m.y * factor}; }
-  friend Across operator*(AcrossMap m, Across v) { return m.x * v.x + m.y * v.y; }
-
-  /// Of a symmetric one.
-  double least_eigenvalue() const {
-    return (x.x + y.y) / 2 - sqrt(square((x.x - y.y) / 2) + square(x.y));
-  }
-};
 
 template <class A>
 class AxisNewton {
@@ -133,9 +50,9 @@ class AxisNewton {
 
   /// None if it does not converge.
   ABUT_INLINE std::optional<StationaryAxis> run() {
-    constexpr int kMostSteps = 10;
+    constexpr int kMostIterations = 10;
     for (int k = 0; k < count_; ++k) weights_[k] = 1.0 / count_;
-    for (int step = 0; step < kMostSteps; ++step) {
+    for (int step = 0; step < kMostIterations; ++step) {
       const Vec3<double> axis = {slope_.x, slope_.y, 1};
       if constexpr (kIsRoundA) round_a_.bulge = Bulge(round_a_.arms, axis);
       round_b_.bulge = Bulge(round_b_.arms, axis);
@@ -361,25 +278,5 @@ class AxisNewton {
   Across turn_;
   double gap_;
 };
-
-/// The axis of a disk of `round`, if the other core's support point is over that disk. The support
-/// function has a kink there, at which Newton's method fails. `toward` is about the way to `other`.
-template <class Other>
-ABUT_INLINE std::optional<StationaryAxis> over_disk(const RoundCore& round, const Other& other,
-                                                    const Vec3<double>& toward, double noise) {
-  const double cosine = dot(round.disk_axis, toward);
-  if (square(cosine) <= (1 - kNearDiskAxis) * squared_norm(toward)) return {};
-  // The axes of a pose may be a little skewed, so the disk's own normal is taken.
-  const Vec3<double> area = cross(round.arms.x, round.arms.y);
-  const Vec3<double> normal = normalized(area, {}) * copy_sign(1.0, dot(area, toward));
-  const CornerPiece cap = corner_piece(round, int{dot(round.half, normal) > 0});
-  const Vec3<double> point = support_of(other, -normal);
-  const double gap = dot(point - cap.point, normal);
-  const Vec3<double> foot = point - normal * gap;
-  const double room = round.longest_arm * cap.share * (1 - kSkewSlack) - norm(foot - cap.point);
-  if (!(room > 0) || normal == Vec3<double>{}) return {};
-  return StationaryAxis{{gap, normal, noise, true, foot},
-                        {room / kBasinSines[0], room / kBasinSines[1]}};
-}
 
 }  // namespace abut::detail

@@ -132,10 +132,12 @@ inline void narrow_gaps(const ConvexCore& core, const Triangle<Floats>& t, unsig
       if (nearest[0] <= limits.enough) return;
       cutoff = min(cutoff, nearest + limits.tolerance);
     }
-    if ((lanes &= still_open()) == 0) return;
+    lanes &= still_open();
+    if (lanes == 0) return;
     const Vec3<Floats> direction = simplex.nearest * (Floats(1) / (distance + kLeastPadding));
     const Vec3<Floats> found = gaps.sample(core, t, direction, lanes);
-    if ((lanes &= still_open()) == 0) return;
+    lanes &= still_open();
+    if (lanes == 0) return;
     lanes &= simplex.add(found);
   }
 }

@@ -17,8 +17,8 @@
 namespace abut::detail {
 namespace {
 
-constexpr int kMostRounds = 4;
-constexpr int kMostPivots = 12;
+constexpr int kMostLiftRounds = 4;
+constexpr int kMostLiftPivots = 12;
 constexpr std::size_t kUsualSets = 16;
 constexpr std::size_t kMostSets = 25'000;
 
@@ -61,7 +61,7 @@ class LiftSearch {
   bool gather(double margin) {
     const float limit = search_.limit_for(margin);
     sets_.reserve(kUsualSets);
-    search_.gather(margin, [&](NearTriangles& near) {
+    search_.gather(margin, [&](TriangleLanes& near) {
       const float tolerance = kSkewSlack * size_ + near.error;
       if (!core_.is_point()) {
         narrow_gaps(core_, near.triangles, near.lanes, {limit + near.error, 0, tolerance},
@@ -77,14 +77,14 @@ class LiftSearch {
     return sets_.size() < kMostSets;
   }
 
-  unsigned crossing_lanes(const NearTriangles& near) const {
+  unsigned crossing_lanes(const TriangleLanes& near) const {
     return near.lanes & bits(near.gaps.lower < Floats(2 * (kSkewSlack * size_ + near.error)));
   }
 
   /// Finds a first move that parts every triangle from the core, however long.
   bool step_clear() {
     Vec3<Floats> sum;
-    for (NearTriangles& near : sets_) {
+    for (TriangleLanes& near : sets_) {
       const unsigned crossing = crossing_lanes(near);
       if (crossing != 0)
         sum += select(Floats::from_bits(crossing), normal_from_origin(near.triangles), {});
@@ -95,7 +95,7 @@ class LiftSearch {
     const Floats extent = core_.extent(way, 1)[0];
     const Floats gap = kMeasuringGap * size_;
     Floats length = 0;
-    for (const NearTriangles& near : sets_) {
+    for (const TriangleLanes& near : sets_) {
       const Floats along_way = gap + extent - min_component(heights(near.triangles, way));
       const Floats speed = dot(near.gaps.axis, way);
       const Floats along_axis = (gap - near.gaps.lower) / speed;
@@ -114,7 +114,7 @@ class LiftSearch {
       const std::optional<F> next = shortest_lift(max(kMeasuringGap * size_ - radius_, 0));
       if (!next) return false;
       const float turn2 = squared_norm(cross(*next, measured_at_));
-      if (round == kMostRounds ||
+      if (round == kMostLiftRounds ||
           turn2 <= square(kSettledLift) * squared_norm(*next) * squared_norm(measured_at_))
         return true;
       measured_at_ = *next;
@@ -123,7 +123,7 @@ class LiftSearch {
 
   void measure() {
     const Vec3<Floats> move = in_all_lanes<Floats>(measured_at_);
-    for (NearTriangles& near : sets_) {
+    for (TriangleLanes& near : sets_) {
       TriangleGaps& gaps = near.gaps;
       gaps.lower += dot(gaps.axis, move);
       gaps.upper = kInfinity<float>;
@@ -136,13 +136,13 @@ class LiftSearch {
   /// The shortest move that leaves `clearance` along every axis. Only the clearings that it comes
   /// to violate are looked at one by one.
   std::optional<F> shortest_lift(float clearance) const {
-    Clearing active[kMostPivots];
+    Clearing active[kMostLiftPivots];
     F move;
-    for (int count = 0; count < kMostPivots;) {
-      const NearTriangles* worst = nullptr;
+    for (int count = 0; count < kMostLiftPivots;) {
+      const TriangleLanes* worst = nullptr;
       float least_slack = -error_ / 4;
       Floats slacks = 0;
-      for (const NearTriangles& near : sets_) {
+      for (const TriangleLanes& near : sets_) {
         const Floats gaps = near.gaps.lower + dot(near.gaps.axis, in_all_lanes<Floats>(move));
         const Floats own =
             select(Floats::from_bits(near.lanes), gaps - (radius_ + clearance), Floats(0));
@@ -168,7 +168,7 @@ class LiftSearch {
   /// Where no triangle crosses the core, each gap is that pair's own, and bounds every move.
   float longest_short_move() const {
     Floats nearest = kInfinity<float>;
-    for (const NearTriangles& near : sets_)
+    for (const TriangleLanes& near : sets_)
       nearest = min(nearest, select(Floats::from_bits(near.lanes), near.gaps.lower, nearest));
     const float depth = max(radius_ - least(nearest)[0], 0);
     return float{1 + kContactOptimality} * (depth + 2 * error_);
@@ -182,7 +182,7 @@ class LiftSearch {
     const Vec3<Floats> way = in_all_lanes<Floats>(normalized(move));
     bool is_even = norm(move) <= inner_radius_;
     const Creases& creases = mesh_.creases();
-    for (const NearTriangles& near : sets_) {
+    for (const TriangleLanes& near : sets_) {
       const unsigned touching = near.lanes & bits(near.gaps.lower < Floats(radius_ + error_));
       const Floats cosine = dot(normal_from_origin(near.triangles), way);
       lift.may_be_wrong_side |= (touching & bits(cosine < Floats(0))) != 0;
@@ -199,7 +199,7 @@ class LiftSearch {
         static_cast<float>(core_.is_point() ? kMostRiseAtEdge : kMostRiseAtFace + kRiseErrorF32);
     const Vec3<Floats> step = in_all_lanes<Floats>(move - measured_at_);
     triangles.reserve(kWidth);
-    for (const NearTriangles& near : sets_) {
+    for (const TriangleLanes& near : sets_) {
       // The axes were measured somewhere else, and a step across one may turn it.
       const Vec3<Floats>& axis = near.gaps.axis;
       const Floats gap = near.gaps.lower + dot(axis, in_all_lanes<Floats>(measured_at_));
@@ -217,7 +217,7 @@ class LiftSearch {
 
   /// Those of `lanes` in which the mesh rises against the axis by more than `slope`, from the
   /// vertex or the edge of the triangle that leads that way.
-  unsigned ghost_lanes(const NearTriangles& near, unsigned lanes, Floats slope) const {
+  unsigned ghost_lanes(const TriangleLanes& near, unsigned lanes, Floats slope) const {
     if (lanes == 0) return 0;
     const Vec3<Floats> up = -near.gaps.axis;
     const auto rises = [&](const Vec3<Floats>& step, Floats sine) ABUT_LAMBDA {
@@ -262,7 +262,7 @@ class LiftSearch {
 
   /// For the edge from each corner to the next, the vertex past it. At a rim it is the triangle's
   /// own third corner, which never rises from that edge.
-  Triangle<Floats> far_corners(const NearTriangles& near, unsigned lanes) const {
+  Triangle<Floats> far_corners(const TriangleLanes& near, unsigned lanes) const {
     const Adjacency& adjacency = mesh_.adjacency();
     Triangle<Floats> far = {};
     for (const int lane : LanesOf(lanes)) {
@@ -293,9 +293,9 @@ class LiftSearch {
   float inner_radius_;
   float size_;
   /// Most queries need no more memory than this.
-  alignas(NearTriangles) std::byte room_[kUsualSets * sizeof(NearTriangles)];
+  alignas(TriangleLanes) std::byte room_[kUsualSets * sizeof(TriangleLanes)];
   std::pmr::monotonic_buffer_resource memory_{room_, sizeof(room_)};
-  std::pmr::vector<NearTriangles> sets_{&memory_};
+  std::pmr::vector<TriangleLanes> sets_{&memory_};
   /// Bounds the rounding of their gaps.
   float error_ = 0;
   /// Whether any triangle is too near to the core to have an axis.
