@@ -24,8 +24,7 @@ Shape round_shape(Random& random, int kind, bool is_tidy) {
 }
 
 TEST(Curved, AgreeWithTheGeneralMethodAtEveryGap) {
-  const char* const setting = std::getenv("ABUT_TRIALS");
-  const int trials = setting != nullptr ? std::stoi(setting) : 900;
+  const int trials = trial_count(900);
   int proved_overlaps = 0;
   for (int seed = 0; seed < trials && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);

@@ -36,8 +36,7 @@ void expect_plain_answers(const S& shape, Random& random, bool on_lattice, int& 
 }
 
 TEST(RayKernels, AgreeWithPlainClipping) {
-  const char* const setting = std::getenv("ABUT_TRIALS");
-  const int trials = setting != nullptr ? std::stoi(setting) : 60;
+  const int trials = trial_count(60);
   int hits = 0;
   for (int seed = 0; seed < trials && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);

@@ -14,11 +14,6 @@ Soup hills(int side) {
   return ground;
 }
 
-int trial_count(int usual) {
-  const char* const setting = std::getenv("ABUT_TRIALS");
-  return setting != nullptr ? std::stoi(setting) : usual;
-}
-
 TEST(ConvexOnMesh, AgreesWithEachTriangleAlone) {
   const Soup soups[] = {hills(12), blob(2)};
   const VolumeKind volumes[] = {VolumeKind::kBox, VolumeKind::kAabb, VolumeKind::kSphere};

@@ -1,6 +1,13 @@
 #include "support/common.hpp"
 
+#include <cstdlib>
+
 namespace abut::test {
+
+int trial_count(int usual) {
+  const char* const setting = std::getenv("ABUT_TRIALS");
+  return setting != nullptr ? std::stoi(setting) : usual;
+}
 
 testing::AssertionResult refuses(FunctionRef<void()> action,
                                  std::initializer_list<std::string_view> words) {

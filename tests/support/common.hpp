@@ -64,6 +64,9 @@ class Random {
   std::mt19937_64 engine_;
 };
 
+/// `usual`, or $ABUT_TRIALS for a long run by hand.
+int trial_count(int usual);
+
 /// Passes if `action` throws an `Error` whose message holds all of `words`.
 testing::AssertionResult refuses(FunctionRef<void()> action,
                                  std::initializer_list<std::string_view> words);
