@@ -220,7 +220,7 @@ TEST(Pipeline, DeformablesAgreeWithTheCpu) {
 }
 
 TEST(Pipeline, LayersSlideAndPartAsOnTheCpu) {
-  const Soup layers = sheet(6) + sheet(3).scaled(0.4).moved(shift(0.11, 0.23, 0.009));
+  const Soup layers = sheet(6).beside(sheet(3).scaled(0.4).moved(shift(0.11, 0.23, 0.009)));
   const StepOptions options = {.thickness = 0.01, .skip_separating = true};
   for (const V& step : {V{0.3, 0.1, 0}, V{0, 0, 0.5}, V{0.3, 0, -0.5}}) {
     std::vector<V> end = layers.vertices;

@@ -8,8 +8,9 @@ include(../../cmake/Cuda.cmake)
 find_package(CUDAToolkit REQUIRED)
 
 # The little of the library that makes and checks shapes. plain_hull.cpp stands in for Qhull.
-set(borrowed query/dispatch/shape_checks runtime/validate shapes/convex_hull
-             shapes/hull/hull_data shapes/hull/hull_2d shapes/hull/hull_tables)
+set(borrowed query/dispatch/shape_checks runtime/detached runtime/interrupt runtime/validate
+             shapes/convex_hull shapes/hull/hull_data shapes/hull/hull_2d shapes/hull/hull_planes
+             shapes/hull/hull_tables)
 list(TRANSFORM borrowed REPLACE ".+" "${abut_root}/src/abut/\\0.cpp")
 add_library(check_objects OBJECT main.cpp jobs.cpp plain_hull.cpp ${borrowed})
 target_include_directories(check_objects PUBLIC "${abut_root}/src")

@@ -258,13 +258,7 @@ TEST(Resting, ClothSlidesOnClothAndStillMeetsAWall) {
   const Soup floor = sheet(8).scaled(8).moved(shift(-4, -4, 0));
   const Soup wall = sheet(1).scaled(3).moved({{3, 2, 0.5}, {{0, 0, -0.16}, {0, -1, 0}, {1, 0, 0}}});
   for (const double gap : {0.1, 0.06}) {
-    Soup all;
-    for (const Soup& part : {floor, patch(gap), wall.moved(shift(0, 0, 0.1))}) {
-      const auto base = static_cast<std::int32_t>(all.vertices.size());
-      all.vertices.insert(all.vertices.end(), part.vertices.begin(), part.vertices.end());
-      for (const auto [a, b, c] : part.triangles)
-        all.triangles.push_back({base + a, base + b, base + c});
-    }
+    const Soup all = floor.beside(patch(gap)).beside(wall.moved(shift(0, 0, 0.1)));
     const Deformable body(all.vertices, all.triangles);
     const auto step = [&](const V& move, bool skip_initial = false) {
       std::vector<V> next = all.vertices;

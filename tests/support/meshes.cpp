@@ -15,6 +15,15 @@ Soup Soup::operator+(const Soup& other) const {
   return sum;
 }
 
+Soup Soup::beside(const Soup& other) const {
+  Soup sum = *this;
+  const auto base = static_cast<std::int32_t>(vertices.size());
+  sum.vertices.insert(sum.vertices.end(), other.vertices.begin(), other.vertices.end());
+  for (const auto [a, b, c] : other.triangles)
+    sum.triangles.push_back({base + a, base + b, base + c});
+  return sum;
+}
+
 Soup Soup::moved(const P& pose) const {
   Soup copy = *this;
   for (V& vertex : copy.vertices) vertex = to_world(pose, vertex);

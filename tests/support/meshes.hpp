@@ -10,7 +10,9 @@ struct Soup {
   std::vector<Corners> triangles;
 
   Soup& add(const Triangle<double>& triangle);
+  /// The other's triangles share no vertices by index in the sum. With `beside`, they still do.
   Soup operator+(const Soup& other) const;
+  Soup beside(const Soup& other) const;
   /// `pose` may be any affine map.
   Soup moved(const P& pose) const;
   Soup scaled(double factor) const;

@@ -1,4 +1,4 @@
-#include <abut/runtime/lanes.hpp>
+#include <abut/math/plain_lanes.hpp>
 #include <abut/shapes/hull/hull_data.hpp>
 #include <abut/shapes/hull/hull_planes.hpp>
 
@@ -8,16 +8,17 @@ namespace abut::detail {
 namespace {
 
 constexpr std::size_t kMostTriangles = 8192;
+constexpr std::size_t kBlockPlanes = std::extent_v<decltype(HullPlanes::Block::x)>;
 
 std::vector<HullPlanes::Block> in_blocks(std::span<const HullPlanes::Plane> planes) {
-  std::vector<HullPlanes::Block> blocks((planes.size() + kWidth - 1) / kWidth);
-  for (std::size_t k = 0; k < blocks.size() * kWidth; ++k) {
+  std::vector<HullPlanes::Block> blocks((planes.size() + kBlockPlanes - 1) / kBlockPlanes);
+  for (std::size_t k = 0; k < blocks.size() * kBlockPlanes; ++k) {
     const auto& [normal, offset] = k < planes.size() ? planes[k] : HullPlanes::Plane{{0, 0, 1}, 4};
-    HullPlanes::Block& block = blocks[k / kWidth];
-    block.x[k % kWidth] = static_cast<float>(normal.x);
-    block.y[k % kWidth] = static_cast<float>(normal.y);
-    block.z[k % kWidth] = static_cast<float>(normal.z);
-    block.offset[k % kWidth] = static_cast<float>(offset);
+    HullPlanes::Block& block = blocks[k / kBlockPlanes];
+    block.x[k % kBlockPlanes] = static_cast<float>(normal.x);
+    block.y[k % kBlockPlanes] = static_cast<float>(normal.y);
+    block.z[k % kBlockPlanes] = static_cast<float>(normal.z);
+    block.offset[k % kBlockPlanes] = static_cast<float>(offset);
   }
   return blocks;
 }
@@ -29,7 +30,7 @@ std::unique_ptr<const HullPlanes> hull_planes(const HullData& hull) {
   if (surface.dimension < 3 || surface.triangles.size() > kMostTriangles) return nullptr;
   const double scale = 1 / sum_norm(hull.reach);
   const auto touching_plane = [&](const Vec3<double>& normal) {
-    const Vec3<double> top = farthest_vertex<Doubles>(hull, normal).point;
+    const Vec3<double> top = farthest_vertex<PlainLanes<double, 4>>(hull, normal).point;
     return HullPlanes::Plane{normal, dot(top - hull.center, normal) * scale};
   };
   std::vector<HullPlanes::Plane> planes;
