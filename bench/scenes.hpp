@@ -106,10 +106,8 @@ struct PairScene : Approach {
 
   explicit PairScene(const Run& run) : Approach(run) {
     const auto add = [&](const char* query, PairRow::Verb verb, const char* gaps, double cutoff) {
-      rows.push_back({{run, query, std::vector(aims.size(), 1.0)},
-                      verb,
-                      poses_at(run.load<double>(gaps, "<f8")),
-                      cutoff});
+      const Row row = {run, query, std::vector(aims.size(), 1.0)};
+      rows.push_back({row, verb, poses_at(run.load<double>(gaps, "<f8")), cutoff});
     };
     add("boolean", PairRow::kBoolean, "near", HUGE_VAL);
     add("contacts", PairRow::kContacts, "near", HUGE_VAL);
