@@ -31,9 +31,6 @@ auto with_view(const S& shape, const Use& use) {
   }
 }
 
-/// `any_raycast`, with no copy of the pose.
-RayHit<double> checked_raycast(const Shape& shape, const Ray<double>& ray, double max_t);
-
 }  // namespace detail
 
 template <class A, class B>
@@ -92,8 +89,6 @@ RayHit<double> raycast(const S& shape, const Ray<double>& ray, const RaycastOpti
   if constexpr (detail::MeshLike<S>) {
     return detail::with_view(shape,
                              [&](auto view) { return mesh_raycast(view, ray, options.max_t); });
-  } else if constexpr (std::is_same_v<S, Shape>) {
-    return detail::checked_raycast(shape, ray, options.max_t);
   } else {
     return detail::with_ref(shape,
                             [&](const auto& ref) { return any_raycast(ref, ray, options.max_t); });

@@ -1,5 +1,6 @@
 // A shape or a ray against the bodies of a world. Among equal answers, the least id wins, so that
 // they do not depend on the shape of the tree.
+#include <abut/narrow/ray/ray_arguments.hpp>
 #include <abut/query/ccd/resting.hpp>
 #include <abut/world/body_filter.hpp>
 #include <abut/world/world_data.hpp>
@@ -73,12 +74,6 @@ void sweep_bodies(const BodyStore& store, const MovingShapeRef& shape,
   }
 }
 
-void require_ray(const Ray<double>& ray, const WorldRayOptions& options) {
-  require_coordinates(ray.origin, "the ray's origin");
-  require_coordinates(ray.direction, "the ray's direction");
-  require_cutoff(options.max_t, "max_t");
-}
-
 }  // namespace
 
 std::vector<BodyId> world_overlapping(const WorldData& world, const ShapeRef& shape,
@@ -128,7 +123,7 @@ std::vector<BodyImpact> world_cast_all(const WorldData& world, const MovingShape
 
 BodyRayHit World::raycast(const Ray<double>& ray, const WorldRayOptions& options) const {
   using namespace detail;
-  require_ray(ray, options);
+  require_ray(ray, options.max_t);
   ClosestCollector<BodyRayHit> first(options.max_t);
   const auto test = [&](BodyId id, const ShapeRef& body) {
     const RayHit<double> hit = shape_raycast(body, ray, first.bound());
@@ -143,7 +138,7 @@ BodyRayHit World::raycast(const Ray<double>& ray, const WorldRayOptions& options
 std::vector<BodyRayHit> World::raycast_all(const Ray<double>& ray,
                                            const WorldRayOptions& options) const {
   using namespace detail;
-  require_ray(ray, options);
+  require_ray(ray, options.max_t);
   AllCollector<BodyRayHit> found(options.max_t);
   const auto test = [&](BodyId id, const ShapeRef& body) {
     for (const RayHit<double>& hit : shape_raycast_all(body, ray, options.max_t))

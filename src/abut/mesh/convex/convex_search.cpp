@@ -6,9 +6,7 @@ namespace abut::detail {
 namespace {
 
 /// A node with more children than this in the shape's bounds is worth a tighter test.
-constexpr int kFewChildren = 3;
-
-Mat3<Floats> matrix_in_all_lanes(const Mat3<float>& m) { return splat<Floats>(m); }
+constexpr int kFewChildren = 4;
 
 /// Packs the triangles that are left of several leaves into full sets of lanes.
 class TrianglePacker {
@@ -101,9 +99,8 @@ Floats ConvexSearch::node_gaps(Child index, unsigned lanes, float limit) const {
   const Box<Floats> box = mesh_.volume == VolumeKind::kBox
                               ? mesh_.tree.node(index).volumes
                               : as_box(mesh_.ray_tree.node(index).volumes);
-  const Vec3<Floats> center =
-      matrix_in_all_lanes(to_core_) * (box.center - in_all_lanes<Floats>(offset_));
-  const Mat3<Floats> axes = matrix_in_all_lanes(turn_) * box.axes;
+  const Vec3<Floats> center = to_core(box.center - in_all_lanes<Floats>(offset_));
+  const Mat3<Floats> axes = splat<Floats>(turn_) * box.axes;
   const Vec3<Floats> half = box.half_extents * scaled(1);
   const auto extent_along = [&](const Vec3<Floats>& direction)
                                 ABUT_LAMBDA { return dot(abs(along(axes, direction)), half); };
@@ -197,7 +194,7 @@ void ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) 
       const Node<Aabb>& node = mesh_.ray_tree.node(index);
       ++volume_counter;
       unsigned near = node.used() & bits(boxes_meet(node.volumes, region));
-      if (std::popcount(near) > kFewChildren + 1)
+      if (std::popcount(near) > kFewChildren)
         near &= bits(node_gaps(index, near, limit) <= Floats(limit));
       const unsigned inner = near & bits(node.children > Ints(0));
       node.children.store_lanes(inner, nodes + node_count);

@@ -1,6 +1,7 @@
 #include <abut/mesh/rigid/posed_mesh.hpp>
 #include <abut/mesh/rigid/ray_search.hpp>
 #include <abut/mesh/search/ray_crossings.hpp>
+#include <abut/narrow/ray/ray_arguments.hpp>
 
 namespace abut::detail {
 namespace {
@@ -35,10 +36,7 @@ RayHit<double> first_mesh_hit(const TriangleBvh& mesh, const Pose<double>* pose,
   const Point3 direction = is_point ? Point3{0, 0, -1} : ray.direction;
   const double scale = unit_scale(max_norm(direction));
   Ray<double> local = {ray.origin, direction * scale};
-  if (pose != nullptr && !(*pose == Pose<double>{})) {
-    const Mat3<double> back = inverse(pose->rotation);
-    local = {back * (local.origin - pose->position), back * local.direction};
-  }
+  if (pose != nullptr && !(*pose == Pose<double>{})) local = local_ray(*pose, local);
   const RayHit<double> hit =
       first_crossing(mesh, local, is_point ? 0 : min(max_t / scale, DBL_MAX));
   if (!hit) return {};
@@ -48,9 +46,7 @@ RayHit<double> first_mesh_hit(const TriangleBvh& mesh, const Pose<double>* pose,
 
 RayHit<double> mesh_raycast(MeshView view, const Ray<double>& ray, double max_t) {
   const PosedMesh placed(view, "the pose");
-  require_coordinates(ray.origin, "the ray's origin");
-  require_coordinates(ray.direction, "the ray's direction");
-  require_cutoff(max_t, "max_t");
+  require_ray(ray, max_t);
   return first_mesh_hit(placed.mesh, view.pose, ray, max_t);
 }
 

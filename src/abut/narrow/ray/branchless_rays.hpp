@@ -92,7 +92,8 @@ ABUT_INLINE RayHit<double> branchless_raycast(const Cylinder<double>& cylinder,
   const Doubles enter = max(side_enter, cap_enter);
   const Doubles exit =
       min((Doubles(lead) + root) * pace2, growth * slabs.pace[2] + slabs.passage.exit[2]);
-  const unsigned empty = bits(either(discriminant<Doubles(0), max(enter, Doubles(0))> exit));
+  const auto passes_by = discriminant < Doubles(0);
+  const unsigned empty = bits(either(passes_by, max(enter, Doubles(0)) > exit));
   const bool misses = (empty >> kGrown & 1) != 0;
   const bool hits = ((~empty >> kShrunk) & (bits(enter > Doubles(0)) >> kGrown) & 1) != 0;
   if (!both(either(misses, hits), slabs.moves())) return unclear();

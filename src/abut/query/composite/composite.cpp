@@ -1,4 +1,5 @@
 // What any composite can do through its pieces alone.
+#include <abut/narrow/ray/ray_arguments.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 
@@ -22,8 +23,7 @@ RayHit<double> Composite::raycast(const Pose<double>& pose, const Ray<double>& r
       first.add(hit, hit.t, index);
     });
   };
-  const Mat3<double> back = inverse(pose.rotation);
-  const Ray<double> local = {back * (ray.origin - pose.position), back * ray.direction};
+  const Ray<double> local = local_ray(pose, ray);
   const double rounding = kDoubleSlack * (sum_norm(pose.position) + sum_norm(ray.origin));
   if (local.direction == Vec3<double>{}) {
     search_near({{local.origin}, rounding}, Collector(0), test);

@@ -1,5 +1,6 @@
 // Every crossing of a ray with any one shape.
 #include <abut/mesh/search/ray_crossings.hpp>
+#include <abut/narrow/ray/ray_arguments.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -38,11 +39,6 @@ void add_stretch(const ShapeRef& convex, const Ray<double>& ray, std::int32_t tr
   RayStretch& stretch = stretches.emplace_back(visit_proxy(
       convex, [&](const auto& proxy) { return stretch_in(proxy, convex.pose, ray, first); }));
   stretch.first.hit.triangle = stretch.last.hit.triangle = triangle;
-}
-
-Ray<double> local_ray(const Pose<double>& pose, const Ray<double>& ray) {
-  const Mat3<double> back = inverse(pose.rotation);
-  return {back * (ray.origin - pose.position), back * ray.direction};
 }
 
 Crossings surface_crossings(const Surface& surface, const Pose<double>& pose,

@@ -1,19 +1,9 @@
 // The first hit of a ray on any one shape.
+#include <abut/narrow/ray/ray_arguments.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
-#include <abut/query/verbs.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
-namespace {
-
-void require_ray(const Pose<double>& pose, const Ray<double>& ray, double max_t) {
-  require_rigid(pose, "the pose");
-  require_coordinates(ray.origin, "the ray's origin");
-  require_coordinates(ray.direction, "the ray's direction");
-  require_cutoff(max_t, "max_t");
-}
-
-}  // namespace
 
 RayHit<double> shape_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t) {
   return shape.visit(
@@ -25,17 +15,15 @@ RayHit<double> shape_raycast(const ShapeRef& shape, const Ray<double>& ray, doub
 }
 
 RayHit<double> any_raycast(const ShapeRef& shape, const Ray<double>& ray, double max_t) {
-  require_ray(shape.pose, ray, max_t);
+  require_rigid(shape.pose, "the pose");
+  require_ray(ray, max_t);
   return shape_raycast(shape, ray, max_t);
-}
-
-RayHit<double> checked_raycast(const Shape& shape, const Ray<double>& ray, double max_t) {
-  return any_raycast(shape.ref(), ray, max_t);
 }
 
 std::vector<RayHit<double>> any_raycast_all(const ShapeRef& shape, const Ray<double>& ray,
                                             double max_t) {
-  require_ray(shape.pose, ray, max_t);
+  require_rigid(shape.pose, "the pose");
+  require_ray(ray, max_t);
   return shape_raycast_all(shape, ray, max_t);
 }
 
