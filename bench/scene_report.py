@@ -14,7 +14,7 @@ RIVAL_SHARE = 0.98
 CONFIRMED_SHARE = 0.99
 TOLERANCE = 2e-3
 # These contacts have a depth of their own for each pair of pieces in the peers, but not in abut.
-NO_COMMON_VALUE = re.compile(r"scene_pair_(terrain|scan|compound)_\w+ contacts")
+NO_COMMON_VALUE = re.compile(r"scene_pair_(terrain|scan|compound|field|cloud|voxels)_\w+ contacts")
 
 GROUPS = {
     "Convex shapes on terrain: yes or no": r"pair_terrain_\w+ boolean",
@@ -30,6 +30,26 @@ GROUPS = {
     "Casts without rotation": r"\w+ cast",
     "800 bodies at rest on terrain": r"step_settled frame",
     "10,000 stacked boxes, 1% moving": r"step_stacks_1pct frame",
+}
+# These are summed up apart from the rest.
+FIELD_SCENES = re.compile(r"[a-z]+_(field|cloud|voxels)(\b|_).*")
+FIELD_GROUPS = {
+    "Height field: yes or no": r"pair_field_\w+ boolean",
+    "Height field: contacts": r"pair_field_\w+ contacts",
+    "Height field: distance with a cut-off": r"pair_field_\w+ distance_cutoff",
+    "Height field: rays": r"ray_field\w* ray",
+    "Height field: casts": r"cast_field_\w+ cast",
+    "Height field: build": r"build_field build",
+    **{
+        f"{name.capitalize()}: {work}": pattern.format(name)
+        for name in ("cloud", "voxels")
+        for work, pattern in {
+            "build": r"build_{} build",
+            "yes or no": r"pair_{}_\w+ boolean",
+            "distance": r"pair_{}_\w+ distance\w+",
+            "contacts": r"pair_{}_\w+ contacts",
+        }.items()
+    },
 }
 
 
@@ -73,6 +93,23 @@ def print_summary(name: str, ratios: list[float]) -> None:
         print(f"| {name} | {cells} |")
 
 
+def print_groups(heading: str, groups: dict[str, str], ratios: dict[str, float]) -> None:
+    if ratios:
+        print(f"\n| {heading} | Rows | Below 1× | Least | Geometric mean |\n" + "|---" * 5 + "|")
+    for name, pattern in groups.items():
+        print_summary(name, [ratio for key, ratio in ratios.items() if re.fullmatch(pattern, key)])
+
+
+def print_octrees(runs: dict[tuple[str, str], list[Row]]) -> None:
+    """An octree's cubes only come near the balls of a cloud, so it need not agree."""
+    ratios = {}
+    for (scene, query), run in runs.items():
+        ours = [row for row in run if row["peer"] == "abut"]
+        for octree in (row for row in run if row["variant"] == "octree" and ours):
+            ratios[f"{scene} {query}"] = nanoseconds(octree) / nanoseconds(ours[0])
+    print_groups("Against Coal's octree", FIELD_GROUPS, ratios)
+
+
 def print_scenes(rows: list[Row]) -> bool:
     """Whether the peers confirm every row. Rows with a solid scan are summed up apart."""
     if not rows:
@@ -99,11 +136,10 @@ def print_scenes(rows: list[Row]) -> bool:
             if ratio is not None:
                 ratios[f"{scene} {query}"] = ratio
 
-    print("\n| Work | Rows | Below 1× | Least | Geometric mean |\n" + "|---" * 5 + "|")
-    for name, pattern in GROUPS.items():
-        print_summary(
-            name, [ratio for key, ratio in surfaces.items() if re.fullmatch(pattern, key)]
-        )
+    fields = {key: surfaces.pop(key) for key in list(surfaces) if FIELD_SCENES.fullmatch(key)}
+    print_groups("Work", GROUPS, surfaces)
     print_summary("All rows, with those in no group", list(surfaces.values()))
     print_summary("The scan's rows again, as a solid", list(solids.values()))
+    print_groups("Against the fastest peer", FIELD_GROUPS, fields)
+    print_octrees(runs)
     return confirmed

@@ -111,7 +111,7 @@ struct PairScene : Approach {
     };
     add("boolean", PairRow::kBoolean, "near", HUGE_VAL);
     add("contacts", PairRow::kContacts, "near", HUGE_VAL);
-    if (a.kind != Shape::kCompound) {  // no peer has those
+    if (a.kind != Shape::kCompound && a.kind != Shape::kField) {  // no peer has those
       add("distance_near", PairRow::kDistance, "near", HUGE_VAL);
       add("distance_apart", PairRow::kDistance, "apart", HUGE_VAL);
     }
@@ -152,6 +152,7 @@ struct CastScene : Approach {
     const auto travels = run.load<Vector>("travels", "<f8");
     const auto turns = run.load<Pose>("turns", "<f8");
     for (const bool turning : {false, true}) {
+      if (turning && a.kind == Shape::kField) break;  // no peer has those
       std::vector<Cast> casts(poses.size());
       for (size_t i = 0; i < poses.size(); ++i) {
         const Pose end = shifted(poses[i].b, travels[i]);
@@ -176,6 +177,21 @@ struct RayScene {
   RayRow row;
 
   explicit RayScene(const Run& run) : shape(run, "a_"), row(run) {}
+};
+
+// The pairs on the same shape confirm what is built.
+struct BuildScene {
+  const Run& run;
+  Shape shape;
+
+  explicit BuildScene(const Run& own) : run(own), shape(own, "a_") {}
+
+  template <class Build>
+  void time(const std::string& variant, const Build& build) const {
+    run.listed(
+        "build", variant, 1, [] {}, [&] { keep(build()); },
+        [] { return std::vector{Result{true}}; });
+  }
 };
 
 struct Bodies {
@@ -268,6 +284,7 @@ void run_scene(const Run& run, const Time& time) {
   offer("scene_pair_", std::type_identity<PairScene>());
   offer("scene_cast_", std::type_identity<CastScene>());
   offer("scene_ray_", std::type_identity<RayScene>());
+  offer("scene_build_", std::type_identity<BuildScene>());
   offer("scene_world_", std::type_identity<WorldScene>());
   offer("scene_step_", std::type_identity<StepScene>());
 }

@@ -51,12 +51,18 @@ struct Shape {
     kCone,
     kEllipsoid,
     kCompound,
-    kMesh
+    kMesh,
+    kField,
+    kCloud,
+    kVoxels
   };
 
   Kind kind;
   std::array<double, 3> size;
-  Mesh mesh;  // of a hull too
+  Mesh mesh;  // of a hull too, and the points of a cloud or of voxels
+  // Of a square height field: the heights that Jolt is given, and those that it keeps.
+  std::vector<float> heights, rounded;
+  size_t side = 0;
   std::vector<Shape> children;
   std::vector<Pose> child_poses;
 
@@ -65,12 +71,18 @@ struct Shape {
     kind = Kind(int(s.at(0)));
     size = {s.at(1), s.at(2), s.at(3)};
     if (kind == kHull || kind == kMesh) mesh = Mesh(run, prefix);
+    if (is_sensed()) mesh.vertices = run.load<Point>(prefix + "vertices", "<f4");
+    if (kind == kField) {
+      heights = run.load<float>(prefix + "heights", "<f4", &side);
+      rounded = run.load<float>(prefix + "rounded", "<f4");
+    }
     if (kind == kCompound) child_poses = run.load<Pose>(prefix + "poses", "<f8");
     for (size_t i = 0; i < child_poses.size(); ++i)
       children.emplace_back(run, prefix + std::to_string(i) + "_");
   }
 
   bool is_convex() const { return kind < kCompound; }
+  bool is_sensed() const { return kind >= kCloud; }
 };
 
 // Converts the poses to a peer's own type ahead of timing.

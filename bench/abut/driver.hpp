@@ -21,6 +21,11 @@ inline std::vector<Vec3> to_vecs(const std::vector<bench::Point>& points) {
   return converted;
 }
 
+inline std::span<const abut::Vec3<float>> to_float_vecs(const std::vector<bench::Point>& points) {
+  return {reinterpret_cast<const abut::Vec3<float>*>(points.data()), points.size()};
+}
+
+abut::HeightField to_field(const bench::Shape& shape, abut::Executor* executor);
 /// A mesh is a surface, as it is to the peers.
 abut::Shape to_shape(const bench::Shape& shape);
 
@@ -97,6 +102,8 @@ void mesh(const bench::Run& run);
 void resting(const bench::Run& run);
 void rays(const bench::Run& run);
 void scene(const bench::Run& run);
+void field(const bench::Run& run);
+void cloud(const bench::Run& run);
 void holes(const bench::Run& run);
 void points(const bench::Run& run);
 

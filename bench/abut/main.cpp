@@ -13,5 +13,7 @@ int main(int argc, char** argv) {
                             {"holes", driver::holes},
                             {"rays", driver::rays},
                             {"scene", driver::scene},
+                            {"field", driver::field},
+                            {"cloud", driver::cloud},
                             {"points", driver::points}});
 }

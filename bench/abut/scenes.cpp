@@ -148,6 +148,10 @@ struct Scenes {
     time_shape_rays(scene.row, "typed", shape.get_if<abut::ConvexHull>());
   }
 
+  void operator()(const bench::BuildScene& scene) const {
+    scene.time("default", [&] { return to_shape(scene.shape); });
+  }
+
   void operator()(const bench::WorldScene& scene) const {
     abut::World world;
     add_bodies(scene, scene.poses.size(), world);

@@ -23,8 +23,11 @@ endfunction()
 set(eigen_abi -DEIGEN_MAX_ALIGN_BYTES=16 -DEIGEN_MAX_STATIC_ALIGN_BYTES=16)
 
 add_program(peer_fcl INCLUDES /usr/include/eigen3 OPTIONS ${eigen_abi} LIBRARIES fcl ccd octomap octomath)
-add_program(peer_coal CONDA INCLUDES "${ABUT_PEERS_PREFIX}/include/eigen3" OPTIONS ${eigen_abi}
-         LIBRARIES coal SOURCES coal_scenes.cpp)
+# These must match coalTargets.cmake.
+set(coal_abi -DCOAL_HAS_OCTOMAP -DOCTOMAP_MAJOR_VERSION=1 -DOCTOMAP_MINOR_VERSION=10
+             -DOCTOMAP_PATCH_VERSION=0)
+add_program(peer_coal CONDA INCLUDES "${ABUT_PEERS_PREFIX}/include/eigen3" OPTIONS ${eigen_abi} ${coal_abi}
+         LIBRARIES coal octomap octomath SOURCES coal_scenes.cpp)
 add_program(peer_bullet INCLUDES /usr/include/bullet LIBRARIES BulletCollision LinearMath
          SOURCES bullet_scenes.cpp)
 # These definitions must match JoltConfig.cmake; -march=native implies the JPH_USE_* ones.

@@ -1,5 +1,6 @@
 // Finishes a scene workload with Jolt, so that no pose depends on abut: slides a shape up to a mesh
-// or a compound, or drops bodies until they settle. It leaves any other workload as it is.
+// or a compound, or drops bodies until they settle. It also notes how Jolt rounds a height field.
+// It leaves any other workload as it is.
 #include "jolt.hpp"
 
 namespace jolt {
@@ -50,8 +51,20 @@ void settle(const Run& run) {
   run.overwrite("poses", scene.poses);
 }
 
+void round_heights(const Run& run) {
+  bench::Shape field(run, "a_");
+  const ShapeRef shape = make_field(field);
+  for (size_t i = 0; i < field.rounded.size(); ++i) {
+    field.rounded[i] = static_cast<const JPH::HeightFieldShape&>(*shape)
+                           .GetPosition(i / field.side, i % field.side)
+                           .GetY();
+  }
+  run.overwrite("a_rounded", field.rounded);
+}
+
 void arrange(const Run& run) {
   const std::string& name = run.workload();
+  if (name.find("_field") != std::string::npos) round_heights(run);
   if (name.starts_with("scene_pair_") || name.starts_with("scene_cast_")) find_touch(run);
   if (name.starts_with("scene_step_")) settle(run);
 }

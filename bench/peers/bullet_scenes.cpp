@@ -11,7 +11,7 @@ namespace {
 using bench::converted;
 using bench::PairRow;
 
-// A shape, and what it borrows. The shape is null for an ellipsoid.
+// A shape, and what it borrows. The shape is null for an ellipsoid, a height field or sensor data.
 struct Model {
   std::vector<Model> children;
   std::unique_ptr<btTriangleMesh> triangles;
@@ -25,7 +25,7 @@ struct Model {
       const auto& v = s.mesh.vertices;
       for (auto [a, b, c] : s.mesh.faces) triangles->addTriangle(vec(v[a]), vec(v[b]), vec(v[c]));
       shape = std::make_unique<btBvhTriangleMeshShape>(triangles.get(), true);
-    } else {
+    } else if (s.kind == bench::Shape::kCompound) {
       auto compound = std::make_unique<btCompoundShape>();
       for (size_t i = 0; i < children.size(); ++i)
         compound->addChildShape(to_pose(s.child_poses[i]), children[i].shape.get());
@@ -143,6 +143,7 @@ struct Scenes {
 
   void operator()(const bench::CastScene& scene) const {
     const Model a(scene.a), b(scene.b);
+    if (!a.shape) return;
     btCollisionObject object = a.object();
     for (const bench::CastRow& row : scene.rows) {
       time_casts(row, "single", [&](auto& start, auto& end, auto& first, auto& obstacle) {
@@ -154,6 +155,7 @@ struct Scenes {
 
   void operator()(const bench::RayScene& scene) const {
     const Model model(scene.shape);
+    if (!model.shape) return;
     btCollisionObject object = model.object();
     const btTransform& same = btTransform::getIdentity();
     time_rays(scene.row, "single", [&](auto& from, auto& to, auto& first) {

@@ -5,6 +5,7 @@
 #include <coal/collision.h>
 #include <coal/contact_patch.h>
 #include <coal/distance.h>
+#include <coal/octree.h>
 #include <coal/shape/convex.h>
 
 #include "scenes.hpp"
@@ -43,7 +44,14 @@ inline auto make_model(const bench::Mesh& mesh) {
   return model;
 }
 
-// Null for a compound.
+// Its cells are of the shape's second size.
+inline auto make_octree(const bench::Shape& s) {
+  using Points = Eigen::Matrix<float, Eigen::Dynamic, 3, Eigen::RowMajor>;
+  const Eigen::Map<const Points> points(s.mesh.vertices[0].data(), s.mesh.vertices.size(), 3);
+  return coal::makeOctree(points.cast<double>(), s.size[1]);
+}
+
+// Null for a compound or a height field.
 inline std::shared_ptr<coal::CollisionGeometry> make_shape(const bench::Shape& s) {
   const auto [x, y, z] = s.size;
   switch (s.kind) {
@@ -60,6 +68,9 @@ inline std::shared_ptr<coal::CollisionGeometry> make_shape(const bench::Shape& s
       return std::shared_ptr<coal::ConvexBase>(
           coal::ConvexBase::convexHull(p, unsigned(p->size()), true, "Qt"));
     }
+    case bench::Shape::kCloud:
+    case bench::Shape::kVoxels: return make_octree(s);
+    case bench::Shape::kField:
     case bench::Shape::kCompound: break;
   }
   return nullptr;

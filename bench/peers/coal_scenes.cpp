@@ -10,7 +10,9 @@ using Geometry = coal::CollisionGeometry;
 
 void time_pair(const PairRow& row, const Geometry* a, const Geometry* b, bool convex,
                bool nesterov) {
-  const char* name = nesterov ? "nesterov" : "gjk";
+  const char* name = a->getObjectType() == coal::OT_OCTREE ? "octree"
+                     : nesterov                            ? "nesterov"
+                                                           : "gjk";
   const auto poses =
       bench::converted(row.poses, [](auto& p) { return std::array{to_pose(p.a), to_pose(p.b)}; });
   const auto tune = [&](coal::QueryRequest& request) {
@@ -64,6 +66,9 @@ void scene(const Run& run) {
       time_pair(row, a.get(), b.get(), scene.a.is_convex(), false);
       if (scene.a.is_convex()) time_pair(row, a.get(), b.get(), true, true);
     }
+  });
+  bench::run_scene(run, [](const bench::BuildScene& scene) {
+    if (scene.shape.is_sensed()) scene.time("octree", [&] { return make_octree(scene.shape); });
   });
 }
 

@@ -18,6 +18,7 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/HeightFieldShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 #include <Jolt/Physics/Collision/Shape/StaticCompoundShape.h>
@@ -27,6 +28,8 @@
 #include <Jolt/RegisterTypes.h>
 
 #include "scenes.hpp"
+
+#include <set>
 
 namespace jolt {
 
@@ -54,8 +57,9 @@ inline Mat44 to_pose(const bench::Pose& p) {
   return {column(0), column(1), column(2), column(3)};
 }
 
-// Jolt's capsules, cylinders and cones lie along y.
+// Jolt's capsules, cylinders and cones lie along y, and so do its heights.
 inline Mat44 upright(const bench::Shape& s) {
+  if (s.kind == s.kField) return {{0, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 0, 0}, JPH::Vec4(0, 0, 0, 1)};
   const bool along_y = s.kind == s.kCapsule || s.kind == s.kCylinder || s.kind == s.kCone;
   return along_y ? Mat44::sRotationX(JPH::JPH_PI / 2) : Mat44::sIdentity();
 }
@@ -73,6 +77,33 @@ inline ShapeRef make_mesh(const bench::Mesh& mesh) {
   return settings.Create().Get();
 }
 
+// Its rows are the workload's columns, which `upright` turns back with the same diagonals.
+inline ShapeRef make_field(const bench::Shape& s) {
+  std::vector<float> samples(s.heights.size());
+  for (size_t i = 0; i < samples.size(); ++i)
+    samples[i] = s.heights[i % s.side * s.side + i / s.side];
+  const Vec3 scale(s.size[0], 1, s.size[0]);
+  return JPH::HeightFieldShapeSettings(samples.data(), Vec3::sZero(), scale, s.side).Create().Get();
+}
+
+// Jolt has no clouds or voxels. A compound of balls or cubes is the same solid.
+inline ShapeRef make_sensed(const bench::Shape& s) {
+  JPH::StaticCompoundShapeSettings settings;
+  const float size = s.size[0];
+  if (s.kind == s.kCloud) {
+    const ShapeRef ball = new JPH::SphereShape(size);
+    for (auto& p : s.mesh.vertices) settings.AddShape(vec(p), JPH::Quat::sIdentity(), ball);
+    return settings.Create().Get();
+  }
+  std::set<bench::Point> cells;
+  for (auto [x, y, z] : s.mesh.vertices)
+    cells.insert({std::floor(x / size), std::floor(y / size), std::floor(z / size)});
+  const ShapeRef cube = new JPH::BoxShape(Vec3::sReplicate(size / 2), 0);
+  for (auto& cell : cells)
+    settings.AddShape((vec(cell) + Vec3::sReplicate(0.5f)) * size, JPH::Quat::sIdentity(), cube);
+  return settings.Create().Get();
+}
+
 // Edges get convex radius 0, so that the shapes are the same as the other peers'. Null for an
 // ellipsoid, and for a hull of more vertices than Jolt keeps.
 inline ShapeRef make_shape(const bench::Shape& s) {
@@ -84,6 +115,9 @@ inline ShapeRef make_shape(const bench::Shape& s) {
     case bench::Shape::kCylinder: return new JPH::CylinderShape(y, x, 0);
     case bench::Shape::kCone: return JPH::TaperedCylinderShapeSettings(y, 0, x, 0).Create().Get();
     case bench::Shape::kMesh: return make_mesh(s.mesh);
+    case bench::Shape::kField: return make_field(s);
+    case bench::Shape::kCloud:
+    case bench::Shape::kVoxels: return make_sensed(s);
     case bench::Shape::kHull: {
       if (s.mesh.vertices.size() > JPH::ConvexHullShape::cMaxPointsInHull) break;
       JPH::ConvexHullShapeSettings settings;

@@ -1,8 +1,6 @@
 // Jolt on the scenes. It has no distance to a mesh without a cut-off.
 #include "jolt.hpp"
 
-#include <set>
-
 namespace jolt {
 namespace {
 
@@ -131,7 +129,11 @@ struct Scenes {
   void operator()(const bench::PairScene& scene) const {
     const Model a(scene.a), b(scene.b);
     if (!a.shape || !b.shape) return;
-    for (const PairRow& row : scene.rows) time_pair(row, a, b, scene.a.is_convex());
+    for (PairRow row : scene.rows) {
+      // No other peer has the balls of a cloud, so Jolt is told how near they are.
+      if (scene.a.kind == bench::Shape::kCloud) row.cutoff = scene.rows.back().cutoff;
+      time_pair(row, a, b, scene.a.is_convex());
+    }
   }
 
   void operator()(const bench::CastScene& scene) const {
@@ -149,6 +151,10 @@ struct Scenes {
         return cast_shape(b, start, travel, a, obstacle);
       });
     }
+  }
+
+  void operator()(const bench::BuildScene& scene) const {
+    scene.time("shape", [&] { return make_shape(scene.shape); });
   }
 
   // The rays are in the shape's own frame before the clock starts, and no normal is asked for.

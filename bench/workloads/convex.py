@@ -5,6 +5,7 @@ import numpy as np
 from .poses import dot, rotations, unit, world_poses
 
 BOX, SPHERE, CAPSULE, HULL, CYLINDER, CONE, ELLIPSOID, COMPOUND, MESH = range(9)
+FIELD, CLOUD, VOXELS = range(9, 12)
 
 
 def hull_faces(points):

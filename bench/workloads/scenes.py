@@ -2,13 +2,15 @@
 
 Shapes are stored as for convex_*, with more kinds, all along z: 4 cylinder and 5 cone (radius, half
 height), 6 ellipsoid (radii), 7 compound (S_poses, and child i under S_i_), 8 mesh (S_vertices,
-S_faces; p0 is 1 if it is closed). Hulls have no faces. A ray is an origin and its whole travel.
+S_faces; p0 is 1 if it is closed). Hulls have no faces. fields.py has three more kinds. A ray is an
+origin and its whole travel.
 
 scene_pair_*   shapes a and b; poses (n,2,3,4), with b aimed at a; slides (n,3), unit directions;
                touch (n,), how far b slides out until it only just touches a;
                near (n,), apart (n,): how much farther it slides for those rows
 scene_cast_*   the same, with gaps (n,) in place of near and apart; travels (n,3), and
                turns (n,3,4), which are applied to b's rotation in the rows that turn
+scene_build_*  shape a
 scene_ray_*    shape a; rays (n,6)
 scene_world_*  shapes 0_, 1_, ...; bodies (m,), the shape of each; poses (m,3,4); rays (n,6);
                shape b, and starts (k,3,4), from which it is cast along the first k rays
@@ -23,6 +25,7 @@ from functools import partial
 
 import numpy as np
 
+from . import fields
 from .convex import (
     BOX,
     CAPSULE,
@@ -41,6 +44,7 @@ from .poses import directions, posed, rotations, turns_about_z, unit
 from .settings import MESH_A
 
 TERRAIN_WIDTH = 112
+SENSED = ("cloud", "voxels")
 PRIMITIVES = {
     "sphere": (SPHERE, 0.4, 0, 0),
     "capsule": (CAPSULE, 0.3, 0.5, 0),
@@ -79,8 +83,7 @@ def terrain():
 
     def place(u, v):
         x, y = (u - 0.5) * TERRAIN_WIDTH, (v - 0.5) * TERRAIN_WIDTH
-        hills = 0.5 * np.sin(0.5 * x) * np.cos(0.4 * y)
-        return x, y, hills + 0.08 * np.sin(2.1 * x + 1) * np.sin(2.7 * y)
+        return x, y, fields.ground_height(x, y)
 
     vertices, faces = grid(224, 224, place)
     return primitive(MESH) | {"vertices": vertices, "faces": faces}
@@ -101,7 +104,9 @@ def shape(rng, name):
     if name == "compound":
         places = directions(rng, 50) * rng.uniform(0.3, 1.2, (50, 1))
         return compound([hull(rng, 16, 0.35) for _ in places], posed(rotations(rng, 50), places))
-    return {"terrain": terrain, "scan": scan}[name]()
+    if name in SENSED:
+        return getattr(fields, name)(rng)
+    return {"terrain": terrain, "scan": scan, "field": fields.height_field}[name]()
 
 
 def support_of(arrays):
@@ -126,18 +131,26 @@ def support_of(arrays):
     }[kind]
 
 
+def middle_of(ground):
+    """A mesh is centred on the origin, and a height field starts there."""
+    return len(ground.get("heights", ())) * fields.SPACING * np.array([0.5, 0.5, 0])
+
+
 def approach(name_a, name_b, n, rng):
-    """B is aimed at a point under the terrain from above, or at A's centre from any side."""
+    """B is aimed at the ground from above, at sensor data from the camera, or else at A's centre."""
     a, b = shape(rng, name_a), shape(rng, name_b)
     turn_a, turn_b = rotations(rng, n), rotations(rng, n)
     center, slides = directions(rng, n), directions(rng, n)
     aim = center
-    if a["shape"][0] == MESH:
+    if a["shape"][0] >= MESH:
         turn_a, center = np.tile(np.eye(3), (n, 1, 1)), np.zeros((n, 3))
         aim = center
-    if name_a == "terrain":
-        aim = np.c_[rng.uniform(-0.45, 0.45, (n, 2)) * TERRAIN_WIDTH, -np.ones(n)]
+    if name_a in ("terrain", "field"):
+        aim = np.c_[rng.uniform(-0.45, 0.45, (n, 2)) * TERRAIN_WIDTH, -np.ones(n)] + middle_of(a)
         slides = np.tile([0.0, 0, 1], (n, 1))
+    if name_a in SENSED:
+        aim = rng.choice(a["vertices"], n).astype(float)
+        slides = unit(fields.CAMERA - aim)
     touch = np.full(n, np.nan)
     if a["shape"][0] < COMPOUND:
         back = turn_a.transpose(0, 2, 1)
@@ -174,10 +187,23 @@ def rays_at(name, spread, rng, n=4000):
     return under("a", shape(rng, name)) | as_rays(origins, 2 * (targets - origins))
 
 
-def rays_down(rng, n=4000):
-    origins = np.c_[rng.uniform(-50, 50, (n, 2)), np.full(n, 2)]
+def rays_down(name, rng, n=4000):
+    ground = shape(rng, name)
+    origins = np.c_[rng.uniform(-50, 50, (n, 2)), np.full(n, 2)] + middle_of(ground)
     travels = np.c_[rng.uniform(-1, 1, (n, 2)), np.full(n, -4)]
-    return under("a", terrain()) | as_rays(origins, travels)
+    return under("a", ground) | as_rays(origins, travels)
+
+
+def lines_of_sight(rng, n=4000):
+    """Between points that are up to 1 above a height field, and 50 apart on average."""
+    ground = fields.height_field()
+    ends = fields.on_ground(100, 2 * n, rng)
+    ends[:, 2] += rng.uniform(0.1, 1, 2 * n)
+    return under("a", ground) | as_rays(ends[:n], ends[n:] - ends[:n])
+
+
+def built(name, rng):
+    return under("a", shape(rng, name))
 
 
 def bodies(shapes, shape_of_each, poses):
@@ -242,6 +268,8 @@ ON_MESHES = ("sphere", "capsule", "box", "hull50", "cylinder")
 PAIRS = [
     *(("terrain", name, 1000) for name in ON_MESHES),
     *(("scan", name, 200) for name in ON_MESHES),
+    *(("field", name, 1000) for name in ON_MESHES),
+    *((sensed, name, 300) for sensed in SENSED for name in ON_MESHES),
     ("cylinder", "box", 2000),
     ("cylinder", "cylinder", 2000),
     ("cone", "box", 2000),
@@ -257,6 +285,9 @@ CASTS = [
     ("terrain", "capsule"),
     ("terrain", "sphere"),
     ("terrain", "box"),
+    ("field", "capsule"),
+    ("field", "sphere"),
+    ("field", "box"),
     ("box", "box"),
     ("hull50", "hull50"),
     ("box", "cylinder"),
@@ -275,7 +306,9 @@ SCENES = {
     **{f"scene_pair_{a}_{b}": partial(pair, a, b, n) for a, b, n in PAIRS},
     **{f"scene_cast_{a}_{b}": partial(cast, a, b) for a, b in CASTS},
     **{f"scene_ray_{name}": partial(rays_at, name, size) for name, size in RAY_SPREADS.items()},
-    "scene_ray_terrain": rays_down,
+    **{f"scene_ray_{name}": partial(rays_down, name) for name in ("terrain", "field")},
+    "scene_ray_field_long": lines_of_sight,
+    **{f"scene_build_{name}": partial(built, name) for name in ("field", *SENSED)},
     "scene_world_long": partial(scattered, 100),
     "scene_world_short": partial(scattered, 3),
     "scene_step_stacks_none": partial(stacks, 0),

@@ -1,6 +1,7 @@
 #include <abut/broad/box_tree.hpp>
 #include <abut/bvh/traverse/pruning.hpp>
 #include <abut/bvh/traverse/traverse_many.hpp>
+#include <abut/bvh/volumes/box_path.hpp>
 #include <abut/math/tolerances.hpp>
 
 #include <algorithm>
@@ -23,11 +24,10 @@ Vec3<double> typical_center(std::span<const std::int32_t> ids,
   return center;
 }
 
-/// Tests the unbounded boxes, and then those of the tree whose `key(volumes)` is within the bound.
+/// Tests the boxes of the tree whose `key(volumes)` is within the bound.
 template <class Key, class ToKey>
-void search_boxes(const std::set<std::int32_t>& unbounded, const Tree<Aabb>& tree, const Key& key,
-                  const ToKey& to_key, const Collector& collector, CandidateTest test) {
-  for (auto id = unbounded.begin(); id != unbounded.end() && !collector.is_done(); ++id) test(*id);
+void search_boxes(const Tree<Aabb>& tree, const Key& key, const ToKey& to_key,
+                  const Collector& collector, CandidateTest test) {
   const auto test_leaf = [&](std::int32_t id, auto& pruning) {
     test(id);
     pruning.follow_bound();
@@ -51,7 +51,7 @@ void BoxTree::rebuild(std::span<const Aabb<double>> boxes, Executor* executor) {
     if (is_bounded(boxes[id])) {
       ids.push_back(id);
     } else if (!is_empty(boxes[id])) {
-      unbounded_.insert(id);
+      unbounded_.emplace(id, boxes[id]);
     }
   }
   origin_ = typical_center(ids, boxes);
@@ -84,7 +84,7 @@ void BoxTree::update(std::span<const std::int32_t> changed, std::span<const Aabb
     if (is_bounded(boxes[id])) {
       tree_.insert(id, admit(boxes[id]));
     } else if (!is_empty(boxes[id])) {
-      unbounded_.insert(id);
+      unbounded_.emplace(id, boxes[id]);
     }
   }
 }
@@ -95,7 +95,9 @@ void BoxTree::search_each(std::span<const Aabb<double>> regions,
   std::vector<IndexPair> pairs;
   for (std::int32_t index = 0; index < std::ssize(regions); ++index) {
     near[index] = to_float(regions[index], origin_);
-    for (const std::int32_t id : unbounded_) pairs.push_back({index, id});
+    for (const auto& [id, box] : unbounded_) {
+      if (boxes_meet(box, regions[index])) pairs.push_back({index, id});
+    }
   }
   if (!visit(pairs)) return;
   const auto meets = [&](std::int32_t index, const Aabb<Floats>& volumes) ABUT_LAMBDA {
@@ -118,7 +120,14 @@ void BoxTree::search_near(const Aabb<double>& region, const Collector& collector
   const auto to_key = [padding = kFloatSlack * magnitude + kLeastPadding](double bound) {
     return square(static_cast<float>(bound) * (1 + kFloatSlack) + padding);
   };
-  search_boxes(unbounded_, tree_.tree(), key, to_key, collector, test);
+  for (const auto& [id, box] : unbounded_) {
+    const double gap = max_component(axis_gaps(box, region));
+    if (!collector.is_done() &&
+        !(gap >
+          (collector.bound() + kSkewSlack * (magnitude + max_norm(origin_))) * (1 + kSkewSlack)))
+      test(id);
+  }
+  search_boxes(tree_.tree(), key, to_key, collector, test);
 }
 
 void BoxTree::search_along(const Aabb<double>& region, const Vec3<double>& direction,
@@ -137,7 +146,15 @@ void BoxTree::search_along(const Aabb<double>& region, const Vec3<double>& direc
   const auto to_key = [&](double bound) {
     return static_cast<float>(bound * speed) * (1 + kFloatSlack) + padding;
   };
-  search_boxes(unbounded_, tree_.tree(), key, to_key, collector, test);
+  if (!unbounded_.empty()) {
+    const double place = max_norm(centroid(region)) + size_;
+    const BoxPath path({centroid(region), direction},
+                       half_extents(region) + uniform(padding + kSkewSlack * place), place);
+    for (const auto& [id, box] : unbounded_) {
+      if (path.clip({0, collector.bound() * (1 + kSkewSlack)}, box)) test(id);
+    }
+  }
+  search_boxes(tree_.tree(), key, to_key, collector, test);
 }
 
 }  // namespace abut::detail

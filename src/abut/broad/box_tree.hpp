@@ -6,7 +6,7 @@
 #include <abut/bvh/traverse/regions.hpp>
 #include <abut/shapes/results.hpp>
 
-#include <set>
+#include <map>
 
 namespace abut::detail {
 
@@ -40,7 +40,7 @@ class BoxTree {
   Vec3<double> origin_;
   float size_ = 0;
   /// These would swell every node above them.
-  std::set<std::int32_t> unbounded_;
+  std::map<std::int32_t, Aabb<double>> unbounded_;
 };
 
 }  // namespace abut::detail

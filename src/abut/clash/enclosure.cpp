@@ -49,8 +49,10 @@ std::optional<Vec3<double>> within_convex(const ShapeRef& inner, const ShapeRef&
             [&](const Vec3<double>& point) { return is_within(point, convex_radius(proxy)); });
       },
       [&](const Surface& surface) {
+        if (is_unbounded(inner)) return false;
         for (std::int32_t index = 0; index < surface.piece_count(); ++index) {
           poll_interrupt_at(index);
+          if (!surface.has_piece(index)) continue;
           const auto [a, b, c] = surface.triangle(index);
           if (!is_within(a, 0) || !is_within(b, 0) || !is_within(c, 0)) return false;
         }

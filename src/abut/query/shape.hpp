@@ -2,6 +2,7 @@
 
 #include <abut/query/composite/views.hpp>
 #include <abut/query/dispatch/any_shape.hpp>
+#include <abut/query/fields/views.hpp>
 #include <abut/shapes/validity.hpp>
 
 #include <typeinfo>

@@ -11,6 +11,19 @@ inline constexpr double kCoordinate = 1e15;
 /// Triangles, and vertices, in one mesh or one file.
 inline constexpr std::size_t kTriangles = 500'000'000;
 
+/// Samples of a `HeightField`, and points of a `PointCloud` or of `Voxels`.
+inline constexpr std::size_t kSamples = 100'000'000;
+
+/// Rows, and columns, of a `HeightField`; and cells of `Voxels` from the first to the last, along
+/// each axis.
+inline constexpr std::size_t kGridSide = 2'000'000;
+
+/// Cells of `Voxels` from the origin, along each axis.
+inline constexpr double kVoxelIndex = 1e12;
+
+/// The least spacing of a `HeightField`, and size of `Voxels`.
+inline constexpr double kLeastCellSize = 1e-15;
+
 /// Contacts in one manifold.
 inline constexpr int kContacts = 8;
 

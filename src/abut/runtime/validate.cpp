@@ -74,6 +74,13 @@ void require_count(std::size_t count, std::size_t limit, const char* what) {
               std::to_string(limit));
 }
 
+void require_cell_size(double value, std::string_view what) {
+  require_length(value, what);
+  if (value < limits::kLeastCellSize)
+    refuse(what,
+           "is below the limit of " + to_text(limits::kLeastCellSize) + ": " + to_text(value));
+}
+
 void require_contact_options(double margin, int max_contacts) {
   require_length(margin, "margin");
   if (max_contacts < 1 || max_contacts > limits::kContacts) {

@@ -32,10 +32,15 @@ void require_indices(std::span<const std::int32_t> corners, std::size_t vertex_c
 /// `what` is a plural.
 void require_count(std::size_t count, std::size_t limit, const char* what);
 
+void require_cell_size(double value, std::string_view what);
+
 void require_contact_options(double margin, int max_contacts);
 
 /// "poses (row 3)".
 std::string in_row(std::string_view what, std::size_t row);
+
+/// No two points that are within the limit are farther apart.
+inline constexpr double kFarthest = 4 * limits::kCoordinate;
 
 /// False for NaN too.
 inline bool in_range(double value) { return abs(value) <= limits::kCoordinate; }

@@ -33,31 +33,65 @@ ABUT_INLINE void test_pieces(const Body& body, int leaf, Floats keys, Pruning<To
   pruning.test_lanes(keys, pieces.used, [&](int lane) ABUT_LAMBDA { test(pieces.items[lane]); });
 }
 
+/// The squared distances from a box to volumes that are measured from `center`, and are right to
+/// within `error`.
+struct NearKeys {
+  Box<Floats> box;
+  SquaredDistanceKey to_key;
+
+  ABUT_INLINE NearKeys(const RoundedBox& region, const Vec3<double>& center, double error)
+      : box(splat<Floats>(shifted(region.box, -center))),
+        to_key{region.radius * (1 + kSkewSlack) + error +
+               kFloatSlack * sum_norm(region.box.center - center) +
+               kSkewSlack * sum_norm(region.box.half_extents)} {}
+
+  ABUT_INLINE Floats operator()(const auto& volumes) const {
+    return volume_distance2(volumes, box);
+  }
+};
+
+/// The shares of a sweep at which it reaches such volumes, which lie within `radius` of `center`.
+struct SweepKeys {
+  Box<Floats> box;
+  Vec3<Floats> travel;
+  Floats padding;
+
+  ABUT_INLINE SweepKeys(const SweptBox& region, const Vec3<double>& center, double radius,
+                        double error)
+      : box(splat<Floats>(shifted(region.start.box, -center))),
+        travel(splat<Floats>(region.travel)) {
+    const Vec3<double> offset = region.start.box.center - center;
+    const double size = radius + norm(region.start.box.half_extents) + region.start.radius +
+                        sum_norm(offset) + sum_norm(offset + region.travel);
+    padding = static_cast<float>(region.start.radius + error + (kFloatSlack + kSkewSlack) * size);
+  }
+
+  ABUT_INLINE Floats operator()(const auto& volumes) const {
+    return first_approach(as_box(volumes), box, travel, padding);
+  }
+};
+
 /// A body may give tighter keys than its pieces' boxes do, with `piece_distances2(leaf, box)`.
 template <PieceBvh Body>
 void search_near(const Body& body, const RoundedBox& region, const Collector& collector,
                  CandidateTest test) {
-  const auto& [center, half_extents, axes] = region.box;
-  const Vec3<double> offset = center - body.center;
-  const Box<Floats> box = splat<Floats>(Box<double>{offset, half_extents, axes});
-  const SquaredDistanceKey to_key = {region.radius * (1 + kSkewSlack) + body.search_padding() +
-                                     kFloatSlack * sum_norm(offset) +
-                                     kSkewSlack * sum_norm(half_extents)};
+  const NearKeys near(region, body.center, body.search_padding());
+  const Box<Floats>& box = near.box;
   const VolumeCounter volume_counter;
   const typename Body::LeafCounter leaf_counter;
   const auto node_keys = [&](const auto& volumes) ABUT_LAMBDA {
     ++volume_counter;
-    return volume_distance2(volumes, box);
+    return near(volumes);
   };
   const auto test_leaf = [&](int leaf, auto& pruning) {
     ++leaf_counter;
     if constexpr (requires { body.piece_distances2(leaf, box); }) {
       test_pieces(body, leaf, body.piece_distances2(leaf, box), pruning, test);
     } else {
-      test_pieces(body, leaf, volume_distance2(body.piece_boxes(leaf), box), pruning, test);
+      test_pieces(body, leaf, near(body.piece_boxes(leaf)), pruning, test);
     }
   };
-  PrunedSearch search(collector, to_key, node_keys, test_leaf);
+  PrunedSearch search(collector, near.to_key, node_keys, test_leaf);
   body.with_tree([&](const auto& tree) { traverse(tree, search); });
 }
 
@@ -77,17 +111,8 @@ void search_ray(const Body& body, const RoundedRay& region, const Collector& col
 template <PieceBvh Body>
 void search_sweep(const Body& body, const SweptBox& region, const Collector& collector,
                   CandidateTest test) {
-  const auto& [center, half_extents, axes] = region.start.box;
-  const Vec3<double> offset = center - body.center;
-  const Box<Floats> box = splat<Floats>(Box<double>{offset, half_extents, axes});
-  const Vec3<Floats> travel = splat<Floats>(region.travel);
-  const double size = body.radius + norm(half_extents) + region.start.radius + sum_norm(offset) +
-                      sum_norm(offset + region.travel);
-  const Floats padding = static_cast<float>(region.start.radius + body.search_padding() +
-                                            (kFloatSlack + kSkewSlack) * size);
-  const auto node_keys = [&](const auto& volumes) ABUT_LAMBDA {
-    return first_approach(as_box(volumes), box, travel, padding);
-  };
+  const SweepKeys sweep(region, body.center, body.radius, body.search_padding());
+  const auto node_keys = [&](const auto& volumes) ABUT_LAMBDA { return sweep(volumes); };
   const auto test_leaf = [&](int leaf, auto& pruning) {
     test_pieces(body, leaf, node_keys(body.piece_boxes(leaf)), pruning, test);
   };

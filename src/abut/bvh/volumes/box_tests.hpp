@@ -22,6 +22,11 @@ ABUT_INLINE Box<Real> moved(const Box<Real>& box, const Pose<Real>& pose) {
   return {pose * box.center, box.half_extents, pose.rotation * box.axes};
 }
 
+template <class Real>
+ABUT_INLINE Box<Real> shifted(const Box<Real>& box, const Vec3<Real>& offset) {
+  return {box.center + offset, box.half_extents, box.axes};
+}
+
 /// The squared length of the positive part of `gaps`, which lie along perpendicular axes.
 template <class Real>
 ABUT_INLINE Real gap_length2(const Vec3<Real>& gaps) {

@@ -60,76 +60,34 @@ class TrianglePacker {
 
 ConvexSearch::ConvexSearch(const TriangleBvh& mesh, const Pose<double>& mesh_pose,
                            const BoxedCore& shape, const Pose<double>& shape_pose)
-    : mesh_(mesh), radius_(shape.radius), core_(shape, 1) {
-  const Mat3<double> back = inverse(mesh_pose.rotation);
-  center_ =
-      back * (shape_pose.position - mesh_pose.position + shape_pose.rotation * shape.box.center);
-  axes_ = back * (shape_pose.rotation * shape.box.axes);
-  const Vec3<double> offset = center_ - mesh.center;
-  const double span = mesh.radius + sum_norm(offset);
-  scale_ = 1 / (max(shape.size(), kLeastShapeShare * span) + kLeastPadding);
-  core_ = ConvexCore(shape, scale_);
-  const Mat3<double> turn = transposed(axes_);
-  turn_ = cast<float>(turn);
-  to_core_ = cast<float>(Mat3<double>{turn.x * scale_, turn.y * scale_, turn.z * scale_});
-  offset_ = cast<float>(offset);
+    : CoreFrame(extent_of(mesh), mesh_pose, shape, shape_pose), mesh_(&mesh) {}
 
-  const double places = sum_norm(mesh_pose.position) + sum_norm(shape_pose.position) +
-                        sum_norm(shape.box.center) + sum_norm(center_);
-  shape_error_ = scaled(kSkewSlack * shape.size() + kDoubleSlack * places + kLeastPadding);
-  node_error_ = scaled(mesh.search_padding() + kFloatSlack * span);
-
-  core_bounds_ = {offset_, offset_};
-  if (core_.is_point()) return;
-
-  // The core's extents along the mesh's axes, forwards in lanes 0 to 2 and backwards in 4 to 6.
-  const auto both_ways = [](const Vec3<double>& axis) ABUT_LAMBDA {
-    const Vec3<float> v = cast<float>(axis);
-    const float values[] = {v.x, v.y, v.z, v.z, -v.x, -v.y, -v.z, -v.z};
-    return Floats::from_each([&](int lane) ABUT_LAMBDA { return values[lane]; });
-  };
-  const Floats extents =
-      core_.extent({both_ways(axes_.x), both_ways(axes_.y), both_ways(axes_.z)}, 0x77) *
-      static_cast<float>(1 / scale_);
-  core_bounds_ = {offset_ - Vec3<float>{extents[4], extents[5], extents[6]},
-                  offset_ + Vec3<float>{extents[0], extents[1], extents[2]}};
-}
+ConvexSearch::ConvexSearch(const LeafSource& source, const Pose<double>& source_pose,
+                           const BoxedCore& shape, const Pose<double>& shape_pose)
+    : CoreFrame(source.extent, source_pose, shape, shape_pose), source_(&source) {}
 
 Floats ConvexSearch::node_gaps(Child index, unsigned lanes, float limit) const {
-  const Box<Floats> box = mesh_.volume == VolumeKind::kBox
-                              ? mesh_.tree.node(index).volumes
-                              : as_box(mesh_.ray_tree.node(index).volumes);
-  const Vec3<Floats> center = to_core(box.center - in_all_lanes<Floats>(offset_));
-  const Mat3<Floats> axes = splat<Floats>(turn_) * box.axes;
-  const Vec3<Floats> half = box.half_extents * scaled(1);
-  const auto extent_along = [&](const Vec3<Floats>& direction)
-                                ABUT_LAMBDA { return dot(abs(along(axes, direction)), half); };
-  const Floats error = node_error_ + sum_norm(half) * kSkewSlack;
-
-  // The axes of the volume, and those of the core's box.
-  const Vec3<Floats> seen_from_volume = along(axes, center);
-  const Mat3<Floats> tilt = abs(axes);
-  Floats gap =
-      sqrt(max(gap_length2(abs(seen_from_volume) - half - along(tilt, core_.half_extents())),
-               gap_length2(abs(center) - tilt * half - core_.half_extents())));
-  lanes &= bits(gap - error <= Floats(limit));
-  if (core_.is_point() || lanes == 0) return gap - error;
-
-  // The way from the core to the volume's centre.
-  const Vec3<Floats> heading = core_.heading_to(center);
-  gap = max(gap, dot(center, heading) - extent_along(heading) - core_.extent(heading, lanes));
-  return gap - error;
+  if (mesh_->volume == VolumeKind::kBox)
+    return box_gaps(mesh_->tree.node(index).volumes, lanes, limit);
+  return box_gaps(as_box(mesh_->ray_tree.node(index).volumes), lanes, limit);
 }
 
-ABUT_INLINE TriangleLanes ConvexSearch::leaf_triangles(int index, float limit) const {
-  const TriangleLeaf& leaf = mesh_.leaves[index];
+void ConvexSearch::find_long(const Collector& collector, CandidateTest test) const {
+  if (source_ == nullptr || collector.is_done()) return;
+  const Aabb<float> around = region(limit_for(0));
+  const Box<double> box = as_box(Aabb<double>{cast<double>(around.min), cast<double>(around.max)});
+  source_->search_long(RoundedBox{shifted(box, source_->extent.center)}, collector, test);
+}
+
+ABUT_INLINE TriangleLanes ConvexSearch::leaf_triangles(const TriangleLeaf& leaf, Ints indices,
+                                                       float limit) const {
   const Vec3<float> offset = cast<float>(leaf.origin - center_);
   const Pose<Floats> to_core = splat<Floats>(Pose<float>{to_core_ * offset, to_core_});
   TriangleLanes near;
   near.triangles =
       map_corners(leaf.triangles, [&](const auto& p) ABUT_LAMBDA { return to_core * p; });
   near.error = kFloatSlack * scaled(leaf.radius + sum_norm(offset));
-  near.indices = Ints::load(mesh_.leaf_triangles[index].items.data());
+  near.indices = indices;
   const Triangle<Floats>& t = near.triangles;
   const Floats most2 = square(limit + near.error);
 
@@ -143,6 +101,11 @@ ABUT_INLINE TriangleLanes ConvexSearch::leaf_triangles(int index, float limit) c
   const auto is_off_plane = square(max(plane_gap, Floats(0))) > most2 * squared_norm(normal);
   near.lanes = leaf.used & bits(both(box_gap2 <= most2, !is_off_plane));
   return near;
+}
+
+ABUT_INLINE TriangleLanes ConvexSearch::leaf_triangles(int index, float limit) const {
+  return leaf_triangles(mesh_->leaves[index], Ints::load(mesh_->leaf_triangles[index].items.data()),
+                        limit);
 }
 
 ABUT_INLINE void ConvexSearch::bound_gaps(TriangleLanes& near, float limit) const {
@@ -169,31 +132,64 @@ ABUT_INLINE void ConvexSearch::bound_gaps(TriangleLanes& near, float limit) cons
   near.lanes &= bits(gaps.lower <= most);
 }
 
-void ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const {
-  const float limit = limit_for(margin);
-  const Aabb<Floats> region =
-      splat<Floats>(grown(core_bounds_, static_cast<float>((limit + node_error_) / scale_)));
+/// Packs the triangles of the leaves that it is given, and passes on each full set.
+class ConvexSearch::Gatherer final : public LeafSearch {
+ public:
+  Gatherer(const ConvexSearch& search, float most, FunctionRef<bool(TriangleLanes&)> use)
+      : search_(search), most_(most), use_(use) {
+    limit = most;
+    is_ordered = false;
+  }
+
+  /// False once no more are wanted.
+  ABUT_INLINE bool add(const TriangleLanes& near) {
+    ++triangle_counter_;
+    packer_.add(near);
+    return packer_.count() < kWidth || use_packed();
+  }
+  void finish() {
+    if (limit != kStop && packer_.count() > 0) use_packed();
+  }
+
+  Floats keys(const Aabb<Floats>& boxes, unsigned lanes) override {
+    return search_.gaps_to(boxes, lanes, most_, kFewChildren);
+  }
+  void take(const TriangleLeaf& leaf, Ints indices) override {
+    add(search_.leaf_triangles(leaf, indices, most_));
+  }
+
+ private:
+  ABUT_OUTLINE bool use_packed() {
+    TriangleLanes near = packer_.take();
+    search_.bound_gaps(near, most_);
+    if (near.lanes != 0 && !use_(near)) limit = kStop;
+    return limit != kStop;
+  }
+
+  const ConvexSearch& search_;
+  float most_;
+  FunctionRef<bool(TriangleLanes&)> use_;
+  TrianglePacker packer_;
+  TriangleCounter triangle_counter_;
+};
+
+ABUT_INLINE void ConvexSearch::gather_in_mesh(float limit, Gatherer& gatherer) const {
+  const TriangleBvh& mesh = *mesh_;
+  const Aabb<Floats> around = splat<Floats>(region(limit));
   const VolumeCounter volume_counter;
-  const TriangleCounter triangle_counter;
-  TrianglePacker packer;
-  const auto use_packed = [&] {
-    TriangleLanes near = packer.take();
-    bound_gaps(near, limit);
-    return near.lanes == 0 || use(near);
-  };
 
   // Which children are near cannot be predicted, so they are listed with no branch. Leaves wait
   // until there are a few, which gives their memory time to arrive.
   Child nodes[kMaxDepth * kWidth];
   Child leaves[2 * kWidth];
-  nodes[0] = max(mesh_.ray_tree.root().child(), 0);
+  nodes[0] = max(mesh.ray_tree.root().child(), 0);
   for (int node_count = 1; node_count > 0;) {
     int leaf_count = 0;
     do {
       const Child index = nodes[--node_count];
-      const Node<Aabb>& node = mesh_.ray_tree.node(index);
+      const Node<Aabb>& node = mesh.ray_tree.node(index);
       ++volume_counter;
-      unsigned near = node.used() & bits(boxes_meet(node.volumes, region));
+      unsigned near = node.used() & bits(boxes_meet(node.volumes, around));
       if (std::popcount(near) > kFewChildren)
         near &= bits(node_gaps(index, near, limit) <= Floats(limit));
       const unsigned inner = near & bits(node.children > Ints(0));
@@ -204,16 +200,20 @@ void ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) 
     } while (both(node_count > 0, leaf_count < kWidth));
 
     for (const Child leaf : std::span(leaves, leaf_count)) {
-      prefetch(mesh_.leaves[leaf_index(leaf)]);
-      prefetch(mesh_.leaf_triangles[leaf_index(leaf)]);
+      prefetch(mesh.leaves[leaf_index(leaf)]);
+      prefetch(mesh.leaf_triangles[leaf_index(leaf)]);
     }
     for (const Child leaf : std::span(leaves, leaf_count)) {
-      ++triangle_counter;
-      packer.add(leaf_triangles(leaf_index(leaf), limit));
-      if (packer.count() >= kWidth && !use_packed()) return;
+      if (!gatherer.add(leaf_triangles(leaf_index(leaf), limit))) return;
     }
   }
-  if (packer.count() > 0) use_packed();
+}
+
+void ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const {
+  const float limit = limit_for(margin);
+  Gatherer gatherer(*this, limit, use);
+  source_ != nullptr ? source_->walk(region(limit), gatherer) : gather_in_mesh(limit, gatherer);
+  gatherer.finish();
 }
 
 void ConvexSearch::find_any(const Collector& collector, CandidateTest test) const {
@@ -239,11 +239,12 @@ void ConvexSearch::find_any(const Collector& collector, CandidateTest test) cons
     }
     return true;
   });
+  find_long(collector, test);
 }
 
 /// A traversal that trusts the estimates of `float` for its bound, and lists the triangles that
 /// may be nearest. Only those that are still within the bound at the end are tested.
-class ConvexSearch::NearestFirst {
+class ConvexSearch::NearestFirst final : public LeafSearch {
  public:
   NearestFirst(const ConvexSearch& search, const Collector& collector, CandidateTest test)
       : search_(search), collector_(collector), test_(test) {}
@@ -257,6 +258,15 @@ class ConvexSearch::NearestFirst {
     search_tree();
   }
 
+  Floats keys(const Aabb<Floats>& boxes, unsigned lanes) override {
+    ++volume_counter_;
+    return search_.gaps_to(boxes, lanes, limit);
+  }
+  void take(const TriangleLeaf& leaf, Ints indices) override {
+    TriangleLanes near = search_.leaf_triangles(leaf, indices, limit);
+    measure(near);
+  }
+
  private:
   struct Candidate {
     float gap;
@@ -265,38 +275,45 @@ class ConvexSearch::NearestFirst {
 
   void search_tree() {
     follow_bound();
-    open_node(max(search_.mesh_.ray_tree.root().child(), 0));
+    if (search_.source_ != nullptr) {
+      search_.source_->walk(search_.region(limit), *this);
+    } else {
+      open_node(max(search_.mesh_->ray_tree.root().child(), 0));
+    }
     test_candidates();
   }
 
   void follow_bound() {
-    limit_ = collector_.is_done() ? kStop : min(search_.limit_for(collector_.bound()), estimate_);
+    limit = collector_.is_done() ? kStop : min(search_.limit_for(collector_.bound()), estimate_);
   }
 
   void open_node(Child index) {
-    const Node<Aabb>& node = search_.mesh_.ray_tree.node(index);
+    const Node<Aabb>& node = search_.mesh_->ray_tree.node(index);
     ++volume_counter_;
-    const Vec3<Floats> apart = axis_gaps(node.volumes, splat<Floats>(search_.core_bounds_));
-    Floats gaps = sqrt(gap_length2(apart * search_.scaled(1))) - search_.node_error_;
-    const unsigned near = node.used() & bits(gaps <= Floats(limit_));
-    if (std::popcount(near) > 1) gaps = max(gaps, search_.node_gaps(index, near, limit_));
-    for_each_below<true>(gaps, near, limit_, [&](int lane) ABUT_LAMBDA {
+    Floats gaps = search_.rough_gaps(node.volumes);
+    const unsigned near = node.used() & bits(gaps <= Floats(limit));
+    if (std::popcount(near) > 1) gaps = max(gaps, search_.node_gaps(index, near, limit));
+    for_each_below<true>(gaps, near, limit, [&](int lane) ABUT_LAMBDA {
       const Child child = node.children[lane];
       is_leaf(child) ? open_leaf(leaf_index(child)) : open_node(child);
     });
   }
 
   ABUT_OUTLINE void open_leaf(int index) {
+    TriangleLanes near = search_.leaf_triangles(index, limit);
+    measure(near);
+  }
+
+  ABUT_OUTLINE void measure(TriangleLanes& near) {
     ++triangle_counter_;
-    TriangleLanes near = search_.leaf_triangles(index, limit_);
-    if (near.lanes != 0) search_.bound_gaps(near, limit_);
+    if (near.lanes != 0) search_.bound_gaps(near, limit);
     if (near.lanes == 0) return;
     TriangleGaps& gaps = near.gaps;
     const float touching = search_.limit_for(0) + near.error;
     const float tolerance = search_.shape_error_ + near.error;
     if (!search_.core_.is_point()) {
       narrow_gaps(search_.core_, near.triangles, near.lanes,
-                  {limit_ + near.error, touching, tolerance, true}, gaps);
+                  {limit + near.error, touching, tolerance, true}, gaps);
     }
     const float nearest =
         least(select(Floats::from_bits(near.lanes), gaps.upper, Floats(kInfinity<float>)))[0];
@@ -305,7 +322,7 @@ class ConvexSearch::NearestFirst {
     follow_bound();
 
     const Floats sure = gaps.lower - near.error;
-    for (const int lane : LanesOf(near.lanes & bits(sure <= Floats(limit_)))) {
+    for (const int lane : LanesOf(near.lanes & bits(sure <= Floats(limit)))) {
       // One that seems to touch is tested first, as it may end the search.
       const bool seems_to_touch = gaps.upper[lane] <= touching;
       candidates_[count_++] = {seems_to_touch ? -kInfinity<float> : sure[lane], near.indices[lane]};
@@ -317,7 +334,7 @@ class ConvexSearch::NearestFirst {
     const std::span<Candidate> all(candidates_.items, std::exchange(count_, 0));
     std::ranges::sort(all, {}, &Candidate::gap);
     for (const auto& [gap, index] : all) {
-      if (collector_.is_done() || gap > limit_) break;
+      if (collector_.is_done() || gap > limit) break;
       test_(index);
       follow_bound();
     }
@@ -329,10 +346,9 @@ class ConvexSearch::NearestFirst {
   const Collector& collector_;
   CandidateTest test_;
   bool trusts_estimates_ = true;
-  /// Gaps from the core: one that the nearest triangle seems to be within, and the least of that
-  /// and the collector's bound.
+  /// A gap from the core that the nearest triangle seems to be within. The limit is the least of
+  /// that and the collector's bound.
   float estimate_ = kInfinity<float>;
-  float limit_ = 0;
   Scratch<Candidate, kMostCandidates> candidates_;
   int count_ = 0;
   VolumeCounter volume_counter_;
@@ -341,6 +357,7 @@ class ConvexSearch::NearestFirst {
 
 void ConvexSearch::find_nearest(const Collector& collector, CandidateTest test) const {
   NearestFirst(*this, collector, test).run();
+  find_long(collector, test);
 }
 
 }  // namespace abut::detail

@@ -12,18 +12,6 @@
 
 namespace abut::detail {
 
-/// The nearest of the triangles that have been tested exactly.
-struct FirstCrossing {
-  ClosestCollector<RayHit<double>> nearest;
-  double runner_up = kInfinity<double>;
-
-  void test(const Ray<double>& ray, const Triangle3& triangle, std::int32_t index) {
-    const double t = first_hit(ray, triangle);
-    runner_up = min(runner_up, max(t, nearest.hit.t));
-    if (t <= nearest.bound()) nearest.add(triangle_hit(ray, t, triangle, index), t, index);
-  }
-};
-
 class RayWalk {
  public:
   /// `ray` is in the mesh's frame, and outlives this. Its direction is not zero. The walk starts

@@ -16,44 +16,13 @@ ABUT_OUTLINE RayHit<double> break_tie(const TriangleBvh& mesh, const Ray<double>
   return visible_hit(search, ray, hit);
 }
 
-/// A ray in the frame of a placed mesh, with a direction of an ordinary length.
-struct LocalRay {
-  Ray<double> ray;
-  double max_t;
-  /// Turns its parameter into that of the ray in the world.
-  double scale = 1;
-
-  ABUT_INLINE LocalRay(const Pose<double>* pose, const Ray<double>& given, double farthest)
-      : ray(given), max_t(farthest) {
-    if (!is_near_unit_length(max_norm(given.direction))) [[unlikely]]
-      rescale();
-    max_t = min(max_t, DBL_MAX);
-    if (pose != nullptr) ray = local_ray(*pose, ray);
-  }
-
-  ABUT_INLINE RayHit<double> hit_in_world(const TriangleBvh& mesh, const Pose<double>* pose,
-                                          RayWalk& walk) const {
-    const RayHit<double> hit =
-        walk.finish(mesh, [&](const RayHit<double>& tied) { return break_tie(mesh, ray, tied); });
-    if (!hit) return {};
-    return {true, hit.t * scale,
-            normalized(pose != nullptr ? pose->rotation * hit.normal : hit.normal), hit.triangle};
-  }
-
- private:
-  ABUT_OUTLINE void rescale() {
-    if (ray.direction == Point3{}) {  // it is a point: any ray from there that goes no distance
-      ray.direction = {0, 0, -1};
-      max_t = 0;
-    }
-    scale = unit_scale(max_norm(ray.direction));
-    ray.direction = ray.direction * scale;
-    max_t /= scale;
-  }
-};
-
-const Pose<double>* unless_identity(const Pose<double>* pose) {
-  return pose != nullptr && !(*pose == Pose<double>{}) ? pose : nullptr;
+ABUT_INLINE RayHit<double> hit_in_world(const TriangleBvh& mesh, const Pose<double>* pose,
+                                        const LocalRay& local, RayWalk& walk) {
+  const RayHit<double> hit = walk.finish(
+      mesh, [&](const RayHit<double>& tied) { return break_tie(mesh, local.ray, tied); });
+  if (!hit) return {};
+  return {true, hit.t * local.scale,
+          normalized(pose != nullptr ? pose->rotation * hit.normal : hit.normal), hit.triangle};
 }
 
 /// Testing the root's children costs the same as testing the root.
@@ -72,7 +41,7 @@ RayHit<double> first_mesh_hit(const TriangleBvh& mesh, const Pose<double>* pose,
     next = is_leaf(next) ? walk.open_leaf(mesh, leaf_index(next))
                          : walk.open_node(mesh.ray_tree.node(next));
   } while (next != RayWalk::kDone);
-  return local.hit_in_world(mesh, pose, walk);
+  return hit_in_world(mesh, pose, local, walk);
 }
 
 ItemSet mesh_raycast_block(MeshView view, std::span<const Ray<double>> rays, double max_t,
@@ -121,7 +90,7 @@ ItemSet mesh_raycast_block(MeshView view, std::span<const Ray<double>> rays, dou
     });
   }
   for_each_in(valid, [&](int item) ABUT_LAMBDA {
-    out[item] = locals[item].hit_in_world(mesh, pose, walks[item]);
+    out[item] = hit_in_world(mesh, pose, locals[item], walks[item]);
   });
   return items_below(rays.size()) & ~valid;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <abut/bvh/traverse/collector.hpp>
+#include <abut/narrow/ray/ray_arguments.hpp>
 #include <abut/narrow/triangle/ray.hpp>
 #include <abut/runtime/function_ref.hpp>
 #include <abut/shapes/results.hpp>
@@ -52,5 +53,48 @@ inline bool is_near_unit_length(double length) { return length > 1e-6 && length 
 inline double unit_scale(double length) {
   return is_near_unit_length(length) ? 1 : std::ldexp(1.0, -max(std::ilogb(length), -1000));
 }
+
+/// A ray in the frame of a placed surface, with a direction of an ordinary length.
+struct LocalRay {
+  Ray<double> ray;
+  double max_t;
+  /// Turns its parameter into that of the ray in the world.
+  double scale = 1;
+
+  ABUT_INLINE LocalRay(const Pose<double>* pose, const Ray<double>& given, double farthest)
+      : ray(given), max_t(farthest) {
+    if (!is_near_unit_length(max_norm(given.direction))) [[unlikely]]
+      rescale();
+    max_t = min(max_t, DBL_MAX);
+    if (pose != nullptr) ray = local_ray(*pose, ray);
+  }
+
+ private:
+  ABUT_OUTLINE void rescale() {
+    if (ray.direction == Point3{}) {  // it is a point: any ray from there that goes no distance
+      ray.direction = {0, 0, -1};
+      max_t = 0;
+    }
+    scale = unit_scale(max_norm(ray.direction));
+    ray.direction = ray.direction * scale;
+    max_t /= scale;
+  }
+};
+
+inline const Pose<double>* unless_identity(const Pose<double>* pose) {
+  return pose != nullptr && !(*pose == Pose<double>{}) ? pose : nullptr;
+}
+
+/// The nearest of the triangles that have been tested exactly.
+struct FirstCrossing {
+  ClosestCollector<RayHit<double>> nearest;
+  double runner_up = kInfinity<double>;
+
+  void test(const Ray<double>& ray, const Triangle3& triangle, std::int32_t index) {
+    const double t = first_hit(ray, triangle);
+    runner_up = min(runner_up, max(t, nearest.hit.t));
+    if (t <= nearest.bound()) nearest.add(triangle_hit(ray, t, triangle, index), t, index);
+  }
+};
 
 }  // namespace abut::detail

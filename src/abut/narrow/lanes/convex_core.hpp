@@ -77,6 +77,7 @@ class ConvexCore {
                                    : nullptr) {}
 
   bool is_point() const { return kind_ == Kind::kPoint; }
+  bool fills_box() const { return kind_ <= Kind::kBox; }
   ABUT_INLINE Vec3<Floats> half_extents() const { return in_all_lanes<Floats>(half_); }
 
   /// The farthest point along each unit direction. Only `lanes` need be right.

@@ -142,4 +142,16 @@ inline void narrow_gaps(const ConvexCore& core, const Triangle<Floats>& t, unsig
   }
 }
 
+/// A lower bound on the distance from the core to each point of `lanes`, which is tight up to
+/// `cutoff`.
+inline Floats point_gaps(const ConvexCore& core, const Vec3<Floats>& points, unsigned lanes,
+                         float cutoff) {
+  const Triangle<Floats> t = {points, points, points};
+  TriangleGaps gaps;
+  gaps.sample(core, t, core.heading_to(points), lanes);
+  lanes &= bits(gaps.lower <= Floats(cutoff));
+  if (lanes != 0) narrow_gaps(core, t, lanes, {cutoff, 0, kSkewSlack}, gaps);
+  return gaps.lower;
+}
+
 }  // namespace abut::detail

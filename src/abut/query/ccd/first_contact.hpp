@@ -29,9 +29,9 @@ FirstContact<double> pieces_first_contact(const SweptShape& a, const SweptShape&
 /// A composite or a bounded convex shape, and an unbounded convex one.
 FirstContact<double> proxy_box_first_contact(const SweptShape& a, const SweptShape& b,
                                              const TimeInterval& interval);
-/// A mesh and a bounded convex shape.
-FirstContact<double> mesh_convex_first_contact(const SweptShape& a, const SweptShape& b,
-                                               const TimeInterval& interval);
+/// A `Surface` and a bounded convex shape.
+FirstContact<double> surface_convex_first_contact(const SweptShape& a, const SweptShape& b,
+                                                  const TimeInterval& interval);
 /// Two meshes.
 FirstContact<double> mesh_pair_first_contact(const SweptShape& a, const SweptShape& b,
                                              const TimeInterval& interval);

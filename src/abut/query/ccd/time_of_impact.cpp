@@ -11,15 +11,20 @@ namespace {
 
 /// Trees are searched over intervals in which both bodies together turn by at most this.
 constexpr double kTurnPerInterval = 0.06;
-/// The search of a mesh for a convex shape follows each corner of its box, so it can take more.
+/// The search of a surface for a convex shape follows each corner of its box, so it can take more.
 constexpr double kTurnPerMeshSweep = 0.6;
+
+bool is_surface_and_convex(const ShapeRef& a, const ShapeRef& b) {
+  const auto [first, second] = std::minmax({a.kind(), b.kind()});
+  return (first == ShapeKind::kSurface || first == ShapeKind::kMesh) &&
+         second == ShapeKind::kConvex;
+}
 
 int interval_count(const SweptShape& a, const SweptShape& b) {
   const double turn = a.motion.angle + b.motion.angle;
   if (turn == 0) return 1;
-  const auto [first, second] = std::minmax({a.shape.kind(), b.shape.kind()});
-  if (first >= ShapeKind::kConvex) return 1;
-  const bool is_mesh_sweep = first == ShapeKind::kMesh && second == ShapeKind::kConvex;
+  if (std::min(a.shape.kind(), b.shape.kind()) >= ShapeKind::kConvex) return 1;
+  const bool is_mesh_sweep = is_surface_and_convex(a.shape, b.shape);
   return 1 + static_cast<int>(turn / (is_mesh_sweep ? kTurnPerMeshSweep : kTurnPerInterval));
 }
 
@@ -31,8 +36,7 @@ ShapeRef at_start(const MovingShapeRef& moving) {
 /// because one is inside the other.
 bool may_start_inside(const MovingShapeRef& a, const MovingShapeRef& b, double margin) {
   if (!may_enclose(a.shape) && !may_enclose(b.shape)) return false;
-  const auto [first, second] = std::minmax({a.shape.kind(), b.shape.kind()});
-  if (first != ShapeKind::kMesh || second != ShapeKind::kConvex)
+  if (!is_surface_and_convex(a.shape, b.shape))
     return pair_intersects(at_start(a), at_start(b), {margin});
   const bool is_swapped = may_enclose(a.shape);
   return enclosed_seed(at_start(is_swapped ? b : a), at_start(is_swapped ? a : b)).has_value();

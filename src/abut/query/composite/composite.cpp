@@ -69,31 +69,15 @@ bool Composite::contains(const Pose<double>& pose, const Vec3<double>& point) co
   return holder.hit || encloses(*this, pose, point);
 }
 
-std::optional<Vec3<double>> Composite::find_seed(const Pose<double>& pose, PointTest test) const {
-  AnyCollector<Vec3<double>> seed;
-  for_each_piece(*this, pose, seed, [&](std::int32_t /*index*/, const ShapeRef& piece) {
-    if (const auto point = detail::find_seed(piece, test)) seed.add(*point);
-  });
+std::optional<Vec3<double>> Composite::find_seed(const Pose<double>& pose, PointTest test,
+                                                 const ShapeRef* outer) const {
+  AnyCollector<Vec3<double>> seed(0);
+  const auto visit = [&](std::int32_t /*index*/, const ShapeRef& piece) {
+    if (const auto point = detail::find_seed(piece, test, outer)) seed.add(*point);
+  };
+  outer != nullptr ? for_pieces_near(*this, pose, region_of(*outer, *this, pose), seed, visit)
+                   : for_each_piece(*this, pose, seed, visit);
   return seed.hit;
-}
-
-void Surface::with_piece(std::int32_t index, const Pose<double>& pose, PieceUse use) const {
-  use({AnyProxy<double>(triangle(index)), pose});
-}
-
-Vec3<double> Surface::outward_normal(std::int32_t index) const {
-  const auto [a, b, c] = triangle(index);
-  return normalized(stable_cross(b - a, c - a), {});
-}
-
-void Surface::append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
-                               std::vector<Corners>& triangles) const {
-  for (std::int32_t index = 0; index < piece_count(); ++index) {
-    const auto first = static_cast<std::int32_t>(vertices.size());
-    const auto [a, b, c] = transformed(triangle(index), pose);
-    vertices.insert(vertices.end(), {a, b, c});
-    triangles.push_back({first, first + 1, first + 2});
-  }
 }
 
 }  // namespace abut::detail

@@ -6,6 +6,8 @@
 #include <abut/shapes/results.hpp>
 #include <abut/shapes/triangle.hpp>
 
+#include <span>
+
 namespace abut {
 class ConvexHull;
 class Mesh;
@@ -14,6 +16,7 @@ class Mesh;
 namespace abut::detail {
 
 class DeformableData;
+class LeafSource;
 class PiecePairTree;
 struct ShapeRef;
 
@@ -21,6 +24,7 @@ struct ShapeRef;
 /// taken apart first. A composite needs a kind of its own only if it has kernels of its own.
 enum class ShapeKind : std::uint8_t {
   kComposite,
+  kCloud,  ///< of so many small pieces that a compound is taken apart before it
   kDeformable,
   kSurface,
   kMesh,
@@ -56,7 +60,7 @@ class Composite {
   /// Calls `use` with a piece, as it lies when the composite is at `pose`. A piece is convex, or is
   /// a composite itself. Whatever it borrows, such as a hull, must last as long as the composite.
   virtual void with_piece(std::int32_t index, const Pose<double>& pose, PieceUse use) const = 0;
-  /// A box around all pieces, in its own frame. It need not be tight, and must be quick.
+  /// A box around all pieces, in its own frame. It need not be tight or finite, and must be quick.
   virtual Aabb<double> local_bounds() const = 0;
 
   /// Each of these calls `test` once for every piece that is within the collector's bound of a
@@ -71,6 +75,19 @@ class Composite {
 
   // What some composites have.
 
+  /// False for the numbers below `piece_count` that are left unused. A search may also give numbers
+  /// beyond that, for the pieces of a part that has no end.
+  virtual bool has_piece(std::int32_t /*index*/) const { return true; }
+  /// As `local_bounds`, without such a part.
+  virtual Aabb<double> finite_bounds() const { return local_bounds(); }
+  /// As `search_near`, with another shape for the region and itself at `pose`. It returns
+  /// false if it has nothing tighter than a box around that shape.
+  virtual bool search_convex(const Pose<double>& /*pose*/, const ShapeRef& /*other*/,
+                             const Collector& /*collector*/, CandidateTest /*test*/) const {
+    return false;
+  }
+  /// Its points, if its pieces are equal balls around them, to be drawn.
+  virtual std::span<const Vec3<double>> points() const { return {}; }
   virtual const Inside* inside() const { return nullptr; }
   /// The mesh that it is, for what only meshes offer.
   virtual const Mesh* mesh() const { return nullptr; }
@@ -100,8 +117,10 @@ class Composite {
                                              const Vec3<double>& point) const;
   virtual double signed_distance(const Pose<double>& pose, const Vec3<double>& point) const;
   virtual bool contains(const Pose<double>& pose, const Vec3<double>& point) const;
-  /// The first seed for which `test` holds. There is a seed on each connected component.
-  virtual std::optional<Vec3<double>> find_seed(const Pose<double>& pose, PointTest test) const;
+  /// The first seed for which `test` holds. There is a seed on each connected component. Unless
+  /// `outer` is null, the components that do not lie within that shape may be left out.
+  virtual std::optional<Vec3<double>> find_seed(const Pose<double>& pose, PointTest test,
+                                                const ShapeRef* outer) const;
 
   /// Writes the index of a piece into the field of a result that names it.
   virtual void name_piece(std::int32_t index, std::int32_t& child,
@@ -123,6 +142,42 @@ class Composite {
   ShapeKind kind_;
 };
 
+/// What lies around each triangle of a `Surface`, in its own frame.
+class Neighbors {
+ public:
+  /// Whether more may touch the triangle than the other two functions tell.
+  virtual bool is_at_rim(std::int32_t index) const = 0;
+  /// For the edge from each corner to the next, a point of the triangle past it. Where there is
+  /// none, it is the triangle's own third corner.
+  virtual Triangle<double> far_corners(std::int32_t index) const = 0;
+  /// The squared sine by which the steepest edge at a corner rises along a unit vector, or 0.
+  virtual double steepest_rise2(std::int32_t index, int corner, const Vec3<double>& up) const = 0;
+
+ protected:
+  ~Neighbors() = default;
+};
+
+/// The squared sine by which `edge` rises along a unit vector, or 0 if it falls.
+inline double rise2_of(const Vec3<double>& edge, const Vec3<double>& up) {
+  return square(max(dot(edge, up), 0)) / squared_norm(edge);
+}
+
+/// A `Surface` that is solid all the way down its own z. More ground may adjoin it, so the sides
+/// below its border are never a way out.
+class Ground {
+ public:
+  virtual bool is_side(std::int32_t index) const = 0;
+  /// Whether a triangle is a side, or touches one.
+  virtual bool is_at_border(std::int32_t index) const = 0;
+  /// The sine by which it would rise along a unit vector, if it went on past its border at `point`.
+  /// 0 unless that is within `reach` of the border. All is in its own frame.
+  virtual double rise_past_border(const Vec3<double>& point, const Vec3<double>& up,
+                                  double reach) const = 0;
+
+ protected:
+  ~Ground() = default;
+};
+
 /// A composite whose pieces are the triangles of one sheet or of a solid's boundary. Results name a
 /// piece as `triangle`. A triangle's neighbours are those that `search_near` finds at its rim, and
 /// the edges between them give no contacts of their own.
@@ -140,14 +195,28 @@ class Surface : public Composite {
   virtual bool is_one_sided() const { return false; }
   /// Whether a solid may have faces inside itself.
   virtual bool may_bury_faces() const { return false; }
+  virtual const Ground* ground() const { return nullptr; }
+  /// With these two, or as a mesh, it meets convex shapes eight triangles at a time.
+  virtual const Neighbors* neighbors() const { return nullptr; }
+  virtual const LeafSource* leaf_source() const { return nullptr; }
+  /// The cell that a triangle bounds, if it is made of cells. Results name that as `child`.
+  virtual std::int32_t cell_of(std::int32_t /*index*/) const { return kNoIndex; }
 
   /// Appends the triangles at `pose`, to be drawn. By default they share no vertices.
   virtual void append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
                                 std::vector<Corners>& triangles) const;
 
+  /// Watertight, as on a mesh.
+  RayHit<double> raycast(const Pose<double>& pose, const Ray<double>& ray,
+                         double max_t) const override;
+  SurfacePoint<double> closest_point(const Pose<double>& pose,
+                                     const Vec3<double>& point) const override;
+  double signed_distance(const Pose<double>& pose, const Vec3<double>& point) const override;
+
   void with_piece(std::int32_t index, const Pose<double>& pose, PieceUse use) const final;
-  void name_piece(std::int32_t index, std::int32_t& /*child*/, std::int32_t& triangle) const final {
+  void name_piece(std::int32_t index, std::int32_t& child, std::int32_t& triangle) const final {
     triangle = index;
+    child = index == kNoIndex ? kNoIndex : cell_of(index);
   }
   bool is_solid() const { return inside() != nullptr && inside()->exists(); }
 

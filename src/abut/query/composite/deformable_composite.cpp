@@ -71,8 +71,8 @@ double DeformableComposite::signed_distance(const Pose<double>& pose,
   return detail::encloses(*this, pose, point) ? -distance - 2 * data_.thickness(element) : distance;
 }
 
-std::optional<Vec3<double>> DeformableComposite::find_seed(const Pose<double>& pose,
-                                                           PointTest test) const {
+std::optional<Vec3<double>> DeformableComposite::find_seed(const Pose<double>& pose, PointTest test,
+                                                           const ShapeRef* /*outer*/) const {
   return find_vertex(data_.vertices, data_.topology->features().seeds, pose, test);
 }
 

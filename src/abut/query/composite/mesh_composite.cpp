@@ -57,6 +57,29 @@ bool MeshComposite::encloses(const Vec3<double>& point) const {
          mesh_.data().solid().contains(point);
 }
 
+bool MeshComposite::is_at_rim(std::int32_t index) const {
+  return mesh_.data().creases().owned(index).is_at_rim;
+}
+
+Triangle<double> MeshComposite::far_corners(std::int32_t index) const {
+  const MeshData& mesh = mesh_.data();
+  const Corners& far = mesh.adjacency().far_vertices(index);
+  const auto past = [&](int edge) ABUT_LAMBDA {
+    return mesh.vertices[far[edge] != kNoIndex ? far[edge] : mesh.triangles[index][(edge + 2) % 3]];
+  };
+  return {past(0), past(1), past(2)};
+}
+
+double MeshComposite::steepest_rise2(std::int32_t index, int corner, const Vec3<double>& up) const {
+  const MeshData& mesh = mesh_.data();
+  const Creases& creases = mesh.creases();
+  const std::int32_t vertex = creases.welded(mesh.triangles[index][corner]);
+  double rise2 = 0;
+  for (const std::int32_t next : creases.ring(vertex))
+    rise2 = max(rise2, rise2_of(mesh.vertices[next] - mesh.vertices[vertex], up));
+  return rise2;
+}
+
 void MeshComposite::prepare() const {
   mesh_.data().shells();
   if (exists()) mesh_.data().solid();
@@ -84,8 +107,8 @@ bool MeshComposite::contains(const Pose<double>& pose, const Vec3<double>& point
   return mesh_contains({&mesh_.data(), &pose}, point);
 }
 
-std::optional<Vec3<double>> MeshComposite::find_seed(const Pose<double>& pose,
-                                                     PointTest test) const {
+std::optional<Vec3<double>> MeshComposite::find_seed(const Pose<double>& pose, PointTest test,
+                                                     const ShapeRef* /*outer*/) const {
   return find_vertex(mesh_.data().vertices, mesh_.data().shells().seeds, pose, test);
 }
 

@@ -18,6 +18,19 @@ bool are_clear(const ShapeRef& a, const ShapeRef& b) {
          square(radii * (1 + kSkewSlack) + rounding);
 }
 
+/// Ground and another shape that has no end are compared within this many times the ground's size,
+/// beyond the distance between them. Far greater pieces would blur small gaps.
+constexpr double kGroundReach = 64;
+
+RoundedBox region_in_unbounded(const ShapeRef& other, const Composite& composite,
+                               const Pose<double>& pose) {
+  const Aabb<double> own = composite.finite_bounds();
+  if (!is_bounded(own) || !is_unbounded(other)) return box_around(other, {}, kInfinity<double>);
+  const Vec3<double> center = pose * centroid(own);
+  return box_around(other, center,
+                    kGroundReach * norm(half_extents(own)) + 2 * norm(middle_of(other) - center));
+}
+
 const PiecePairTree* pair_tree_of(const ShapeRef& shape) {
   return shape.visit(
       [](const HeldConvex auto& /*convex*/) -> const PiecePairTree* { return nullptr; },
@@ -30,7 +43,7 @@ RoundedBox region_of(const ShapeRef& other, const Composite& composite, const Po
   const Aabb<double> own = composite.local_bounds();
   RoundedBox region = is_bounded(own)
                           ? box_around(other, pose * centroid(own), norm(half_extents(own)))
-                          : box_around(other, {}, kInfinity<double>);
+                          : region_in_unbounded(other, composite, pose);
   region.radius += kDoubleSlack * sum_norm(other.pose.position);
   return region;
 }
@@ -52,6 +65,16 @@ void for_pieces_near(const Composite& composite, const Pose<double>& pose, const
   });
 }
 
+void for_pieces_near(const ShapeRef& a, const ShapeRef& b, const Collector& collector,
+                     PieceVisit visit) {
+  const Composite& composite = a.composite();
+  const auto test = [&](std::int32_t index) {
+    composite.with_piece(index, a.pose, [&](const ShapeRef& piece) { visit(index, piece); });
+  };
+  if (!composite.search_convex(a.pose, b, collector, test))
+    search_near(composite, a.pose, region_of(b, composite, a.pose), collector, test);
+}
+
 bool search_piece_pairs(const ShapeRef& a, const ShapeRef& b, const Collector& collector,
                         FunctionRef<void(IndexPair)> test) {
   const PiecePairTree* const second = pair_tree_of(b);
@@ -68,6 +91,7 @@ void for_each_piece(const Composite& composite, const Pose<double>& pose,
                     const Collector& collector, PieceVisit visit) {
   for (std::int32_t index = 0; index < composite.piece_count() && !collector.is_done(); ++index) {
     poll_interrupt_at(index);
+    if (!composite.has_piece(index)) continue;
     composite.with_piece(index, pose, [&](const ShapeRef& piece) { visit(index, piece); });
   }
 }
@@ -87,8 +111,8 @@ std::optional<Vec3<double>> enclosed_seed(const ShapeRef& inner, const ShapeRef&
                     return !are_clear(inner, outer) && solid.inside()->exists();
                   });
   if (!may_be_enclosed) return {};
-  return find_seed(inner,
-                   [&](const Vec3<double>& point) { return encloses(solid, outer.pose, point); });
+  return find_seed(
+      inner, [&](const Vec3<double>& point) { return encloses(solid, outer.pose, point); }, &outer);
 }
 
 Distance<double> enclosed_distance(const ShapeRef& a, const ShapeRef& b,

@@ -21,10 +21,8 @@ void for_pieces_near(const Composite& composite, const Pose<double>& pose, const
 
 /// Calls `visit` with each piece of `a`, a composite, that may be within the collector's bound of
 /// `b`.
-inline void for_pieces_near(const ShapeRef& a, const ShapeRef& b, const Collector& collector,
-                            PieceVisit visit) {
-  for_pieces_near(a.composite(), a.pose, region_of(b, a.composite(), a.pose), collector, visit);
-}
+void for_pieces_near(const ShapeRef& a, const ShapeRef& b, const Collector& collector,
+                     PieceVisit visit);
 
 /// Calls `test` with each pair of pieces that may be within the collector's bound, if both shapes
 /// have a `pair_tree`. Otherwise it returns false.

@@ -1,5 +1,4 @@
-#include <abut/mesh/convex/convex_search.hpp>
-#include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/query/composite/lane_search.hpp>
 #include <abut/query/composite/pair_kernels.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
@@ -43,25 +42,23 @@ Distance<double> point_distance(const ShapeRef& shape, const Vec3<double>& point
   const Vec3<double> normal = nearest.distance > 0
                                   ? nearest.normal * sign
                                   : outward_or(shape, nearest.triangle, nearest.normal);
-  const double error = kDoubleSlack * (norm(half_extents(surface.local_bounds())) +
+  const double error = kDoubleSlack * (norm(half_extents(surface.finite_bounds())) +
                                        sum_norm(point) + sum_norm(nearest.point));
-  return {sign * nearest.distance, nearest.point, point, normal, error, nearest.triangle};
+  return {sign * nearest.distance, nearest.point, point,        normal, error,
+          nearest.triangle,        kNoIndex,      nearest.child};
 }
 
-/// Calls `test` with the triangles that may be within the collector's bound of a convex shape. On a
-/// mesh, `find` does that for most shapes, and leaves far fewer than a box around the shape does.
+/// Calls `test` with the triangles that may be within the collector's bound of a convex shape. For
+/// most shapes `find` does that, and leaves far fewer than a box around the shape does.
 void search_triangles_near(const ShapeRef& surface, const ShapeRef& convex,
                            void (ConvexSearch::*find)(const Collector&, CandidateTest) const,
                            const Collector& collector, CandidateTest test) {
+  const auto use = [&](const ConvexSearch& search, const BoxedCore& /*core*/) {
+    (search.*find)(collector, test);
+  };
+  if (with_convex_search(surface, convex, use)) return;
   const Surface& own = surface.surface();
-  const Mesh* const mesh = own.mesh();
-  const std::optional<BoxedCore> core =
-      visit_proxy(convex, [](const auto& proxy) { return boxed_core(proxy); });
-  if (mesh != nullptr && core) {
-    (ConvexSearch(mesh->data(), surface.pose, *core, convex.pose).*find)(collector, test);
-  } else {
-    search_near(own, surface.pose, region_of(convex, own, surface.pose), collector, test);
-  }
+  search_near(own, surface.pose, region_of(convex, own, surface.pose), collector, test);
 }
 
 }  // namespace
@@ -97,6 +94,7 @@ Distance<double> surface_distance(const ShapeRef& surface, const ShapeRef& conve
           nearest.stop();
       });
   Distance<double> best = nearest.hit;
+  own.name_piece(best.triangle_a, best.child_a, best.triangle_a);
   if (const auto enclosed = best.distance > 0 ? enclosed_seed(convex, surface) : std::nullopt)
     return enclosed_distance(surface, convex, *enclosed);
   // A sphere whose centre is on the surface is as deep from either side. It should leave outwards.

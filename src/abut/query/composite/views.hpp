@@ -12,7 +12,7 @@ namespace detail {
 
 struct CompoundData;
 
-class MeshComposite final : public Surface, private Inside {
+class MeshComposite final : public Surface, private Inside, private Neighbors {
  public:
   explicit MeshComposite(const Mesh& shape) : MeshComposite(shape, &shape.data()) {}
   explicit MeshComposite(const TetMesh& shape) : MeshComposite(shape.boundary(), &shape) {}
@@ -35,6 +35,7 @@ class MeshComposite final : public Surface, private Inside {
   void append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
                         std::vector<Corners>& triangles) const override;
   const Inside* inside() const override;
+  const Neighbors* neighbors() const override { return this; }
   const Mesh* mesh() const override { return &mesh_; }
   const void* identity() const override { return identity_; }
   void prepare() const override;
@@ -46,7 +47,8 @@ class MeshComposite final : public Surface, private Inside {
                                      const Vec3<double>& point) const override;
   double signed_distance(const Pose<double>& pose, const Vec3<double>& point) const override;
   bool contains(const Pose<double>& pose, const Vec3<double>& point) const override;
-  std::optional<Vec3<double>> find_seed(const Pose<double>& pose, PointTest test) const override;
+  std::optional<Vec3<double>> find_seed(const Pose<double>& pose, PointTest test,
+                                        const ShapeRef* outer) const override;
 
  private:
   MeshComposite(const Mesh& mesh, const void* identity)
@@ -54,6 +56,10 @@ class MeshComposite final : public Surface, private Inside {
 
   bool exists() const override { return mesh_.is_solid(); }
   bool encloses(const Vec3<double>& point) const override;
+
+  bool is_at_rim(std::int32_t index) const override;
+  Triangle<double> far_corners(std::int32_t index) const override;
+  double steepest_rise2(std::int32_t index, int corner, const Vec3<double>& up) const override;
 
   const Mesh& mesh_;
   const void* identity_;
@@ -82,7 +88,8 @@ class DeformableComposite final : public Composite, private Inside {
 
   Aabb<double> bounds(const Pose<double>& pose) const override;
   double signed_distance(const Pose<double>& pose, const Vec3<double>& point) const override;
-  std::optional<Vec3<double>> find_seed(const Pose<double>& pose, PointTest test) const override;
+  std::optional<Vec3<double>> find_seed(const Pose<double>& pose, PointTest test,
+                                        const ShapeRef* outer) const override;
 
   void name_piece(std::int32_t index, std::int32_t& /*child*/,
                   std::int32_t& triangle) const override {

@@ -80,7 +80,7 @@ class ContactSearch {
            add_jammed(near_.pairs, 4 * skin_);
   }
 
-  /// Adds the contacts of a mesh and a convex shape after their `lift`, if that holds up.
+  /// Adds the contacts of a surface and a convex shape after their `lift`, if that holds up.
   bool add_lifted(const Lift& lift) {
     near_ = Neighborhood(pair_, lift.triangles);
     // A move that is about as short as its clearance may be needed only because of rounding.
@@ -380,6 +380,7 @@ Manifolds contacts_by_piece(const ShapeRef& a, const ShapeRef& b, const Contacts
   Manifolds all;
   const ContactsRequest each = {{request.margin, request.most}, request.reduce};
   for_pieces_near(a, b, Collector(request.margin), [&](std::int32_t index, const ShapeRef& piece) {
+    if (index >= a.composite().piece_count()) return;
     for (Manifold<double>& manifold : pair_contacts(piece, b, each)) {
       a.composite().name_piece(index, manifold.child_a, manifold.triangle_a);
       all.push_back(manifold);
@@ -401,8 +402,8 @@ Manifolds composite_contacts(const ShapeRef& a, const ShapeRef& b, const Contact
   return all;
 }
 
-Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
-                               const ContactsRequest& request) {
+Manifolds surface_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
+                                  const ContactsRequest& request) {
   const std::optional<Lift> lift = find_lift(mesh, convex, request.margin);
   Manifolds all;
   if (lift && lift->triangles.empty() && !enclosed_seed(convex, mesh)) return all;

@@ -11,9 +11,9 @@ class LocalPair;
 
 Manifolds composite_contacts(const ShapeRef& a, const ShapeRef& b, const ContactsRequest& request);
 
-/// A mesh and a bounded convex shape, by way of a `Lift` where there is one.
-Manifolds mesh_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
-                               const ContactsRequest& request);
+/// A `Surface` and a bounded convex shape, by way of a `Lift` where there is one.
+Manifolds surface_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
+                                  const ContactsRequest& request);
 
 /// The manifolds of each of `bodies` with `b`, where the seams between those bodies give none. `b`
 /// must be bounded, and no shape may hold a line.

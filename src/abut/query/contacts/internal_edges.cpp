@@ -6,10 +6,13 @@
 // - If one rises by about as much as the normal leans from its face, the surface goes on flat, and
 //   the face's own normal is taken.
 // - If one rises steeply, there is a nearer contact, and this one is dropped.
-#include <abut/mesh/rigid/mesh_data.hpp>
+//
+// Ground may go on past its border, in a shape that this pair knows nothing of. So where no other
+// piece is there, an edge on the border takes the normal of its face.
 #include <abut/query/contacts/internal_edges.hpp>
 #include <abut/query/contacts/piece_manifold.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
+#include <abut/shapes/nearest.hpp>
 
 #include <algorithm>
 
@@ -70,8 +73,8 @@ ContactMaker::ContactMaker(const LocalPair& pair, const ContactsRequest& request
       skin_(skin),
       has_seams_{has_seams(pair.shapes(Side::kFirst)), has_seams(pair.shapes(Side::kSecond))} {}
 
-/// The quick way, for a mesh, which knows its neighbours.
-void ContactMaker::find_rise_past_edges(Witness& witness, const MeshData& mesh) const {
+/// The quick way, for a surface that knows its neighbours.
+void ContactMaker::find_rise_past_edges(Witness& witness, const Neighbors& neighbors) const {
   const Piece& piece = witness.piece;
   const Triangle<double>& triangle = piece.triangle();
   const std::int32_t index = piece.name.triangle;
@@ -81,27 +84,19 @@ void ContactMaker::find_rise_past_edges(Witness& witness, const MeshData& mesh) 
 
   for (int corner = 0; corner < 3; ++corner) {
     if (squared_norm(witness.point - triangle[corner]) > near2) continue;
-    const Creases& creases = mesh.creases();
-    const std::int32_t vertex = creases.welded(mesh.triangles[index][corner]);
-    double rise2 = 0;
-    for (const std::int32_t next : creases.ring(vertex)) {
-      const V edge = mesh.vertices[next] - mesh.vertices[vertex];
-      rise2 = max(rise2, square(max(dot(edge, normal), 0)) / squared_norm(edge));
-    }
-    witness.rise = sqrt(rise2);
+    witness.rise = sqrt(neighbors.steepest_rise2(index, corner, normal));
 
     // A face between two edges may be steeper than both, but only if one of them rises.
-    witness.is_known =
-        witness.rise <= witness.error && !creases.owned(index).is_at_rim && !has_seam;
+    witness.is_known = witness.rise <= witness.error && !neighbors.is_at_rim(index) && !has_seam;
     return;
   }
   for (int corner = 0; corner < 3; ++corner) {
     const Edge<double> edge(triangle[corner], triangle[next_corner(corner)]);
-    const std::int32_t far = mesh.adjacency().far_vertices(index)[corner];
-    if (far == kNoIndex || squared_norm(edge.across(witness.point - edge.start)) > near2) continue;
-    const V wing = normalized(edge.across(piece.pose * mesh.vertices[far] - edge.start), {});
+    if (squared_norm(edge.across(witness.point - edge.start)) > near2) continue;
+    const V far = piece.pose * neighbors.far_corners(index)[corner];
+    const V wing = normalized(edge.across(far - edge.start), {});
     witness.rise = max(dot(wing, witness.normal), 0);
-    witness.is_known = !mesh.creases().owned(index).is_at_rim && !has_seam;
+    witness.is_known = !neighbors.is_at_rim(index) && !has_seam;
     return;
   }
 }
@@ -130,8 +125,8 @@ bool ContactMaker::find_rises(const std::array<Witness*, 2>& witnesses) const {
     if (witnesses[0]->is_on_face() && is_alone(*witness)) continue;
     witness->face = face_normal(piece, witness->normal, pair_.rounding);
     if (witness->face != V{}) witness->lean = norm(cross(witness->face, witness->normal));
-    const Mesh* const mesh = piece.surface != nullptr ? piece.surface->mesh() : nullptr;
-    if (mesh != nullptr && !witness->is_on_face()) find_rise_past_edges(*witness, mesh->data());
+    const Neighbors* const around = piece.surface != nullptr ? piece.surface->neighbors() : nullptr;
+    if (around != nullptr && !witness->is_on_face()) find_rise_past_edges(*witness, *around);
     if (witness->rise > kMostRiseAtFace) return false;
   }
   for (Witness* const witness : witnesses) {
@@ -156,20 +151,61 @@ bool ContactMaker::is_buried(Side side, const V& point) const {
                              [&](const ShapeRef& shape) { return shape_contains(shape, point); });
 }
 
+/// Whatever `intersects` may count as within the margin has a contact.
+double ContactMaker::margin_for(const NearPair& near) const {
+  return request_.margin + pair_.world_rounding + near.gap.error +
+         (near.pieces.is_curved() ? 4 * kCurvedAccuracy<double> * pair_.size : 0);
+}
+
+ABUT_INLINE std::array<ContactMaker::Witness, 2> ContactMaker::witnesses_of(const NearPair& near,
+                                                                            double error) {
+  const auto& [pieces, move, gap] = near;
+  const V on_b = gap.point_a + gap.normal * (gap.distance + pieces.b->thickness) - move;
+  return {Witness{Side::kFirst, *pieces.a, gap.point_a - gap.normal * pieces.a->thickness,
+                  gap.normal, error},
+          Witness{Side::kSecond, *pieces.b, on_b, -gap.normal, error}};
+}
+
+bool ContactMaker::leans_past_border(const Witness& witness) const {
+  const Piece& own = witness.piece;
+  const double reach = skin_ / 4;
+  if (witness.is_on_face() || own.ground()->rise_past_border(
+                                  inverse(own.pose) * witness.point,
+                                  along(own.pose.rotation, witness.normal), reach) <= witness.error)
+    return false;
+  bool is_alone = true;
+  if (!has_seams_[static_cast<int>(witness.side)]) return is_alone;
+  pair_.for_pieces_at(witness.side, witness.point, reach, [&](const Piece& piece) {
+    if (piece.owner == own.owner && piece.pose == own.pose) return;
+    if (norm(project(piece, witness.point) - witness.point) <= reach) is_alone = false;
+  });
+  return is_alone;
+}
+
+std::optional<PieceContact> ContactMaker::make_along_face(const NearPair& near, Side side,
+                                                          bool is_nearest) const {
+  const V face = (side == Side::kFirst ? near.pieces.a : near.pieces.b)->outward_normal();
+  const V way = side == Side::kFirst ? face : -face;
+  const Clearing exit = clearing_on_ray(near.pieces, {}, way, skin_);
+  NearPair lifted = {near.pieces, way * (exit.offset / dot(exit.normal, way)), {}};
+  lifted.gap = gap_after(lifted.pieces, lifted.move);
+  if (lifted.gap.distance > 4 * skin_ + lifted.gap.error) return std::nullopt;
+  std::optional<PieceContact> contact =
+      clip(lifted, witnesses_of(lifted, 0)[static_cast<int>(side)], face, true);
+  if (!contact) return std::nullopt;
+  contact->is_nearest = is_nearest;
+  contact->gap = near.gap.distance - near.gap.error;
+  return contact;
+}
+
 std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) const {
   const PieceGap& gap = near.gap_at(move);
-  const auto& [a, b] = near.pieces;
-  // Whatever `intersects` may count as within the margin has a contact.
-  const double margin = request_.margin + pair_.world_rounding + gap.error +
-                        (near.pieces.is_curved() ? 4 * kCurvedAccuracy<double> * pair_.size : 0);
-  if (gap.distance - dot(gap.normal, move) > margin + kMostRiseAtFace * norm(move))
+  if (gap.distance - dot(gap.normal, move) > margin_for(near) + kMostRiseAtFace * norm(move))
     return std::nullopt;
 
   const double error = (near.pieces.is_curved() ? kCurvedPieceNormalError : kPieceNormalError) +
                        pair_.rounding / max(gap.distance, skin_ / 2);
-  const V on_b = gap.point_a + gap.normal * (gap.distance + b->thickness) - move;
-  Witness first = {Side::kFirst, *a, gap.point_a - gap.normal * a->thickness, gap.normal, error};
-  Witness second = {Side::kSecond, *b, on_b, -gap.normal, error};
+  auto [first, second] = witnesses_of(near, error);
   const bool first_is_larger = pair_.larger == Side::kFirst;
   const std::array<Witness*, 2> witnesses = {first_is_larger ? &first : &second,
                                              first_is_larger ? &second : &first};
@@ -185,19 +221,33 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
   if (on_face == nullptr && !is_nearest && max(first.rise, second.rise) > most_rise)
     return std::nullopt;
 
+  if (const Ground* const ground = witnesses[0]->piece.ground()) {
+    if (ground->is_side(witnesses[0]->piece.name.triangle)) return std::nullopt;
+    if (on_face != witnesses[0] && leans_past_border(*witnesses[0]))
+      return make_along_face(near, witnesses[0]->side, is_nearest);
+  }
+
   // Clip from the side that has the face.
-  const Witness& reference = on_face != nullptr ? *on_face : first;
+  std::optional<PieceContact> contact =
+      on_face != nullptr ? clip(near, *on_face, on_face->face, on_face->is_on_face())
+                         : clip(near, first, gap.normal, true);
+  if (contact) contact->is_nearest = is_nearest;
+  return contact;
+}
+
+std::optional<PieceContact> ContactMaker::clip(const NearPair& near, const Witness& reference,
+                                               const V& normal, bool has_witness) const {
+  const auto& [a, b] = near.pieces;
+  const PieceGap& gap = near.gap;
   const bool is_reversed = reference.side == Side::kSecond;
-  const V normal = on_face != nullptr ? on_face->face : gap.normal;
-  const V relative = is_reversed ? -move : move;
+  const V relative = is_reversed ? -near.move : near.move;
   const PieceGap seen = {gap.distance, normal, reference.point + normal * reference.piece.thickness,
                          gap.error};
-  const bool has_witness = on_face == nullptr || on_face->is_on_face();
   PieceContact contact = {clip_pieces(reference.piece, is_reversed ? *a : *b,
-                                      {normal, relative, margin + dot(normal, relative),
+                                      {normal, relative, margin_for(near) + dot(normal, relative),
                                        request_.reduce ? kMaxContacts : request_.most,
                                        has_witness ? &seen : nullptr, pair_.size, pair_.rounding}),
-                          near.pieces, is_nearest, gap.distance - gap.error};
+                          near.pieces, false, gap.distance - gap.error};
   Manifold<double>& manifold = contact.manifold;
   if (manifold.count == 0) return std::nullopt;
 

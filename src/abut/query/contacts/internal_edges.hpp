@@ -5,8 +5,6 @@
 
 namespace abut::detail {
 
-class MeshData;
-
 /// What a manifold is between.
 struct ContactNames {
   std::int32_t body = 0;
@@ -44,11 +42,21 @@ class ContactMaker {
  private:
   struct Witness;
 
-  void find_rise_past_edges(Witness& witness, const MeshData& mesh) const;
+  static std::array<Witness, 2> witnesses_of(const NearPair& near, double error);
+  double margin_for(const NearPair& near) const;
+  void find_rise_past_edges(Witness& witness, const Neighbors& neighbors) const;
   void find_rise_all_round(Witness& witness) const;
   /// False as soon as the contact is seen to be a ghost.
   bool find_rises(const std::array<Witness*, 2>& witnesses) const;
   bool is_buried(Side side, const Vec3<double>& point) const;
+  /// Whether a witness on ground has its normal only because the ground ends there.
+  bool leans_past_border(const Witness& witness) const;
+  /// The contact of a pair that is parted along the face of its piece on `side`.
+  std::optional<PieceContact> make_along_face(const NearPair& near, Side side,
+                                              bool is_nearest) const;
+  /// Clips a pair where it was last measured. `normal` leads away from `reference`.
+  std::optional<PieceContact> clip(const NearPair& near, const Witness& reference,
+                                   const Vec3<double>& normal, bool has_witness) const;
 
   const LocalPair& pair_;
   const ContactsRequest& request_;

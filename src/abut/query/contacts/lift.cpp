@@ -4,11 +4,10 @@
 //    their mean normal and measure again.
 // 3. Each axis and its gap make a clearing. Take the shortest move that is in them all, and measure
 //    again until its direction settles. This is the local projection of PolyDepth (Je et al. 2012).
-// 4. Drop the triangles from whose witness the mesh clearly rises. Those are ghost contacts.
+// 4. Drop the triangles from whose witness the surface clearly rises. Those are ghost contacts.
 //
 // Here the triangles move, and the convex shape stays at the origin.
-#include <abut/mesh/convex/convex_search.hpp>
-#include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/query/composite/lane_search.hpp>
 #include <abut/query/contacts/lift.hpp>
 #include <abut/query/overlap/shortest_move.hpp>
 
@@ -27,11 +26,10 @@ using F = Vec3<float>;
 /// The lanes' gaps are from the core, and before any move.
 class LiftSearch {
  public:
-  LiftSearch(const MeshData& mesh, const ShapeRef& surface, const BoxedCore& shape,
-             const Pose<double>& pose)
-      : mesh_(mesh),
+  LiftSearch(const ShapeRef& surface, const ConvexSearch& search, const BoxedCore& shape)
+      : neighbors_(*surface.surface().neighbors()),
         rotation_(surface.pose.rotation),
-        search_(mesh, surface.pose, shape, pose),
+        search_(search),
         core_(search_.core()),
         radius_(search_.scaled(shape.radius)),
         inner_radius_(search_.scaled(shape.inner_radius())),
@@ -46,7 +44,7 @@ class LiftSearch {
     const std::optional<F> move = shortest_lift(2 * error_);
     if (!move) return {};
 
-    Lift lift = {rotation_ * search_.to_mesh(-*move), norm(search_.to_mesh({2 * error_}))};
+    Lift lift = {rotation_ * search_.to_tree(-*move), norm(search_.to_tree({2 * error_}))};
     if (crosses) {
       judge_evenness(*move, lift);
     } else {
@@ -181,14 +179,13 @@ class LiftSearch {
     if (move == F{}) return;
     const Vec3<Floats> way = in_all_lanes<Floats>(normalized(move));
     bool is_even = norm(move) <= inner_radius_;
-    const Creases& creases = mesh_.creases();
     for (const TriangleLanes& near : sets_) {
       const unsigned touching = near.lanes & bits(near.gaps.lower < Floats(radius_ + error_));
       const Floats cosine = dot(normal_from_origin(near.triangles), way);
       lift.may_be_wrong_side |= (touching & bits(cosine < Floats(0))) != 0;
       is_even = is_even && (touching & ~bits(abs(cosine) >= Floats(kEvenSurface))) == 0;
       for (const int lane : LanesOf(is_even ? touching : 0))
-        is_even = is_even && !creases.owned(near.indices[lane]).is_at_rim;
+        is_even = is_even && !neighbors_.is_at_rim(near.indices[lane]);
     }
     lift.is_nearly_shortest = is_even;
   }
@@ -210,12 +207,12 @@ class LiftSearch {
       const unsigned off_face = near.lanes & bits(lean > allowed);
       for (const int lane : LanesOf(near.lanes & ~ghost_lanes(near, off_face, allowed))) {
         triangles.push_back(
-            {near.indices[lane], rotation_ * search_.direction_in_mesh(-lane_of(axis, lane))});
+            {near.indices[lane], rotation_ * search_.direction_in_tree(-lane_of(axis, lane))});
       }
     }
   }
 
-  /// Those of `lanes` in which the mesh rises against the axis by more than `slope`, from the
+  /// Those of `lanes` in which the surface rises against the axis by more than `slope`, from the
   /// vertex or the edge of the triangle that leads that way.
   unsigned ghost_lanes(const TriangleLanes& near, unsigned lanes, Floats slope) const {
     if (lanes == 0) return 0;
@@ -253,41 +250,25 @@ class LiftSearch {
     unsigned ghosts = lanes & ((at_edge & ~stays) | (~at_edge & rises_from_top));
     for (const int lane : LanesOf(lanes & ~at_edge & ~rises_from_top)) {
       const int corner = largest_axis(lane_of(height, lane));
-      const bool is_ghost = ring_rises(mesh_.triangles[near.indices[lane]][corner],
-                                       search_.direction_in_mesh(lane_of(up, lane)), slope[lane]);
+      const Vec3<double> way = search_.direction_in_tree(lane_of(up, lane));
+      const bool is_ghost =
+          neighbors_.steepest_rise2(near.indices[lane], corner, way) > square(slope[lane]);
       ghosts |= unsigned{is_ghost} << lane;
     }
     return ghosts;
   }
 
-  /// For the edge from each corner to the next, the vertex past it. At a rim it is the triangle's
-  /// own third corner, which never rises from that edge.
+  /// As `Neighbors::far_corners`. A triangle's own third corner never rises from an edge.
   Triangle<Floats> far_corners(const TriangleLanes& near, unsigned lanes) const {
-    const Adjacency& adjacency = mesh_.adjacency();
     Triangle<Floats> far = {};
-    for (const int lane : LanesOf(lanes)) {
-      const std::int32_t index = near.indices[lane];
-      ABUT_UNROLL
-      for (int k = 0; k < 3; ++k) {
-        std::int32_t vertex = adjacency.far_vertices(index)[k];
-        if (vertex == kNoIndex) vertex = mesh_.triangles[index][(k + 2) % 3];
-        set_lane(far[k], lane, mesh_.vertices[vertex] - search_.center());
-      }
-    }
+    for (const int lane : LanesOf(lanes))
+      set_lane(far, lane, shifted(neighbors_.far_corners(near.indices[lane]), -search_.center()));
     return map_corners(far, [&](const Vec3<Floats>& p) ABUT_LAMBDA { return search_.to_core(p); });
   }
 
-  bool ring_rises(std::int32_t vertex, const Vec3<double>& up, double slope) const {
-    const Creases& creases = mesh_.creases();
-    return std::ranges::any_of(creases.ring(creases.welded(vertex)), [&](std::int32_t next) {
-      const Vec3<double> edge = mesh_.vertices[next] - mesh_.vertices[vertex];
-      return square(max(dot(edge, up), 0)) > square(slope) * squared_norm(edge);
-    });
-  }
-
-  const MeshData& mesh_;
+  const Neighbors& neighbors_;
   const Mat3<double>& rotation_;
-  ConvexSearch search_;
+  const ConvexSearch& search_;
   const ConvexCore& core_;
   float radius_;
   float inner_radius_;
@@ -307,11 +288,14 @@ class LiftSearch {
 }  // namespace
 
 std::optional<Lift> find_lift(const ShapeRef& surface, const ShapeRef& convex, double margin) {
-  const Mesh* const mesh = surface.surface().mesh();
-  const std::optional<BoxedCore> core =
-      convex.proxy().visit([](const auto& proxy) { return boxed_core(proxy); });
-  if (!core) return {};
-  return LiftSearch(mesh->data(), surface, *core, convex.pose).run(margin);
+  std::optional<Lift> lift;
+  if (surface.surface().neighbors() == nullptr) return lift;
+  with_convex_search(surface, convex, [&](const ConvexSearch& search, const BoxedCore& core) {
+    AnyCollector<std::int32_t> outside_lanes(margin);
+    search.find_long(outside_lanes, [&](std::int32_t index) { outside_lanes.add(index); });
+    if (!outside_lanes.hit) lift = LiftSearch(surface, search, core).run(margin);
+  });
+  return lift;
 }
 
 }  // namespace abut::detail

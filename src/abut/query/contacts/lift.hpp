@@ -1,5 +1,5 @@
-// The quick way to the contacts of a convex shape that rests on a mesh, or is sunk a little into
-// it.
+// The quick way to the contacts of a convex shape that rests on a surface, or is sunk a little
+// into it.
 #pragma once
 
 #include <abut/query/dispatch/any_shape.hpp>
@@ -28,7 +28,7 @@ struct Lift {
   std::vector<Near> triangles = {};
 };
 
-/// None unless `surface` is a mesh and `convex` has a `BoxedCore`, or if no short move is found.
+/// None unless the pair can be searched in lanes, or if no short move is found.
 std::optional<Lift> find_lift(const ShapeRef& surface, const ShapeRef& convex, double margin);
 
 }  // namespace abut::detail

@@ -61,19 +61,14 @@ constexpr PairKernels kSurface = {surface_intersects, surface_distance, composit
                                   pieces_first_contact};
 
 /// These are tuned for one pair of types.
-constexpr PairKernels kOnMesh = {surface_intersects, surface_distance, mesh_convex_contacts,
-                                 pieces_first_contact};
+constexpr PairKernels kOnConvex = {surface_intersects, surface_distance, surface_convex_contacts,
+                                   surface_convex_first_contact};
 constexpr PairKernels kMeshes = {trees_intersect, mesh_pair_distance, composite_contacts,
                                  mesh_pair_first_contact, &kMeshTrees};
 constexpr PairKernels kDeformables = {trees_intersect, element_pair_distance, composite_contacts,
                                       pieces_first_contact, &kDeformableTrees};
 constexpr PairKernels kSoftMesh = {trees_intersect, element_pair_distance, composite_contacts,
                                    pieces_first_contact, &kDeformableMeshTrees};
-
-/// A cell whose first shape is a mesh, and whose second is convex and bounded.
-constexpr PairKernels by_mesh_sweep(const PairKernels& cell) {
-  return {cell.intersects, cell.distance, cell.contacts, mesh_convex_first_contact};
-}
 
 /// A cell whose second shape is unbounded, and is cast against as a box.
 constexpr PairKernels by_proxy_box(const PairKernels& cell) {
@@ -84,13 +79,14 @@ constexpr int kKinds = static_cast<int>(ShapeKind::kUnbounded) + 1;
 
 // clang-format off
 constexpr PairKernels kTable[kKinds][kKinds] = {
-  //               composite  deformable    surface    mesh       convex     unbounded
-  /* composite  */ {kPieces,   kPieces,      kPieces,   kPieces,   kPieces,   by_proxy_box(kPieces)},
-  /* deformable */ {kReversed, kDeformables, kPieces,   kSoftMesh, kPieces,   by_proxy_box(kPieces)},
-  /* surface    */ {kReversed, kReversed,    kPieces,   kPieces,   kSurface,  by_proxy_box(kSurface)},
-  /* mesh       */ {kReversed, kReversed,    kReversed, kMeshes,   by_mesh_sweep(kOnMesh), by_proxy_box(kSurface)},
-  /* convex     */ {kReversed, kReversed,    kReversed, kReversed, kConvex,   by_proxy_box(kConvex)},
-  /* unbounded  */ {kReversed, kReversed,    kReversed, kReversed, kReversed, kUnbounded}};
+  //               composite  cloud      deformable    surface    mesh       convex     unbounded
+  /* composite  */ {kPieces,   kPieces,   kPieces,      kPieces,   kPieces,   kPieces,   by_proxy_box(kPieces)},
+  /* cloud      */ {kReversed, kPieces,   kPieces,      kPieces,   kPieces,   kPieces,   by_proxy_box(kPieces)},
+  /* deformable */ {kReversed, kReversed, kDeformables, kPieces,   kSoftMesh, kPieces,   by_proxy_box(kPieces)},
+  /* surface    */ {kReversed, kReversed, kReversed,    kPieces,   kPieces,   kOnConvex, by_proxy_box(kSurface)},
+  /* mesh       */ {kReversed, kReversed, kReversed,    kReversed, kMeshes,   kOnConvex, by_proxy_box(kSurface)},
+  /* convex     */ {kReversed, kReversed, kReversed,    kReversed, kReversed, kConvex,   by_proxy_box(kConvex)},
+  /* unbounded  */ {kReversed, kReversed, kReversed,    kReversed, kReversed, kReversed, kUnbounded}};
 // clang-format on
 
 }  // namespace

@@ -51,7 +51,8 @@ Crossings surface_crossings(const Surface& surface, const Pose<double>& pose,
   Crossings crossings = triangle_crossings(
       search, local_ray(pose, {ray.origin, ray.direction * scale}), min(max_t / scale, DBL_MAX));
   for (RayHit<double>& hit : crossings)
-    hit = {true, hit.t * scale, normalized(pose.rotation * hit.normal), hit.triangle};
+    hit = {true, hit.t * scale, normalized(pose.rotation * hit.normal), hit.triangle,
+           surface.cell_of(hit.triangle)};
   return crossings;
 }
 

@@ -1,7 +1,9 @@
+#include <abut/bvh/volumes/box_tests.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/runtime/lanes.hpp>
+#include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
 namespace {
@@ -103,14 +105,51 @@ Aabb<double> any_bounds(const ShapeRef& shape) {
 }
 
 Aabb<double> loose_bounds(const ShapeRef& shape) {
-  return shape.visit(
-      [&](const HeldConvex auto& /*convex*/) { return convex_bounds(shape); },
-      [&](const Composite& composite) -> Aabb<double> {
-        const Aabb<double> own = composite.local_bounds();
-        if (is_empty(own)) return own;
-        if (!is_bounded(own)) return {Aabb<double>::empty().max, Aabb<double>::empty().min};
-        return bounds(transformed(Box<double>{centroid(own), half_extents(own)}, shape.pose));
-      });
+  return shape.visit([&](const HeldConvex auto& /*convex*/) { return convex_bounds(shape); },
+                     [&](const Composite& composite) {
+                       return placed_bounds(composite.local_bounds(), shape.pose);
+                     });
+}
+
+Aabb<double> placed_bounds(const Aabb<double>& box, const Pose<double>& pose) {
+  if (is_empty(box)) return box;
+  if (is_bounded(box)) return bounds(transformed(as_box(box), pose));
+  // Nothing else lies beyond the limit, so a turn by mere rounding leaves a finite side finite.
+  const Vec3<double> far = uniform(kFarthest);
+  const Aabb<double> cut = intersection(box, {-far, far});
+  Aabb<double> placed = {pose.position, pose.position};
+  for (int k = 0; k < 3; ++k) {
+    const Vec3<double> low = pose.rotation[k] * cut.min[k];
+    const Vec3<double> high = pose.rotation[k] * cut.max[k];
+    placed = {placed.min + min(low, high), placed.max + max(low, high)};
+  }
+  for (int k = 0; k < 3; ++k) {
+    if (placed.min[k] < -limits::kCoordinate) placed.min[k] = -kInfinity<double>;
+    if (placed.max[k] > limits::kCoordinate) placed.max[k] = kInfinity<double>;
+  }
+  return placed;
+}
+
+Aabb<double> finite_bounds(const ShapeRef& shape) {
+  if (const Aabb<double> box = loose_bounds(shape); is_bounded(box) || is_empty(box)) return box;
+  auto box = Aabb<double>::empty();
+  const auto add_convex = [&](const ShapeRef& convex) {
+    if (!is_unbounded(convex)) box = merge(box, loose_bounds(convex));
+  };
+  for_each_member(shape, Collector(), add_convex, [&](const ShapeRef& surface) {
+    box = merge(box, placed_bounds(surface.surface().finite_bounds(), surface.pose));
+  });
+  return box;
+}
+
+Vec3<double> ground_up(const ShapeRef& shape, const ShapeRef& other) {
+  if (!is_unbounded(shape)) return {};
+  AnyCollector<Vec3<double>> up(0);
+  const auto test = [&](const ShapeRef& member) {
+    if (member.surface().ground() != nullptr) up.add(normalized(member.pose.rotation.z));
+  };
+  for_each_member(shape, up, [](const ShapeRef& /*convex*/) {}, test, &other);
+  return up.hit.value_or(Vec3<double>{});
 }
 
 RoundedBox box_around(const ShapeRef& shape, const Vec3<double>& center, double radius) {
@@ -129,7 +168,13 @@ RoundedBox box_around(const ShapeRef& shape, const Vec3<double>& center, double 
         const Aabb<double> own = composite.local_bounds();
         if (is_bounded(own))
           return RoundedBox{box_of(Box<double>{centroid(own), half_extents(own)})};
-        return is_finite(radius) ? RoundedBox{{center, uniform(radius)}} : everywhere;
+        if (!is_finite(radius)) return everywhere;
+        if (is_empty(own)) return RoundedBox{{center, uniform(radius)}};
+        const Vec3<double> middle = inverse(shape.pose) * center;
+        const auto nearest = [&](double side) {
+          return min(max(middle + uniform(side * radius * kProxyBoxGrowth), own.min), own.max);
+        };
+        return RoundedBox{box_of(as_box(Aabb<double>{nearest(-1), nearest(1)}))};
       });
 }
 
@@ -148,18 +193,19 @@ Vec3<double> middle_of(const ShapeRef& shape) {
                return visit_proxy(held, [](const auto& proxy) { return proxy_middle(proxy); });
              },
              [](const Composite& composite) {
-               const Aabb<double> own = composite.local_bounds();
+               const Aabb<double> own = composite.finite_bounds();
                return is_bounded(own) ? centroid(own) : Vec3<double>{};
              });
 }
 
-std::optional<Vec3<double>> find_seed(const ShapeRef& shape, PointTest test) {
+std::optional<Vec3<double>> find_seed(const ShapeRef& shape, PointTest test,
+                                      const ShapeRef* outer) {
   return shape.visit(
       [&](const HeldConvex auto& /*convex*/) {
         const Vec3<double> middle = middle_of(shape);
         return test(middle) ? std::optional(middle) : std::nullopt;
       },
-      [&](const Composite& composite) { return composite.find_seed(shape.pose, test); });
+      [&](const Composite& composite) { return composite.find_seed(shape.pose, test, outer); });
 }
 
 bool is_unbounded(const ShapeRef& shape) {

@@ -18,10 +18,20 @@ AnyProxy<double> bounded_proxy_near(const ShapeRef& shape, const Vec3<double>& c
 Vec3<double> middle_of(const ShapeRef& shape);
 
 /// As `Composite::find_seed`. A convex shape has one seed, in its middle.
-std::optional<Vec3<double>> find_seed(const ShapeRef& shape, PointTest test);
+std::optional<Vec3<double>> find_seed(const ShapeRef& shape, PointTest test,
+                                      const ShapeRef* outer = nullptr);
 
-/// Whether the shape is or holds a half-space, a plane, a line or a ray.
+/// Whether the shape is or holds a half-space, a plane, a line, a ray or a height field.
 bool is_unbounded(const ShapeRef& shape);
+
+/// As `loose_bounds`, without what has no end.
+Aabb<double> finite_bounds(const ShapeRef& shape);
+
+/// The box around `box` after `pose`. Its sides may be infinite.
+Aabb<double> placed_bounds(const Aabb<double>& box, const Pose<double>& pose);
+
+/// The way up from some `Ground` that `shape` is or holds near `other`, or zero.
+Vec3<double> ground_up(const ShapeRef& shape, const ShapeRef& other);
 
 /// Whether the shape is a composite with nothing in it.
 bool has_no_points(const ShapeRef& shape);

@@ -70,7 +70,11 @@ std::optional<Distance<double>> searched_depth(const LocalPair& pair, double lea
 
 Distance<double> whole_depth(const ShapeRef& a, const ShapeRef& b,
                              const Distance<double>& of_pieces) {
-  if ((a.is_convex() && b.is_convex()) || is_unbounded(a) || is_unbounded(b)) return of_pieces;
+  if ((a.is_convex() && b.is_convex()) || (is_unbounded(a) && is_unbounded(b)) || holds_line(a) ||
+      holds_line(b))
+    return of_pieces;
+  const V up = ground_up(a, b) - ground_up(b, a);
+  if ((is_unbounded(a) || is_unbounded(b)) && up == V{}) return of_pieces;
   const LocalPair pair({&a, 1}, b);
   std::optional<Distance<double>> gap = convex_solids_distance(pair, kInfinity<double>);
   if (gap) {
@@ -78,7 +82,8 @@ Distance<double> whole_depth(const ShapeRef& a, const ShapeRef& b,
   } else {
     const bool iterates = is_iterative(a) || is_iterative(b);
     const double skin = (iterates ? kCurvedDepthSkin : kDepthSkin) * pair.size + 8 * pair.rounding;
-    if (parts_all(pair, of_pieces, skin)) return of_pieces;
+    const bool may_lead_out = up == V{} || dot(up, of_pieces.normal) > kPieceNormalError;
+    if (may_lead_out && parts_all(pair, of_pieces, skin)) return of_pieces;
     gap = searched_depth(pair, max(-of_pieces.distance - of_pieces.error_bound, 0), skin);
     // The shapes may meet only by rounding.
     if (!gap) return without_depth(of_pieces);

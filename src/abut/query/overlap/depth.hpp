@@ -6,7 +6,7 @@
 namespace abut::detail {
 
 /// The distance of `Depth::kWhole`, from that of `Depth::kPieces`. It is the same if both shapes
-/// are convex or either is unbounded.
+/// are convex or either is unbounded, unless that one is ground.
 Distance<double> whole_depth(const ShapeRef& a, const ShapeRef& b,
                              const Distance<double>& of_pieces);
 

@@ -178,6 +178,12 @@ double size_of(const ShapeRef& shape) {
   return norm(around.box.half_extents) + around.radius;
 }
 
+/// The size of an unbounded shape's `finite_bounds`, which is infinite if it has none.
+double finite_size_of(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) { return kInfinity<double>; },
+                     [](const Composite& own) { return norm(half_extents(own.finite_bounds())); });
+}
+
 }  // namespace
 
 LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
@@ -198,7 +204,8 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
   shapes_.push_back(translated(b, -origin));
   for (const ShapeRef& shape : shapes_) {
     const double own = &shape == &shapes_.back() ? size_b : a.size() == 1 ? size_a : size_of(shape);
-    const double far = is_finite(own) ? norm(middle_of(shape)) + own : 0;
+    const double finite = is_finite(own) ? own : finite_size_of(shape);
+    const double far = is_finite(finite) ? norm(middle_of(shape)) + finite : 0;
     span += 2 * far;
     rounding = max(rounding, kDoubleSlack * (sum_norm(shape.pose.position) + far));
   }
@@ -209,6 +216,14 @@ LocalPair::LocalPair(std::span<const ShapeRef> a, const ShapeRef& b) {
 }
 
 ShapeRef LocalPair::moved(const V& move) const { return translated(shapes_.back(), move); }
+
+V LocalPair::way_up() const {
+  for (const ShapeRef& body : shapes(Side::kFirst)) {
+    const V up = ground_up(body, shapes_.back()) - ground_up(shapes_.back(), body);
+    if (up != V{}) return up;
+  }
+  return {};
+}
 
 Piece LocalPair::convex_piece(Side side) const { return root_of(shapes(side), 0).whole(size); }
 

@@ -39,6 +39,10 @@ class LocalPair {
   /// The second shape, after `move`.
   ShapeRef moved(const Vec3<double>& move) const;
 
+  /// The direction in which the second shape moves for either to rise from ground that is the
+  /// other, or zero if there is none near.
+  Vec3<double> way_up() const;
+
   /// For a side that is one convex shape, and for one that is a surface.
   Piece convex_piece(Side side) const;
   Piece element(Side side, std::int32_t index) const;

@@ -58,6 +58,11 @@ bool Piece::has_front() const {
   return surface != nullptr && (surface->is_solid() || surface->is_one_sided());
 }
 
+bool Piece::lets_out(const V& away) const {
+  if (ground() == nullptr || dot(pose.rotation.z, away) > kPieceNormalError) return true;
+  return !ground()->is_at_border(name.triangle) && !encloses(*surface, pose, {});
+}
+
 PieceGap gap_after(PiecePair pair, const V& move, double cutoff, const V& hint) {
   const auto& [a, b] = pair;
   const double thickness = a->thickness + b->thickness;
@@ -105,6 +110,7 @@ Clearing clearing_on_ray(PiecePair pair, const V& move, const V& direction, doub
 bool meet_outside(const Clearing& touch, const V& move, double skin) {
   const auto is_outside = [&](const Piece& piece, const V& away, const V& moved_by) {
     if (piece.owner == nullptr) return true;
+    if (!piece.lets_out(away)) return false;
     if (piece.has_front()) {
       const double cosine = dot(piece.outward_normal(), away);
       if (piece.surface->is_one_sided()) return cosine > kPieceNormalError;

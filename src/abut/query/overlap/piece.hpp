@@ -41,6 +41,10 @@ struct Piece {
   Vec3<double> outward_normal() const;
   /// Whether it is a triangle that may only be left on its outward side.
   bool has_front() const;
+  const Ground* ground() const { return surface != nullptr ? surface->ground() : nullptr; }
+  /// False if it is ground, and going `away` from it would be no way out. The way out is up; or
+  /// sideways at a hole, for a shape whose middle is not underground.
+  bool lets_out(const Vec3<double>& away) const;
 };
 
 struct PiecePair {
@@ -88,7 +92,7 @@ Clearing clearing_on_ray(PiecePair pair, const Vec3<double>& move, const Vec3<do
                          double skin);
 
 /// Whether a pair that is about `skin` apart after `move` faces the right way: with neither piece
-/// inside the solid that the other bounds, or behind a one-sided sheet.
+/// inside the solid that the other bounds, behind a one-sided sheet, or beside ground.
 bool meet_outside(const Clearing& touch, const Vec3<double>& move, double skin);
 
 }  // namespace abut::detail

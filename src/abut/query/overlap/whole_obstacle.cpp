@@ -30,7 +30,9 @@ std::optional<AnyShape> as_convex_solid(const ShapeRef& shape) {
 PartingResult WholeObstacle::part(PartingOptions options) {
   options.skin = skin_;
   options.limit = 4 * pair_.span;
-  options.hint = middle_of(pair_.moved({})) - middle_of(pair_.shapes(Side::kFirst)[0]);
+  options.hint = pair_.way_up();
+  if (options.hint == V{})
+    options.hint = middle_of(pair_.moved({})) - middle_of(pair_.shapes(Side::kFirst)[0]);
   options.axes = pair_.shapes(pair_.larger)[0].pose.rotation;
   return find_parting(*this, options);
 }
@@ -61,6 +63,7 @@ bool WholeObstacle::allows(const Parting& parting) {
            dot(piece.outward_normal(), away) <= kPieceNormalError;
   };
   const auto& [normal, offset, pair] = parting.touch;
+  if (!pair.a->lets_out(normal) || !pair.b->lets_out(-normal)) return false;
   return !fronts_ || (!is_behind(*pair.a, normal) && !is_behind(*pair.b, -normal));
 }
 

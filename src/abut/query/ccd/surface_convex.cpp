@@ -1,8 +1,9 @@
-// The first contact of a mesh and a convex shape. In the mesh's frame, each corner of a box around
-// the shape's core moves almost in a straight line. So the gap along any axis stays above the chord
-// between its first and last values, and that gives a window of time in which it may be closed. The
-// tree and then eight triangles at a time are filtered by such windows, in float, and the triangles
-// that remain are cast against earliest first.
+// The first contact of a surface and a convex shape. In the surface's frame, each corner of a box
+// around the shape's core moves almost in a straight line. So the gap along any axis stays above
+// the chord between its first and last values, and that gives a window of time in which it may be
+// closed. The tree and then eight triangles at a time are filtered by such windows, in float, and
+// the triangles that remain are cast against earliest first.
+#include <abut/mesh/search/leaf_source.hpp>
 #include <abut/query/ccd/first_contact.hpp>
 #include <abut/query/composite/facets.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
@@ -57,6 +58,13 @@ struct CorePath {
     radius = (convex_radius + interval.margin + bend) * (1 + kSkewSlack) + kSkewSlack * reach +
              (8 * kDoubleSlack + mesh.motion.skew) * lengths;
   }
+
+  /// A box along the surface's axes that holds the shape as it goes from one centre to the other.
+  SweptBox swept_bounds(const TimeInterval& interval) const {
+    const Vec3<double> extent = max(abs(start.arms) * uniform(1.0), abs(end.arms) * uniform(1.0));
+    return {
+        {{start.center, extent}, radius}, end.center - start.center, interval.from, interval.to};
+  }
 };
 
 /// The shares of an interval in which gaps that change steadily are all closed.
@@ -85,7 +93,10 @@ class ClosedWindow {
 /// The windows of a node's boxes. Each side of the box around the path moves at its own speed.
 class NodeFilter {
  public:
-  NodeFilter(const MeshData& mesh, const CorePath& path) {
+  /// Around the whole path.
+  Aabb<float> region;
+
+  NodeFilter(const TreeExtent& mesh, const CorePath& path) {
     const auto around = [&](const CoreBox<double>& box) {
       const Vec3<double> extent = abs(box.arms) * uniform(1.0) + uniform(path.radius);
       return Aabb<double>{box.center - mesh.center - extent, box.center - mesh.center + extent};
@@ -94,7 +105,9 @@ class NodeFilter {
     const Aabb<double> last = around(path.end);
     const double size = mesh.radius + max_norm(max(abs(first.min), abs(first.max))) +
                         max_norm(max(abs(last.min), abs(last.max)));
-    const double padding = mesh.search_padding() + kFloatSlack * size;
+    const double padding = mesh.padding + kFloatSlack * size;
+    const Aabb<double> all = grown(merge(first, last), padding);
+    region = {cast<float>(all.min), cast<float>(all.max)};
     for (int k = 0; k < 3; ++k) {
       front_[k] = Side(first.max[k] + padding, last.max[k] - first.max[k], padding);
       back_[k] = Side(padding - first.min[k], first.min[k] - last.min[k], padding);
@@ -144,7 +157,8 @@ class NodeFilter {
 template <int kArms, bool kTurns>
 class TriangleFilter {
  public:
-  ABUT_INLINE TriangleFilter(const MeshData& mesh, const TriangleLeaf& leaf, const CorePath& path) {
+  ABUT_INLINE TriangleFilter(const TreeExtent& mesh, const TriangleLeaf& leaf,
+                             const CorePath& path) {
     const Vec3<double> offset = leaf.origin - path.start.center;
     const Vec3<double> travel = path.end.center - path.start.center;
     const Vec3<double> extent = abs(path.start.arms) * uniform(1.0);
@@ -250,55 +264,85 @@ class TriangleFilter {
 using EarliestContact = ClosestCollector<FirstContact<double>>;
 
 /// Keys are shares of the interval.
-class MeshSweep : public Pruning<TimeShareKey> {
+class SurfaceSweep : public Pruning<TimeShareKey> {
  public:
-  MeshSweep(const SweptShape& mesh, const SweptShape& convex, const TimeInterval& interval,
-            EarliestContact& earliest)
+  SurfaceSweep(const SweptShape& surface, const TreeExtent& extent, const SweptShape& convex,
+               const TimeInterval& interval, EarliestContact& earliest)
       : Pruning(earliest, {interval.from, interval.to}),
-        mesh_(mesh),
+        surface_(surface),
+        extent_(extent),
         convex_(convex),
-        data_(data_as<MeshData>(mesh.shape)),
-        path_(mesh, convex, interval),
-        nodes_(data_, path_),
+        path_(surface, convex, interval),
+        nodes_(extent, path_),
         interval_(interval),
         earliest_(earliest) {}
 
-  void run() { traverse(data_.ray_tree, *this); }
+  void run(const TriangleBvh& mesh) {
+    mesh_ = &mesh;
+    traverse(mesh.ray_tree, *this);
+  }
+
+  void run(const LeafSource& source) {
+    const Surface& surface = surface_.shape.surface();
+    const auto test_index = [&](std::int32_t index, double share) {
+      test(surface.triangle(index), index, share);
+    };
+    PrunedLeafSearch search(
+        earliest_, TimeShareKey{interval_.from, interval_.to},
+        [&](const Aabb<Floats>& boxes) { return keys(boxes); },
+        [&](const TriangleLeaf& leaf, Ints indices, Pruning& pruning) {
+          search_leaf(leaf, pruning,
+                      [&](int lane, double share) { test_index(indices[lane], share); });
+        });
+    source.walk(nodes_.region, search);
+    source.search_long(path_.swept_bounds(interval_), earliest_,
+                       [&](std::int32_t index) { test_index(index, 0); });
+  }
 
   ABUT_INLINE Floats keys(const Aabb<Floats>& boxes) const { return nodes_.keys(boxes); }
 
   void leaf(int index) {
-    if (path_.arm_count == 0) return search_leaf<0, false>(index);
-    if (path_.arm_count == 1)
-      return path_.turns ? search_leaf<1, true>(index) : search_leaf<1, false>(index);
-    path_.turns ? search_leaf<3, true>(index) : search_leaf<3, false>(index);
+    search_leaf(mesh_->leaves[index], *this, [&](int lane, double share) {
+      test(mesh_->triangle(index, lane), mesh_->leaf_triangles[index][lane], share);
+    });
   }
 
  private:
   template <int kArms, bool kTurns>
-  ABUT_OUTLINE void search_leaf(int index) {
-    const TriangleLeaf& own = data_.leaves[index];
-    unsigned lanes = own.used;
-    const Floats shares = TriangleFilter<kArms, kTurns>(data_, own, path_).keys(lanes, limit);
-    test_lanes(shares, lanes, [&](int lane) { test(index, lane, shares[lane]); });
+  ABUT_OUTLINE Floats filter(const TriangleLeaf& leaf, unsigned& lanes, float most) const {
+    return TriangleFilter<kArms, kTurns>(extent_, leaf, path_).keys(lanes, most);
   }
 
-  ABUT_OUTLINE void test(int leaf, int lane, double share) {
+  ABUT_INLINE Floats shares_of(const TriangleLeaf& leaf, unsigned& lanes, float most) const {
+    if (path_.arm_count == 0) return filter<0, false>(leaf, lanes, most);
+    if (path_.arm_count == 1)
+      return path_.turns ? filter<1, true>(leaf, lanes, most) : filter<1, false>(leaf, lanes, most);
+    return path_.turns ? filter<3, true>(leaf, lanes, most) : filter<3, false>(leaf, lanes, most);
+  }
+
+  template <class Test>
+  ABUT_INLINE void search_leaf(const TriangleLeaf& leaf, Pruning& pruning, const Test& test_lane) {
+    unsigned lanes = leaf.used;
+    const Floats shares = shares_of(leaf, lanes, pruning.limit);
+    pruning.test_lanes(shares, lanes, [&](int lane) { test_lane(lane, shares[lane]); });
+  }
+
+  ABUT_OUTLINE void test(const Triangle<double>& triangle, std::int32_t index, double share) {
     TimeInterval rest = interval_.until(earliest_.bound());
     // The filter has done the first steps of conservative advancement.
     if (path_.turns) rest.from += share * (1 - kFloatSlack) * (rest.to - rest.from);
     FirstContact<double> first = convex_first_contact(
-        {{AnyProxy<double>(data_.triangle(leaf, lane)), mesh_.shape.pose}, mesh_.motion}, convex_,
-        rest);
+        {{AnyProxy<double>(triangle), surface_.shape.pose}, surface_.motion}, convex_, rest);
     if (!first.hit()) return;
-    first.gap.triangle_a = data_.leaf_triangles[leaf][lane];
-    earliest_.add(first, first.time, first.gap.triangle_a);
+    surface_.shape.surface().name_piece(index, first.gap.child_a, first.gap.triangle_a);
+    earliest_.add(first, first.time, index);
     if (first.time == 0 && interval_.resting == nullptr && first.converged) earliest_.stop();
   }
 
-  const SweptShape& mesh_;
+  const SweptShape& surface_;
+  const TreeExtent& extent_;
   const SweptShape& convex_;
-  const MeshData& data_;
+  const TriangleBvh* mesh_ = nullptr;
   CorePath path_;
   NodeFilter nodes_;
   const TimeInterval& interval_;
@@ -307,10 +351,17 @@ class MeshSweep : public Pruning<TimeShareKey> {
 
 }  // namespace
 
-FirstContact<double> mesh_convex_first_contact(const SweptShape& a, const SweptShape& b,
-                                               const TimeInterval& interval) {
+FirstContact<double> surface_convex_first_contact(const SweptShape& a, const SweptShape& b,
+                                                  const TimeInterval& interval) {
+  const Surface& surface = a.shape.surface();
   EarliestContact earliest(interval.last());
-  MeshSweep(a, b, interval, earliest).run();
+  if (const Mesh* const mesh = surface.mesh()) {
+    SurfaceSweep(a, extent_of(mesh->data()), b, interval, earliest).run(mesh->data());
+  } else if (const LeafSource* const source = surface.leaf_source()) {
+    SurfaceSweep(a, source->extent, b, interval, earliest).run(*source);
+  } else {
+    return pieces_first_contact(a, b, interval);
+  }
   return earliest.hit;
 }
 

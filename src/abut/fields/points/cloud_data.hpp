@@ -1,0 +1,16 @@
+#pragma once
+
+#include <abut/fields/points/point_tree.hpp>
+
+namespace abut::detail {
+
+struct CloudData {
+  std::vector<Vec3<double>> points;
+  double radius;
+  /// How many are finite.
+  std::size_t kept;
+  /// Around the bare points.
+  PointTree tree;
+};
+
+}  // namespace abut::detail

@@ -1,0 +1,73 @@
+#include <abut/fields/points/voxel_cells.hpp>
+#include <abut/runtime/radix_sort.hpp>
+#include <abut/runtime/validate.hpp>
+
+#include <algorithm>
+#include <bit>
+
+namespace abut::detail {
+
+template <class Real>
+VoxelCells::VoxelCells(std::span<const Vec3<Real>> points, double side,
+                       const PointsOptions& options)
+    : size(side) {
+  require_cell_size(size, "size");
+  const PointSurvey survey = survey_points(points, options);
+  if (survey.count() == 0) return;
+  first_ = place_of(survey.bounds.min) - uniform(1.0);
+  last_ = place_of(survey.bounds.max) + uniform(1.0);
+  for (const Vec3<double>& end : {first_, last_}) {
+    if (max_norm(end) > limits::kVoxelIndex) {
+      throw Error("a point is more than the limit of " + to_text(limits::kVoxelIndex) +
+                  " cells of size " + to_text(size) + " from the origin");
+    }
+  }
+  require_coordinates((first_ + uniform(1.0)) * size, "the corner of a cell");
+  require_coordinates(last_ * size, "the corner of a cell");
+  const auto spans = cast<std::uint64_t>(last_ - first_);
+  require_count(max_component(spans) - 1, limits::kGridSide, "cells along one axis");
+  y_shift_ = std::bit_width(spans.z);
+  x_shift_ = y_shift_ + std::bit_width(spans.y);
+
+  keys_ = survey.keys(
+      points, options.executor,
+      [&](const Vec3<double>& point, std::size_t /*index*/) { return key_of(place_of(point)); });
+  radix_sort(keys_, 0, x_shift_ + std::bit_width(spans.x), options.executor);
+  keys_ = Buffer<std::uint64_t>(keys_.begin(), std::unique(keys_.begin(), keys_.end()));
+  neighbors_.resize(keys_.size());
+  parallel_chunks(options.executor, keys_.size(), PointSurvey::kPointsPerTask / 4,
+                  [&](std::size_t begin, std::size_t end) { find_neighbors(begin, end); });
+}
+
+template VoxelCells::VoxelCells(std::span<const Vec3<double>>, double, const PointsOptions&);
+template VoxelCells::VoxelCells(std::span<const Vec3<float>>, double, const PointsOptions&);
+
+/// Each of the nine columns along z around a cell is a run of the keys, which moves on as the cell
+/// does.
+void VoxelCells::find_neighbors(std::size_t begin, std::size_t end) {
+  std::fill(&neighbors_[begin], neighbors_.data() + end, 0);
+  const std::uint64_t* const last = &keys_.back();
+  for (int column = 0; column < 9; ++column) {
+    const std::uint64_t to_bottom = (std::uint64_t{1} << x_shift_) * (column / 3 - 1) +
+                                    (std::uint64_t{1} << y_shift_) * (column % 3 - 1) - 1;
+    const std::uint64_t* next =
+        std::lower_bound(&std::as_const(keys_)[0], last, keys_[begin] + to_bottom);
+    for (std::size_t cell = begin; cell < end; ++cell) {
+      const std::uint64_t bottom = keys_[cell] + to_bottom;
+      while (next < last && *next < bottom) ++next;
+      unsigned found = 0;
+      ABUT_UNROLL
+      for (std::ptrdiff_t k = 0; k < 3; ++k)
+        found |= 1U << std::min<std::uint64_t>(next[std::min(k, last - next)] - bottom, 3);
+      neighbors_[cell] |= (found & 7) << 3 * column;
+    }
+  }
+}
+
+bool VoxelCells::holds(const Vec3<double>& point) const {
+  const Vec3<double> own = place_of(point);
+  return boxes_meet(Aabb<double>{first_, last_}, {own, own}) &&
+         std::ranges::binary_search(keys_, key_of(own));
+}
+
+}  // namespace abut::detail
