@@ -1,5 +1,5 @@
-// Meshes dropped on floors, on terrain and on each other. Each scene must come to rest with no body
-// sunk or lost. Then a box slides over tiles, and must not catch on their seams.
+// Bodies dropped on floors, on terrain, on voxels and on each other. Each scene must come to rest
+// with no body sunk or lost. Then a box slides over tiles, and must not catch on their seams.
 #include "models.hpp"
 #include "solver.hpp"
 
@@ -81,6 +81,49 @@ bool planks_and_poles() {
   });
 }
 
+/// Drops some of each kind of body within 3 of the z axis. Each must end on top of the ground.
+bool bodies_on(const char* name, const std::vector<abut::Shape>& grounds) {
+  Solver solver;
+  solver.damping = 1.5;
+  for (const abut::Shape& ground : grounds) solver.add(ground);
+  const abut::Shape shapes[] = {
+      abut::Box<double>{.half_extents = {0.4, 0.3, 0.2}}, abut::Sphere<double>{.radius = 0.3},
+      abut::Capsule<double>{{-0.4, 0, 0}, {0.4, 0, 0}, 0.15},
+      abut::Cylinder<double>{.radius = 0.35, .half_height = 0.1}, torus(0.3, 0.1, 12, 6).mesh()};
+  for (int k = 0; k < 25; ++k) {
+    const int row = k / 5;
+    solver.add(shapes[(k + row) % 5], {1.2 * (k % 5) - 2.4, 1.2 * row - 2.4, 1.2}, some_turn(k, 1),
+               0.25);
+  }
+  const abut::Compound all(grounds);
+  return settles(name, solver, 20, [&](const RigidBody& body) {
+    return !contains(all, body.position) && distance(all, body.placed()).distance < 0.5;
+  });
+}
+
+bool bodies_on_height_fields() {
+  constexpr std::size_t kSide = 31;
+  std::vector<abut::Shape> tiles;
+  for (const Vec3 corner : {Vec3{-6, -6, 0}, {0, -6, 0}, {-6, 0, 0}, {0, 0, 0}}) {
+    std::vector<double> heights;
+    for (std::size_t j = 0; j < kSide; ++j) {
+      for (std::size_t i = 0; i < kSide; ++i)
+        heights.push_back(hill_height(corner.x + 0.2 * i, corner.y + 0.2 * j));
+    }
+    const abut::HeightField tile(heights, kSide, kSide, {.spacing = {0.2, 0.2}});
+    tiles.emplace_back(at(tile, abut::Pose<double>{corner}));
+  }
+  return bodies_on("bodies on four height fields", tiles);
+}
+
+bool bodies_on_voxels() {
+  std::vector<Vec3> points;
+  for (const Vec3& top : terrain(6).vertices) {
+    for (int below = 0; below < 3; ++below) points.push_back(top + Vec3{0.1, 0.1, -0.2 * below});
+  }
+  return bodies_on("bodies on voxels", {abut::Voxels(points, 0.2)});
+}
+
 bool stack_of_cubes() {
   Solver solver;
   solver.add(kFloor);
@@ -141,15 +184,22 @@ bool slides(const char* name, const std::vector<abut::Shape>& ground) {
 bool tiles() {
   Model blocks;
   std::vector<abut::Shape> boxes;
+  std::vector<abut::Shape> fields;
+  std::vector<Vec3> cells;
+  const abut::HeightField flat(std::vector<double>(25), 5, 5, {.spacing = {0.25, 0.25}});
   for (int k = 0; k < 16; ++k) {
     const int column = k / 2;
     const abut::Box<double> tile = {{1.0 * column, 1.0 * (k % 2), -0.5}, {0.5, 0.5, 0.5}};
     blocks.add_box(tile.center, tile.half_extents);
     boxes.emplace_back(tile);
+    fields.emplace_back(at(flat, abut::Pose<double>{tile.center + Vec3{-0.5, -0.5, 0.5}}));
+    cells.push_back(tile.center + Vec3{0.5, 0.5, 0});
   }
-  const bool results[] = {slides("tiles as one mesh", {blocks.mesh()}),
-                          slides("tiles as a compound", {abut::Compound(boxes)}),
-                          slides("tiles as static bodies", boxes)};
+  const bool results[] = {
+      slides("tiles as one mesh", {blocks.mesh()}),
+      slides("tiles as a compound", {abut::Compound(boxes)}),
+      slides("tiles as static bodies", boxes), slides("tiles as height fields", fields),
+      slides("tiles as voxels", {at(abut::Voxels(cells, 1), abut::Pose<double>{{-0.5, -0.5, 0}})})};
   return std::ranges::count(results, false) == 0;
 }
 
@@ -159,8 +209,8 @@ bool tiles() {
 int main() {
   using namespace example;
   const bool results[] = {
-      tori_on_a_floor(), tori_on_a_peg(), planks_and_poles(), stack_of_cubes(), chain(),
-      star_in_a_bowl(),  tiles()};
+      tori_on_a_floor(), tori_on_a_peg(),           planks_and_poles(), stack_of_cubes(), chain(),
+      star_in_a_bowl(),  bodies_on_height_fields(), bodies_on_voxels(), tiles()};
   const auto failures = std::ranges::count(results, false);
   std::puts(failures == 0 ? "every scene ended as it should" : "some scenes went wrong");
   return failures == 0 ? 0 : 1;

@@ -12,6 +12,7 @@ import copyreg as _copyreg
 
 from . import _core
 from ._core import *  # noqa: F403
+from ._decompose import decompose as decompose
 from .assembly import *  # noqa: F403
 from .results import *  # noqa: F403
 

@@ -213,6 +213,45 @@ class TetMesh(Shape):
         threads: int | None = None,
     ) -> None: ...
 
+class HeightField(Shape):
+    heights: _Floats
+    spacing: tuple[float, float]
+    holes: NDArray[np.bool_] | None
+    memory: int
+    def __init__(
+        self,
+        heights: ArrayLike,
+        spacing: ArrayLike = ...,
+        holes: ArrayLike | None = None,
+        *,
+        threads: int | None = None,
+    ) -> None: ...
+    def with_heights(self, heights: ArrayLike, row: int = 0, column: int = 0) -> HeightField: ...
+    def with_holes(self, holes: ArrayLike, row: int = 0, column: int = 0) -> HeightField: ...
+
+class PointCloud(Shape):
+    points: _Floats
+    radius: float
+    dropped: int
+    memory: int
+    def __init__(
+        self,
+        points: ArrayLike,
+        radius: float = 0.0,
+        *,
+        drop_nan: bool = False,
+        threads: int | None = None,
+    ) -> None: ...
+
+class Voxels(Shape):
+    cells: NDArray[np.int64]
+    points: _Floats
+    size: float
+    memory: int
+    def __init__(
+        self, points: ArrayLike, size: float, *, drop_nan: bool = False, threads: int | None = None
+    ) -> None: ...
+
 class Deformable(Shape):
     vertices: _Floats
     triangles: _Indices
@@ -282,6 +321,9 @@ def pose(position: ArrayLike = ..., quaternion: _Turn = ...) -> _Floats: ...
 def at(shape: _Body, pose: _Turn) -> Placed: ...
 def moving(shape: _Body, start: _Turn, end: _Turn) -> Moving: ...
 def minkowski_sum(a: Shape | Placed, b: Shape | Placed) -> MinkowskiSum: ...
+def load_points(
+    path: _Path, radius: float = 0.0, *, drop_nan: bool = False, threads: int | None = None
+) -> PointCloud: ...
 def load_tet_mesh(
     path: _Path, solid: bool | None = None, *, threads: int | None = None
 ) -> TetMesh: ...

@@ -22,6 +22,8 @@ _DEFAULTS = {
     "thickness": 0,
     "refit": "lazy",
     "volume": "box",
+    "holes": None,
+    "drop_nan": False,
 }
 _MOST_NUMBERS_SHOWN = 16
 _MOST_CHILDREN_SHOWN = 3

@@ -149,6 +149,15 @@ extras STEP and IFC.
       "path"_a, "solid"_a = nb::none(), nb::kw_only(), "threads"_a = nb::none(),
       "The tetrahedra of a Gmsh, Medit or VTK file.");
   module.def(
+      "load_points",
+      [](const Path& path, double radius, bool drop_nan, Threads threads) {
+        require_file(path);
+        return PyTyped<PointCloud>(without_gil(
+            threads, [&](Executor* e) { return load_points(path, radius, {drop_nan, e}); }));
+      },
+      "path"_a, "radius"_a = 0.0, nb::kw_only(), "drop_nan"_a = false, "threads"_a = nb::none(),
+      "The vertices of a PLY file as a PointCloud, in the file's order.");
+  module.def(
       "_load_parts",
       [](const Path& path, std::optional<bool> solid, bool groups, std::optional<double> deflection,
          Threads threads) {

@@ -36,6 +36,7 @@ void bind_all(nb::module_& module) {
   bind_shapes(module);
   bind_primitives(module);
   bind_composites(module);
+  bind_fields(module);
   bind_volumes(module);  // first, since the general `volume` would refuse a Kdop
   bind_measures(module);
   bind_trees(module);

@@ -10,6 +10,7 @@ using namespace nanobind::literals;
 void bind_shapes(nanobind::module_& module);
 void bind_primitives(nanobind::module_& module);
 void bind_composites(nanobind::module_& module);
+void bind_fields(nanobind::module_& module);
 void bind_measures(nanobind::module_& module);
 void bind_pairs(nanobind::module_& module);
 void bind_probes(nanobind::module_& module);

@@ -52,6 +52,16 @@ void threemf(const std::string& bytes) {
   require_sound(read_3mf(test::read_text(scratch().write_zip("a.3mf", entries))));
 }
 
+void ply(const std::string& bytes) {
+  ThreadPool this_thread(1);
+  const PointsOptions options = {.drop_nan = true, .executor = &this_thread};
+  const PointCloud cloud(read_ply_points(bytes).vertices, 0, options);
+  if (cloud.dropped() < cloud.points().size() && closest_point(cloud, {}).child == kNoIndex)
+    std::abort();
+  require_sound(read_ply(bytes));
+  raycast(Voxels(cloud.points(), 0.5, options), {{}, {1, 1, 1}});
+}
+
 void json(const std::string& bytes) {
   ThreadPool this_thread(1);
   // A scene that names files would have the fuzzer read whatever it finds on the machine.
@@ -82,7 +92,7 @@ bool reader(std::string_view format, const std::string& bytes) {
   const std::pair<std::string_view, void (*)(const std::string&)> readers[] = {
       {"obj", [](const std::string& b) { require_sound(read_obj(b, b.size() % 2 == 0)); }},
       {"stl", [](const std::string& b) { require_sound(read_stl(b)); }},
-      {"ply", [](const std::string& b) { require_sound(read_ply(b)); }},
+      {"ply", ply},
       {"off", [](const std::string& b) { require_sound(read_off(b)); }},
       {"gmsh", [](const std::string& b) { require_sound(read_gmsh(b)); }},
       {"medit", [](const std::string& b) { require_sound(read_medit(b)); }},

@@ -6,14 +6,14 @@ namespace {
 TEST(Scene, TheExampleHasEveryType) {
   const nlohmann::json report =
       run_abut({"check", example("shelf.json"), "--clearance", "0.1", "--json"}).json();
-  EXPECT_EQ(report["parts"].size(), 21U);
+  EXPECT_EQ(report["parts"].size(), 24U);
   std::vector<std::string> found;
   for (const auto& f : report["findings"]) {
     found.push_back(f["a"].get<std::string>() + " " + f["status"].get<std::string>() + " " +
                     f["b"].get<std::string>());
   }
-  EXPECT_EQ(found, (std::vector<std::string>{"pea inside crate", "can penetrating laser",
-                                             "floor close ball"}));
+  EXPECT_EQ(found, (std::vector<std::string>{"pea inside crate", "floor penetrating lawn",
+                                             "can penetrating laser", "floor close ball"}));
 }
 
 TEST(Scene, MeshesAreScaledPlacedAndShared) {

@@ -32,7 +32,14 @@ def every_shape():
         abut.minkowski_sum(abut.Box((1, 0.5, 0.3)), abut.Sphere(0.2)),
     ]
     mesh = abut.Mesh(CORNERS, FACES, solid=False)
-    return [*convex, mesh, abut.Compound([mesh, convex[10].at(abut.pose((1, 0, 0)))])]
+    return [
+        *convex,
+        mesh,
+        abut.Compound([mesh, convex[10].at(abut.pose((1, 0, 0)))]),
+        abut.HeightField(CORNERS - 0.3, (0.5, 0.4), np.eye(3, 2, -1, bool)),
+        abut.PointCloud(CORNERS, 0.2),
+        abut.Voxels(CORNERS, 0.6),
+    ]
 
 
 def fields_of(result):

@@ -61,7 +61,7 @@ namespace abut::test {
 namespace {
 
 Mesh diamond_mesh() {
-  detail::Geometry drawn;
+  detail::Drawing drawn;
   detail::tessellate(Shape(Diamond{}).ref(), {}, drawn);
   return {drawn.vertices, drawn.triangles};
 }

@@ -181,8 +181,8 @@ nb::object wrap(const Compound& compound, Wrapper& wrapper) {
 
 nb::object wrap_composite(const Shape& shape, Wrapper& wrapper) {
   nb::object made;
-  if (!visit_as<Mesh, TetMesh, Deformable, ConvexHull, Sum, Compound>(
-          shape, [&](const auto& own) { made = wrap(own, wrapper); }))
+  if (!visit_as<Mesh, TetMesh, Deformable, ConvexHull, Sum, Compound, HeightField, PointCloud,
+                Voxels>(shape, [&](const auto& own) { made = wrap(own, wrapper); }))
     throw Error("this type of shape has no Python class");
   return made;
 }

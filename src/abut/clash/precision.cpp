@@ -84,9 +84,8 @@ double float_rounding(std::span<const Vec3<double>> points) {
 
 DefaultTouch default_touch(std::span<const Part> parts, std::span<const Aabb<double>> boxes) {
   auto all = Aabb<double>::empty();
-  for (const Aabb<double>& box : boxes) {
-    if (is_bounded(box)) all = merge(all, box);
-  }
+  for (std::size_t i = 0; i < boxes.size(); ++i)
+    all = merge(all, is_bounded(boxes[i]) ? boxes[i] : finite_bounds(parts[i].shape.ref()));
   if (is_empty(all)) return {};
   const double size = norm(all.max - all.min);
   double deflection = 0;

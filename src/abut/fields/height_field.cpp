@@ -73,6 +73,7 @@ HeightField HeightField::with_holes(const GridRectangle& cells,
 std::size_t HeightField::rows() const { return data_->cells.j + 1; }
 std::size_t HeightField::columns() const { return data_->cells.i + 1; }
 std::array<double, 2> HeightField::spacing() const { return {data_->dx, data_->dy}; }
+bool HeightField::has_holes() const { return data_->has_holes; }
 
 double HeightField::height(std::size_t row, std::size_t column) const {
   if (row >= rows() || column >= columns())

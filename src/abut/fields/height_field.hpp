@@ -56,6 +56,7 @@ class HeightField {
   std::size_t rows() const;
   std::size_t columns() const;
   std::array<double, 2> spacing() const;
+  bool has_holes() const;
   /// Of a sample, and of a cell. They throw `Error` if there is none there.
   double height(std::size_t row, std::size_t column) const;
   bool is_hole(std::size_t row, std::size_t column) const;

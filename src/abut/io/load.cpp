@@ -170,6 +170,13 @@ TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& opti
   });
 }
 
+PointCloud load_points(const std::filesystem::path& path, double radius,
+                       const PointsOptions& options) {
+  detail::require_length(radius, "radius");
+  return detail::naming_file(
+      path, [&] { return PointCloud(detail::read_points(path).vertices, radius, options); });
+}
+
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options,
                              const ReadOptions& reading) {
   auto parts =
@@ -184,7 +191,13 @@ std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
   for (const std::filesystem::path& path : paths) {
     detail::naming_file(path, [&] {
       const std::vector<Part> more = detail::read_parts(path, options, reading);
-      if (more.empty()) throw Error("it has no triangles or shapes");
+      if (more.empty()) {
+        const bool may_be_scan = detail::lower_case(path.extension().string()) == ".ply";
+        throw Error(std::string("it has no triangles or shapes") +
+                    (may_be_scan
+                         ? ". To check its points, name it as a \"point_cloud\" in a scene file"
+                         : ""));
+      }
       parts.insert(parts.end(), more.begin(), more.end());
     });
   }

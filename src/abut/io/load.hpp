@@ -24,6 +24,10 @@ Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options = {
 /// file's order. The other functions read the boundary of such a file.
 TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
+/// The vertices of a PLY file, in the file's order. It need have no faces.
+PointCloud load_points(const std::filesystem::path& path, double radius = 0,
+                       const PointsOptions& options = {});
+
 /// The parts that have triangles, or the bodies of a scene file (.json), in the file's order.
 /// Repeated names get "#2", "#3" and so on. Parts that are rigid instances of one mesh share it.
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {},

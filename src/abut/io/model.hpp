@@ -52,6 +52,12 @@ class Geometry {
   std::vector<Fan> fans_;
 };
 
+/// The vertices of a file, which may be NaN.
+struct PointFile {
+  std::vector<Vec3<double>> vertices;
+  bool is_float = false;
+};
+
 /// A named run of one geometry's triangles, placed in the model.
 struct Instance {
   std::string name;

@@ -53,6 +53,13 @@ Model read_model(const std::filesystem::path& path, const ReadOptions& options, 
   throw Error("unknown extension " + in_quotes(extension) + ": abut reads" + known);
 }
 
+PointFile read_points(const std::filesystem::path& path) {
+  require_readable(path);
+  if (lower_case(path.extension().string()) != ".ply")
+    throw Error("points are read from .ply files");
+  return run_detachable(is_long_to_read(path), [path] { return read_ply_points(read_file(path)); });
+}
+
 bool may_be_input(const std::filesystem::path& path) {
   const std::string extension = lower_case(path.extension().string());
   return std::ranges::count(kModelExtensions, extension) > 0 || extension == ".bin" ||

@@ -14,6 +14,8 @@ Model read_model(const std::filesystem::path& path, const ReadOptions& options,
 Geometry read_geometry(const std::filesystem::path& path, const ReadOptions& options = {},
                        Polygons polygons = Polygons::kMended);
 
+PointFile read_points(const std::filesystem::path& path);
+
 /// Whether its extension is that of a file that a reader might open.
 bool may_be_input(const std::filesystem::path& path);
 

@@ -1,3 +1,4 @@
+#include <abut/clash/precision.hpp>
 #include <abut/io/formats/readers.hpp>
 #include <abut/io/parse/json_fields.hpp>
 #include <abut/io/read_model.hpp>
@@ -84,6 +85,31 @@ class SceneReader {
     rounding_ = max(rounding_, entry->second.rounding);
     deflection_ = max(deflection_, entry->second.deflection);
     return entry->second.mesh;
+  }
+
+  /// Calls `make(points, options)` with the points that are listed, or those of a file.
+  template <class Make>
+  Shape from_points(const JsonFields& fields, const Make& make) {
+    const PointsOptions options = {fields.has("drop_nan") && fields.flag("drop_nan"),
+                                   options_.executor};
+    const double scale = fields.has("scale") ? fields.number("scale") : 1;
+    if (scale == 0) throw Error("\"scale\" is zero");
+    const auto scaled_points = [&](std::vector<Vec3<double>> points) {
+      for (Vec3<double>& point : points) point = point * scale;
+      return make(std::move(points), options);
+    };
+    if (fields.has("points") && fields.has("file"))
+      throw Error("it has both \"points\" and a \"file\"");
+    if (!fields.has("file")) return scaled_points(fields.points("points", 0));
+    const std::filesystem::path path = folder_ / fields.text("file");
+    return naming_file(path, [&] {
+      PointFile file = read_points(path);
+      if (file.vertices.empty()) throw Error("it has no points");
+      const Shape shape = scaled_points(std::move(file.vertices));
+      if (const Aabb<double> box = loose_bounds(shape.ref()); file.is_float && !is_empty(box))
+        rounding_ = max(rounding_, float_rounding(std::array{box.min, box.max}));
+      return shape;
+    });
   }
 
  private:
@@ -179,6 +205,50 @@ Shape make_sum(const JsonFields& f, SceneReader& reader) {
   return minkowski_sum(a, reader.nested(f.value("b"), "\"b\""));
 }
 
+Shape make_height_field(const JsonFields& f, SceneReader& /*reader*/) {
+  std::size_t columns = 0;
+  const std::vector<double> heights = f.table("heights", columns);
+  const std::size_t rows = f.list("heights").size();
+  HeightFieldOptions options;
+  if (f.has("spacing")) {
+    const std::vector<double> spacing =
+        f.value("spacing").is_array() ? f.numbers("spacing", 2) : std::vector{f.number("spacing")};
+    options.spacing = {spacing.front(), spacing.back()};
+  }
+  const HeightField whole(heights, rows, columns, options);
+  if (!f.has("holes") || f.list("holes").empty()) return whole;
+
+  std::size_t width = 0;
+  const std::vector<double> places = f.table("holes", width);
+  if (width != 2) throw Error("\"holes\" must list the [row, column] of each");
+  std::vector<std::uint8_t> holes((rows - 1) * (columns - 1));
+  for (std::size_t i = 0; i < places.size(); i += 2) {
+    const auto is_below = [](double place, std::size_t count) {
+      return place >= 0 && place < count && place == std::floor(place);
+    };
+    if (!is_below(places[i], rows - 1) || !is_below(places[i + 1], columns - 1))
+      throw Error("the hole [" + to_text(places[i]) + ", " + to_text(places[i + 1]) +
+                  "] is no cell");
+    holes[static_cast<std::size_t>(places[i] * (columns - 1) + places[i + 1])] = 1;
+  }
+  return whole.with_holes({0, 0, rows - 1, columns - 1}, holes);
+}
+
+Shape make_point_cloud(const JsonFields& f, SceneReader& reader) {
+  const double radius = f.has("radius") ? f.number("radius") : 0;
+  return reader.from_points(f, [&](std::vector<Vec3<double>> points, const PointsOptions& options) {
+    return Shape(PointCloud(std::move(points), radius, options));
+  });
+}
+
+Shape make_voxels(const JsonFields& f, SceneReader& reader) {
+  const double size = f.number("size");
+  return reader.from_points(
+      f, [&](const std::vector<Vec3<double>>& points, const PointsOptions& options) {
+        return Shape(Voxels(points, size, options));
+      });
+}
+
 const std::vector<ShapeType>& shape_types() {
   using F = const JsonFields&;
   using R = SceneReader&;
@@ -212,6 +282,9 @@ const std::vector<ShapeType>& shape_types() {
       {"mesh",
        {"file", "vertices", "triangles", "scale", "solid"},
        [](F f, R reader) -> Shape { return reader.mesh(f); }},
+      {"height_field", {"heights", "spacing", "holes"}, make_height_field},
+      {"point_cloud", {"file", "points", "scale", "drop_nan", "radius"}, make_point_cloud},
+      {"voxels", {"file", "points", "scale", "drop_nan", "size"}, make_voxels},
       {"compound", {"children"}, make_compound},
       {"minkowski_sum", {"a", "b"}, make_sum}};
   return kTypes;

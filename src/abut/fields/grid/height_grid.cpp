@@ -101,13 +101,13 @@ void HeightGrid::set_heights(GridPlace place, const GridRange& part,
     const std::span<const Real> given =
         heights.subspan(offset_in(part, {first.i, j}), last.i - first.i + 1);
     double* const row = &made[(j - origin.j) * tile.stride];
-    int bad = 0;
-    for (int k = 0; k < std::ssize(given); ++k) {
-      row[first.i - origin.i + k] = given[k];
-      bad |= int{!in_range(given[k])};
-    }
-    for (int k = 0; bad != 0; ++k) {
-      if (!in_range(given[k])) refuse_height(given[k], {first.i + k, j});
+    const std::span<double> own(row + (first.i - origin.i), given.size());
+    std::ranges::copy(given, own.begin());
+    const auto is_bad = [](double height) { return !in_range(height); };
+    // Counting has no branch, and so is quicker than finding.
+    if (std::ranges::count_if(own, is_bad) > 0) {
+      const auto bad = std::ranges::find_if(own, is_bad);
+      refuse_height(*bad, {first.i + static_cast<int>(bad - own.begin()), j});
     }
     row[tile.stride - 1] = row[tile.cells.i];
   }

@@ -1,6 +1,7 @@
 #include <abut/io/formats/readers.hpp>
 #include <abut/io/parse/binary.hpp>
 #include <abut/io/parse/tokenizer.hpp>
+#include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
@@ -133,7 +134,7 @@ std::int64_t whole(double value) {
 }
 
 /// Strips are parted by -1.
-void add_strips(FlatModel& model, std::span<const std::int32_t> indices) {
+void add_strips(auto& model, std::span<const std::int32_t> indices) {
   while (!indices.empty()) {
     const std::size_t length = std::ranges::find(indices, -1) - indices.begin();
     model.add_strip(indices.first(length));
@@ -156,9 +157,20 @@ void read_list(const Property& property, const Header& header, const Next& next,
   }
 }
 
-template <class Next, class EndRecord>
-FlatModel read_elements(const Header& header, const Next& next, const EndRecord& end_record) {
-  FlatModel model;
+/// Takes the vertices as they are, and passes over the faces.
+struct VertexList : PointFile {
+  void add_vertex(const Vec3<double>& vertex) {
+    poll_interrupt_at(vertices.size());
+    require_count(vertices.size() + 1, limits::kSamples, "points");
+    vertices.push_back(vertex);
+  }
+  void add_polygon(std::span<const std::int32_t> /*corners*/) {}
+  void add_strip(std::span<const std::int32_t> /*corners*/) {}
+};
+
+template <class Target, class Next, class EndRecord>
+Target read_elements(const Header& header, const Next& next, const EndRecord& end_record) {
+  Target model;
   model.is_float = header.is_float;
   std::vector<std::int32_t> indices;
   for (const Element& element : header.elements) {
@@ -182,8 +194,9 @@ FlatModel read_elements(const Header& header, const Next& next, const EndRecord&
   return model;
 }
 
-FlatModel read_binary_body(const Header& header, std::endian order, std::string_view bytes,
-                           std::size_t header_end) {
+template <class Target>
+Target read_binary_body(const Header& header, std::endian order, std::string_view bytes,
+                        std::size_t header_end) {
   // The data may itself begin with the byte of a line feed, so earlier lines say how this one ends.
   const bool crlf = bytes.substr(header_end).starts_with("\r\n") &&
                     bytes.substr(0, header_end).find('\n') != std::string_view::npos;
@@ -196,19 +209,18 @@ FlatModel read_binary_body(const Header& header, std::endian order, std::string_
     return type.read(&bytes[offset - type.bytes], order);
   };
   try {
-    return read_elements(header, next, [] {});
+    return read_elements<Target>(header, next, [] {});
   } catch (const Error& error) {
     throw Error("byte " + std::to_string(offset) + ": " + error.what());
   }
 }
 
-}  // namespace
-
-Model read_ply(std::string bytes) {
+template <class Target>
+Target read_whole(std::string bytes) {
   const std::string text = decode_text(std::move(bytes));
   Tokenizer tokens(text);
   const Header header = tokens.naming_line([&] { return read_header(tokens); });
-  if (header.order) return read_binary_body(header, *header.order, text, tokens.offset()).finish();
+  if (header.order) return read_binary_body<Target>(header, *header.order, text, tokens.offset());
   const auto next = [&](const NumberType& /*type*/, bool needed) {
     const std::string_view word =
         tokens.needed_word("the end of the data that its header announces");
@@ -216,7 +228,13 @@ Model read_ply(std::string bytes) {
   };
   // Some exporters put more on a line than their header says.
   const auto end_record = [&] { tokens.rest_of_line(); };
-  return tokens.naming_line([&] { return read_elements(header, next, end_record); }).finish();
+  return tokens.naming_line([&] { return read_elements<Target>(header, next, end_record); });
 }
+
+}  // namespace
+
+Model read_ply(std::string bytes) { return read_whole<FlatModel>(std::move(bytes)).finish(); }
+
+PointFile read_ply_points(std::string bytes) { return read_whole<VertexList>(std::move(bytes)); }
 
 }  // namespace abut::detail

@@ -12,6 +12,7 @@ namespace abut::detail {
 Model read_obj(std::string bytes, bool groups = false);
 Model read_stl(std::string bytes);
 Model read_ply(std::string bytes);
+PointFile read_ply_points(std::string bytes);
 Model read_off(std::string bytes);
 Model read_3mf(std::string bytes);
 

@@ -83,6 +83,16 @@ class StructureCheck : public json::json_sax_t {
   std::vector<std::set<std::string>> keys_;
 };
 
+std::vector<double> rows_in(const json& rows, std::string_view key, std::size_t columns) {
+  std::vector<double> all;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::vector<double> row =
+        numbers_in(rows[i], std::string(key) + "[" + std::to_string(i) + "]", columns);
+    all.insert(all.end(), row.begin(), row.end());
+  }
+  return all;
+}
+
 }  // namespace
 
 json parse_json(std::string bytes, RepeatedKeys repeats) {
@@ -170,13 +180,16 @@ Vec3<double> JsonFields::vector(std::string_view key, const Vec3<double>& otherw
 std::vector<Vec3<double>> JsonFields::points(std::string_view key, std::size_t count) const {
   if (count != 0 && list(key).size() != count)
     wrong_value(key, std::to_string(count) + " points", value(key));
-  std::vector<Vec3<double>> found;
-  for (const json& item : list(key)) {
-    const std::vector<double> v =
-        numbers_in(item, std::string(key) + "[" + std::to_string(found.size()) + "]", 3);
-    found.push_back({v[0], v[1], v[2]});
-  }
+  const std::vector<double> all = rows_in(list(key), key, 3);
+  std::vector<Vec3<double>> found(all.size() / 3);
+  for (std::size_t i = 0; i < found.size(); ++i)
+    found[i] = {all[3 * i], all[3 * i + 1], all[3 * i + 2]};
   return found;
+}
+
+std::vector<double> JsonFields::table(std::string_view key, std::size_t& columns) const {
+  columns = list(key).empty() ? 0 : list(key)[0].size();
+  return rows_in(list(key), key, columns);
 }
 
 }  // namespace abut::detail

@@ -38,6 +38,8 @@ class JsonFields {
   Vec3<double> vector(std::string_view key, const Vec3<double>& otherwise) const;
   /// With a `count` of 0, any number of them.
   std::vector<Vec3<double>> points(std::string_view key, std::size_t count) const;
+  /// Rows of numbers that are all as long as the first, one after the other.
+  std::vector<double> table(std::string_view key, std::size_t& columns) const;
 
  private:
   const nlohmann::json& object_;

@@ -84,9 +84,11 @@ class Page {
         geometries_.try_emplace(is_shared ? identity_of(own) : &shape, geometries_.size());
     const Vec3<double> middle = is_shared ? centroid(box) : origin_;
     if (is_new) {
-      Geometry geometry;
+      Drawing geometry;
       tessellate(is_shared ? own : shape.ref(), scene_, geometry);
       data["geometries"].push_back(geometry_json(geometry.vertices, geometry.triangles, middle));
+      if (!geometry.dots.empty())
+        data["geometries"].back()["dots"] = encoded(geometry.dots, middle);
     }
     const Pose<double> pose = is_shared ? shape.pose() : Pose<double>{};
     const auto& [x, y, z] = pose.rotation;
@@ -154,10 +156,7 @@ std::string check_page(const std::string& title, std::span<const Part> parts,
                        const CheckReport& report, const std::vector<bool>& accepted,
                        const std::vector<bool>& fails) {
   auto scene = Aabb<double>::empty();
-  for (const Part& part : parts) {
-    if (const Aabb<double> box = loose_bounds(part.shape.ref()); is_bounded(box))
-      scene = merge(scene, box);
-  }
+  for (const Part& part : parts) scene = merge(scene, finite_bounds(part.shape.ref()));
   Page page(title, scene,
             fmt::format("Parts: {}. Touch tolerance: {:g}. Clearance: {:g}.{}", parts.size(),
                         report.touch, report.clearance,

@@ -122,7 +122,10 @@ std::string info_json(std::span<const Part> parts) {
 std::size_t triangle_count(std::span<const Part> parts) {
   std::size_t count = 0;
   for (const Part& part : parts)
-    for_each_surface(part, [&](const Surface& surface) { count += surface.piece_count(); });
+    for_each_surface(part, [&](const Surface& surface) {
+      for (std::int32_t index = 0; index < surface.piece_count(); ++index)
+        count += int{surface.has_piece(index)};
+    });
   return count;
 }
 

@@ -1,5 +1,6 @@
 #include <abut/io/report/tessellate.hpp>
 #include <abut/narrow/triangle/distance.hpp>
+#include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 
 #include <numbers>
@@ -33,14 +34,30 @@ void tessellate_convex(const ShapeRef& shape, const Aabb<double>& scene, Geometr
   }
 }
 
+/// Of a larger cloud, this many points are drawn.
+constexpr std::size_t kMostDots = 1'000'000;
+
+void add_dots(const Composite& cloud, const Pose<double>& pose, Drawing& out) {
+  const std::span<const Vec3<double>> points = cloud.points();
+  for (std::size_t i = 0; i < points.size(); i += (points.size() - 1) / kMostDots + 1) {
+    if (is_finite(points[i])) out.dots.push_back(pose * points[i]);
+  }
+}
+
 }  // namespace
 
-void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Geometry& out) {
-  for_each_member(
-      shape, Collector(), [&](const ShapeRef& convex) { tessellate_convex(convex, scene, out); },
-      [&](const ShapeRef& surface) {
-        surface.surface().append_triangles(surface.pose, out.vertices, out.triangles);
-      });
+void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Drawing& out) {
+  shape.visit([&](const HeldConvex auto& /*convex*/) { tessellate_convex(shape, scene, out); },
+              [&](const Surface& surface) {
+                surface.append_triangles(shape.pose, out.vertices, out.triangles);
+              },
+              [&](const Composite& composite) {
+                if (!composite.points().empty()) return add_dots(composite, shape.pose, out);
+                for_each_piece(composite, shape.pose, Collector(),
+                               [&](std::int32_t /*index*/, const ShapeRef& piece) {
+                                 tessellate(piece, scene, out);
+                               });
+              });
 }
 
 void add_crossing(const Triangle<double>& s, const Triangle<double>& t,

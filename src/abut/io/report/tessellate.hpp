@@ -6,8 +6,13 @@
 
 namespace abut::detail {
 
-/// Appends triangles that look like `shape`. One that has no end is cut off around `scene`.
-void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Geometry& out);
+struct Drawing : Geometry {
+  /// The points of clouds.
+  std::vector<Vec3<double>> dots;
+};
+
+/// Appends what looks like `shape`. One that has no end is cut off around `scene`.
+void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Drawing& out);
 
 /// Appends the two ends of the line along which two triangles that meet do so.
 void add_crossing(const Triangle<double>& s, const Triangle<double>& t,

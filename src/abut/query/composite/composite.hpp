@@ -169,6 +169,8 @@ class Ground {
   virtual bool is_side(std::int32_t index) const = 0;
   /// Whether a triangle is a side, or touches one.
   virtual bool is_at_border(std::int32_t index) const = 0;
+  /// A triangle of the top itself, or the one above a wall.
+  virtual std::int32_t top_of(std::int32_t index) const = 0;
   /// The sine by which it would rise along a unit vector, if it went on past its border at `point`.
   /// 0 unless that is within `reach` of the border. All is in its own frame.
   virtual double rise_past_border(const Vec3<double>& point, const Vec3<double>& up,

@@ -317,19 +317,41 @@ class ContactSearch {
     /// Where they do, as it was before.
     Manifold<double> touch = {};
     ContactNames names = {};
+    bool is_at_border = false;
   };
 
   WholeMove part_whole() const {
     WholeObstacle obstacle(pair_, skin_, true);
     const auto [best, lower_bound] =
         obstacle.part({.optimality = kWholeContactOptimality, .samples = kContactSamples});
-    if (!best) return {};
-    const auto& [move, touch] = *best;
+    return best ? whole_move(*best, lower_bound) : WholeMove{};
+  }
+
+  WholeMove whole_move(const Parting& parting, double lower_bound) const {
+    const auto& [move, touch] = parting;
     Manifold<double> manifold;
     manifold.normal = normalized(move, touch.normal);
     manifold.contacts[manifold.count++] = {gap_after(touch.pair, move).point_a - move, -norm(move),
                                            0};
-    return {move, lower_bound, touch.pair.size(), manifold, names_of(touch.pair)};
+    const bool is_at_border = touch.pair.a->is_at_border() || touch.pair.b->is_at_border();
+    return {move, lower_bound, touch.pair.size(), manifold, names_of(touch.pair), is_at_border};
+  }
+
+  /// The move straight up from ground, with a contact along the face that it leaves last.
+  WholeMove part_upwards() const {
+    WholeObstacle obstacle(pair_, skin_, true);
+    const std::optional<Parting> parting =
+        find_straight_parting(obstacle, pair_.way_up() * pair_.size, skin_);
+    if (!parting) return {};
+    WholeMove whole = whole_move(*parting, 0);
+    whole.is_at_border = false;
+    const auto& [a, b] = parting->touch.pair;
+    const Piece& ground = a->ground() != nullptr ? *a : *b;
+    if (ground.ground() == nullptr) return whole;
+    const V face = ground.surface->outward_normal(ground.ground()->top_of(ground.name.triangle));
+    whole.touch.normal = V{} + ground.pose.rotation * face * (&ground == a ? 1.0 : -1.0);
+    whole.touch.contacts[0].penetration *= face.z;
+    return whole;
   }
 
   void add_whole(const WholeMove& whole) {
@@ -337,10 +359,12 @@ class ContactSearch {
     if (!whole.move) return;
     // Between two fine meshes, the number of pairs grows with the third power of the reach.
     add_after(*whole.move, whole.piece_size / 4);
+    if (!points_.empty() || accounts_for(*whole.move)) return;
+    // A way out past the border of ground may only lead into the ground beside it.
+    if (whole.is_at_border) return add_whole(part_upwards());
     // A shape that leaves a solid through a hole, or has no area, may touch nothing that has a
     // side.
-    if (points_.empty() && !accounts_for(*whole.move))
-      last_resort_ = std::make_unique<WholeMove>(whole);
+    last_resort_ = std::make_unique<WholeMove>(whole);
   }
 
   const LocalPair& pair_;

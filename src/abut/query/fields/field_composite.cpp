@@ -179,6 +179,12 @@ bool FieldComposite::is_at_border(std::int32_t index) const {
          is_beyond_border(grid_, cell + GridPlace{1, 1});
 }
 
+std::int32_t FieldComposite::top_of(std::int32_t index) const {
+  if (index < grid_.top_count()) return index;
+  const auto [cell, outward] = Walls(grid_).wall_of(index);
+  return 2 * grid_.cell_index(cell) + int{outward.j > outward.i};
+}
+
 double FieldComposite::rise_past_border(const Vec3<double>& point, const Vec3<double>& up,
                                         double reach) const {
   const Aabb<double>& top = grid_.top_bounds;

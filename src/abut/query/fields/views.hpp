@@ -56,6 +56,7 @@ class FieldComposite final : public SourcedSolid, private Ground {
 
   bool is_side(std::int32_t index) const override;
   bool is_at_border(std::int32_t index) const override;
+  std::int32_t top_of(std::int32_t index) const override;
   double rise_past_border(const Vec3<double>& point, const Vec3<double>& up,
                           double reach) const override;
 

@@ -59,6 +59,12 @@ class PartingSearch {
     return {has_best_ ? std::optional(best_) : std::nullopt, lower_bound_};
   }
 
+  std::optional<Parting> run_straight(const V& step) {
+    V end = step;
+    while (!is_free(end)) end = end * 2.0;
+    return march({}, end);
+  }
+
  private:
   std::optional<PiecePair> blocker(const V& move) {
     ++trials_;
@@ -295,6 +301,10 @@ class PartingSearch {
 
 PartingResult find_parting(Obstacle& obstacle, const PartingOptions& options) {
   return PartingSearch(obstacle, options).run();
+}
+
+std::optional<Parting> find_straight_parting(Obstacle& obstacle, const V& step, double skin) {
+  return PartingSearch(obstacle, {skin}).run_straight(step);
 }
 
 }  // namespace abut::detail

@@ -69,4 +69,9 @@ struct PartingResult {
 
 PartingResult find_parting(Obstacle& obstacle, const PartingOptions& options);
 
+/// The parting along `step`, some multiple of which must be free. None if the shapes do not
+/// overlap.
+std::optional<Parting> find_straight_parting(Obstacle& obstacle, const Vec3<double>& step,
+                                             double skin);
+
 }  // namespace abut::detail

@@ -63,7 +63,9 @@ bool WholeObstacle::allows(const Parting& parting) {
            dot(piece.outward_normal(), away) <= kPieceNormalError;
   };
   const auto& [normal, offset, pair] = parting.touch;
-  if (!pair.a->lets_out(normal) || !pair.b->lets_out(-normal)) return false;
+  for (const V& way : {normal, normalized(parting.move)}) {
+    if (!pair.a->lets_out(way) || !pair.b->lets_out(-way)) return false;
+  }
   return !fronts_ || (!is_behind(*pair.a, normal) && !is_behind(*pair.b, -normal));
 }
 

@@ -3,6 +3,7 @@
 
 const COLORS = { part: 0x8f99a8, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
 const MARKER_PIXELS = 9;
+const DOT_PIXELS = 3;
 const FLIGHT_MILLISECONDS = 500;
 
 function decode(text, ArrayType) {
@@ -84,13 +85,21 @@ class View {
   }
 
   makeParts() {
-    const geometries = this.report.geometries.map(({ positions, indices }) => {
+    const geometries = this.report.geometries.map(({ positions, indices, dots }) => {
       const geometry = setPositions(new THREE.BufferGeometry(), positions);
       geometry.setIndex(new THREE.BufferAttribute(decode(indices, Uint32Array), 1));
-      return geometry;
+      if (!dots) return { geometry };
+      const cloud = setPositions(new THREE.BufferGeometry(), dots);
+      if (!positions) geometry.boundingSphere.copy(cloud.boundingSphere);
+      return { geometry, cloud };
     });
     return this.report.parts.map(({ geometry, matrix }) => {
-      const mesh = new THREE.Mesh(geometries[geometry], this.plain);
+      const { geometry: surfaces, cloud } = geometries[geometry];
+      const mesh = new THREE.Mesh(surfaces, this.plain);
+      if (cloud) {
+        const material = new THREE.PointsMaterial({ color: COLORS.part, size: DOT_PIXELS, sizeAttenuation: false });
+        mesh.add(new THREE.Points(cloud, material));
+      }
       mesh.matrixAutoUpdate = false;
       if (matrix) mesh.matrix.fromArray(matrix);
       return mesh;
@@ -148,6 +157,7 @@ class View {
       const role = finding ? finding.parts.indexOf(index) : -1;
       part.visible = !finding || role >= 0;
       part.material = role >= 0 ? this.chosen[role] : this.plain;
+      for (const cloud of part.children) cloud.material.color.copy(part.material.color);
     });
     for (const mark of [...this.marks.children]) {
       mark.geometry.dispose();
