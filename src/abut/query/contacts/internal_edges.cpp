@@ -184,8 +184,9 @@ bool ContactMaker::leans_past_border(const Witness& witness) const {
 
 std::optional<PieceContact> ContactMaker::make_along_face(const NearPair& near, Side side,
                                                           bool is_nearest) const {
-  const V face = (side == Side::kFirst ? near.pieces.a : near.pieces.b)->outward_normal();
-  const V way = side == Side::kFirst ? face : -face;
+  const Piece& ground = side == Side::kFirst ? *near.pieces.a : *near.pieces.b;
+  const V face = ground.outward_normal();
+  const V way = normalized(ground.pose.rotation.z) * (side == Side::kFirst ? 1.0 : -1.0);
   const Clearing exit = clearing_on_ray(near.pieces, {}, way, skin_);
   NearPair lifted = {near.pieces, way * (exit.offset / dot(exit.normal, way)), {}};
   lifted.gap = gap_after(lifted.pieces, lifted.move);
@@ -225,6 +226,8 @@ std::optional<PieceContact> ContactMaker::make(NearPair& near, const V& move) co
     if (ground->is_side(witnesses[0]->piece.name.triangle)) return std::nullopt;
     if (on_face != witnesses[0] && leans_past_border(*witnesses[0]))
       return make_along_face(near, witnesses[0]->side, is_nearest);
+    const V away = on_face == witnesses[1] ? -on_face->face : witnesses[0]->normal;
+    if (on_face != witnesses[0] && witnesses[0]->piece.leads_down(away)) return std::nullopt;
   }
 
   // Clip from the side that has the face.

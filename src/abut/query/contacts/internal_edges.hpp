@@ -51,7 +51,8 @@ class ContactMaker {
   bool is_buried(Side side, const Vec3<double>& point) const;
   /// Whether a witness on ground has its normal only because the ground ends there.
   bool leans_past_border(const Witness& witness) const;
-  /// The contact of a pair that is parted along the face of its piece on `side`.
+  /// The contact of a pair that is parted straight up from the ground on `side`, with the normal of
+  /// that face.
   std::optional<PieceContact> make_along_face(const NearPair& near, Side side,
                                               bool is_nearest) const;
   /// Clips a pair where it was last measured. `normal` leads away from `reference`.

@@ -1,7 +1,8 @@
 // The search has four steps, and ends once the lower bound shows that little is left to gain.
 // 1. Dive. Each pair that blocks the move adds its own shortest way out as a constraint, until the
 //    shortest move that meets them all is free. That settles most shallow overlaps.
-// 2. Widen. Failing that, rays of moves are followed outwards together until one comes free.
+// 2. Widen. From ground, the move straight up is tried. Failing that, rays of moves are followed
+// outwards together until one comes free.
 // 3. Descend. From a free move, project the origin on the planes that it touches, and go towards
 //    that until another pair is in the way (after Je, Tang, Lee, Lee and Kim, "PolyDepth", 2012).
 // 4. Sample. Moves that are a little shorter than the best are tried all round, and dived from.
@@ -53,6 +54,7 @@ class PartingSearch {
     } else if (!obstacle_.enclosed_for({}, {0, 0, 1})) {
       return {};
     }
+    if (options_.way_up != V{} && !is_settled()) rise();
     if (options_.samples > 0 && !has_best_) widen(first);
     if (has_best_) sample();
     if (options_.overshoot > 0 && has_best_) leave_room();
@@ -179,6 +181,12 @@ class PartingSearch {
       }
       clearings.push_back(own_clearing(*pair, *move));
     }
+  }
+
+  /// Makes sure that no move is kept that is longer than the one straight up.
+  void rise() {
+    const V step = has_best_ ? normalized(options_.way_up) * wanted() : options_.way_up;
+    if (!has_best_ || is_free(step)) descend(run_straight(step));
   }
 
   /// The directions that the first blocking pair suggests, and some that are spread all round.

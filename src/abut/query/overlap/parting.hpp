@@ -56,6 +56,8 @@ struct PartingOptions {
   double lower_bound = 0;
   /// A direction that is worth a try, or zero.
   Vec3<double> hint = {};
+  /// Zero, or a step that parts the shapes if it is taken often enough.
+  Vec3<double> way_up = {};
   /// The first directions that are sampled. Made things tend to come apart along their own axes.
   Mat3<double> axes = {};
 };

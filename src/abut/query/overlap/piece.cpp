@@ -60,7 +60,7 @@ bool Piece::has_front() const {
 
 bool Piece::lets_out(const V& away) const {
   if (ground() == nullptr || dot(pose.rotation.z, away) > kPieceNormalError) return true;
-  return !is_at_border() && !encloses(*surface, pose, {});
+  return !leads_down(away) && !is_at_border() && !encloses(*surface, pose, {});
 }
 
 PieceGap gap_after(PiecePair pair, const V& move, double cutoff, const V& hint) {

@@ -43,6 +43,9 @@ struct Piece {
   bool has_front() const;
   const Ground* ground() const { return surface != nullptr ? surface->ground() : nullptr; }
   bool is_at_border() const { return ground() != nullptr && ground()->is_at_border(name.triangle); }
+  bool leads_down(const Vec3<double>& away) const {
+    return ground() != nullptr && dot(pose.rotation.z, away) < -kPieceNormalError;
+  }
   /// False if it is ground, and going `away` from it would be no way out. The way out is up; or
   /// sideways at a hole, for a shape whose middle is not underground.
   bool lets_out(const Vec3<double>& away) const;

@@ -30,9 +30,8 @@ std::optional<AnyShape> as_convex_solid(const ShapeRef& shape) {
 PartingResult WholeObstacle::part(PartingOptions options) {
   options.skin = skin_;
   options.limit = 4 * pair_.span;
-  options.hint = pair_.way_up();
-  if (options.hint == V{})
-    options.hint = middle_of(pair_.moved({})) - middle_of(pair_.shapes(Side::kFirst)[0]);
+  options.way_up = pair_.way_up() * pair_.size;
+  options.hint = middle_of(pair_.moved({})) - middle_of(pair_.shapes(Side::kFirst)[0]);
   options.axes = pair_.shapes(pair_.larger)[0].pose.rotation;
   return find_parting(*this, options);
 }
