@@ -63,6 +63,76 @@ TEST(GroundContacts, TheyPushUpAndFreeABodyAtAnyDepth) {
   }
 }
 
+/// The pushes on a ball from the points of some pieces that are locally nearest to it.
+std::vector<Push> local_minima(std::span<const Shape> pieces, const Sphere<double>& ball,
+                               double margin) {
+  std::vector<Push> pushes;
+  for (const Shape& piece : pieces) {
+    const auto own = closest_point(piece, ball.center);
+    const auto leads_nearer = [&](const Shape& other) {
+      return signed_distance(other, own.point) < 1e-10 &&
+             closest_point(other, ball.center).distance < own.distance - 1e-13;
+    };
+    if (own.distance <= ball.radius + margin && std::ranges::none_of(pieces, leads_nearer))
+      pushes.push_back({own.normal, own.distance - ball.radius});
+  }
+  return pushes;
+}
+
+std::vector<Push> pushes_of(std::span<const Manifold<double>> manifolds) {
+  std::vector<Push> pushes;
+  for (const Manifold<double>& manifold : manifolds) pushes.push_back(deepest_of({&manifold, 1}));
+  return pushes;
+}
+
+bool are_among(std::span<const Push> some, std::span<const Push> others, double angle = 1e-6,
+               double depth = 1e-9) {
+  return std::ranges::all_of(some, [&](const Push& own) {
+    return std::ranges::any_of(others, [&](const Push& other) {
+      return norm(own.normal - other.normal) < angle &&
+             std::abs(own.penetration - other.penetration) < depth;
+    });
+  });
+}
+
+TEST(GroundContacts, ABallHasOneWhereverTheSurfaceIsLocallyNearest) {
+  Random random(4);
+  int several = 0;
+  for (int round = 0; round < trial_count(300); ++round) {
+    SCOPED_TRACE(round);
+    const Terrain terrain = Terrain::draw(random, 16, 16, round % 3 * 0.1);
+    Shape ground = terrain.field();
+    std::vector<Shape> pieces;
+    if (round % 4 == 0) {
+      std::vector<V> samples;
+      for (int i = 0; i < 16 * 16; ++i) samples.push_back(terrain.corner(i / 16, i % 16));
+      const Voxels voxels(samples, 0.7);
+      const Compound cubes = cubes_of(voxels);
+      ground = voxels;
+      pieces.assign(cubes.children().begin(), cubes.children().end());
+    } else {
+      const Mesh mesh = terrain.closed_mesh(-40);
+      const auto corners = mesh.vertices();
+      for (const auto& [a, b, c] : mesh.triangles().first(2 * 15 * 15))
+        pieces.emplace_back(Triangle<double>{corners[a], corners[b], corners[c]});
+    }
+    const double radius = random.uniform(0.1, 0.7);  // Clear of the border.
+    const auto sunk = lowered_onto(ground, Sphere<double>{{}, radius},
+                                   terrain.some_place(random, 6), random.uniform(-0.05, 0.05));
+    if (!sunk) continue;
+    const Sphere<double> ball = {sunk->pose().position, radius};
+    const std::vector<Push> wanted = local_minima(pieces, ball, 0.2);
+    const std::vector<Push> found = pushes_of(contacts(ground, ball, {.margin = 0.2}));
+    ASSERT_TRUE(are_among(found, wanted));
+    ASSERT_TRUE(are_among(wanted, found));
+    const auto merged = pushes_of(contacts(ground, ball, {.margin = 0.2, .reduce = true}));
+    ASSERT_TRUE(are_among(merged, wanted));
+    ASSERT_TRUE(are_among(wanted, merged, std::acos(detail::kMergedCosine), kInf));
+    several += merged.size() > 1;
+  }
+  EXPECT_GT(several, 10);
+}
+
 /// A tile of the plane with this slope, whose first sample is over `(x, 0)`.
 Shape tile_of_slope(double x, const V& slope) {
   Terrain tile = {9, 5, {0.25, 0.5}};

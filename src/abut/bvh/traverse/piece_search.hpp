@@ -37,16 +37,18 @@ ABUT_INLINE void test_pieces(const Body& body, int leaf, Floats keys, Pruning<To
 /// within `error`.
 struct NearKeys {
   Box<Floats> box;
+  bool is_point;
   SquaredDistanceKey to_key;
 
   ABUT_INLINE NearKeys(const RoundedBox& region, const Vec3<double>& center, double error)
       : box(splat<Floats>(shifted(region.box, -center))),
+        is_point(region.box.half_extents == Vec3<double>{}),
         to_key{region.radius * (1 + kSkewSlack) + error +
                kFloatSlack * sum_norm(region.box.center - center) +
                kSkewSlack * sum_norm(region.box.half_extents)} {}
 
   ABUT_INLINE Floats operator()(const auto& volumes) const {
-    return volume_distance2(volumes, box);
+    return is_point ? volume_distance2(volumes, box.center) : volume_distance2(volumes, box);
   }
 };
 

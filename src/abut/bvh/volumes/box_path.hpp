@@ -5,6 +5,8 @@
 #include <abut/shapes/aabb.hpp>
 #include <abut/shapes/linear.hpp>
 
+#include <utility>
+
 namespace abut::detail {
 
 /// Some values of a ray's parameter.
@@ -33,11 +35,18 @@ class BoxPath {
   const Vec3<double>& reach() const { return reach_; }
   Vec3<double> at(double t) const { return ray_.origin + ray_.direction * t; }
 
+  /// When it enters a slab and when it leaves, for one slab or for lanes.
+  template <class Real>
+  ABUT_INLINE std::pair<Real, Real> crossings(int axis, Real low, Real high) const {
+    const Real first = (low - (ray_.origin[axis] + reach_[axis])) * pace_[axis];
+    const Real second = (high - (ray_.origin[axis] - reach_[axis])) * pace_[axis];
+    return {min(first, second), max(first, second)};
+  }
+
   /// The part of `span` in which it meets a slab, and a box.
   ABUT_INLINE TimeSpan clip(const TimeSpan& span, int axis, double low, double high) const {
-    const double first = (low - reach_[axis] - ray_.origin[axis]) * pace_[axis];
-    const double second = (high + reach_[axis] - ray_.origin[axis]) * pace_[axis];
-    return {max(span.enter, min(first, second)), min(span.exit, max(first, second))};
+    const auto [enter, exit] = crossings(axis, low, high);
+    return {max(span.enter, enter), min(span.exit, exit)};
   }
   ABUT_INLINE TimeSpan clip(TimeSpan span, const Aabb<double>& box) const {
     ABUT_UNROLL

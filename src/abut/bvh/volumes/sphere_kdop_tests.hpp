@@ -97,6 +97,8 @@ ABUT_INLINE Floats volume_distance2(const A& a, const B& b) {
     else
       return max(distance2_bound(as_box(a), as_box(b)),
                  squared(widest_gap(a, kdop_around<kPlanes>(as_box(b)))));
+  } else if constexpr (kIsPoint && std::is_same_v<A, Aabb<Floats>>) {
+    return gap_length2(axis_gaps(a, {b, b}));
   } else if constexpr (kIsPoint) {
     return distance2_bound(as_box(a), b);
   } else {

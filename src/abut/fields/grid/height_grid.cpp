@@ -33,16 +33,14 @@ HeightGrid::HeightGrid(std::span<const Real> heights, std::size_t rows, std::siz
     : cells{static_cast<int>(columns) - 1, static_cast<int>(rows) - 1},
       dx(options.spacing[0]),
       dy(options.spacing[1]),
-      per_dx_(1 / dx),
-      per_dy_(1 / dy),
+      per_dx(1 / dx),
+      per_dy(1 / dy),
       tiles_in_a_row_(squares(kTileLevel).i),
       tiles_(tile_index({0, squares(kTileLevel).j})) {
   const GridRange samples = {{}, cells};
   // Holes often have heights that mean nothing.
   const auto first_solid = std::ranges::find(options.holes, 0) - options.holes.begin();
   datum_ = heights[offset_in(samples, cell_at(first_solid % (top_count() / 2)))];
-  for (int level = kTileLevel; upper_.empty() || upper_.back().size() > 1; ++level)
-    upper_.emplace_back(squares(level).i * squares(level).j);
 
   for_tiles(all_cells(), options.executor,
             [&](GridPlace place) { set_holes(place, all_cells(), options.holes); });
@@ -109,12 +107,10 @@ void HeightGrid::set_heights(GridPlace place, const GridRange& part,
       const auto bad = std::ranges::find_if(own, is_bad);
       refuse_height(*bad, {first.i + static_cast<int>(bad - own.begin()), j});
     }
-    row[tile.stride - 1] = row[tile.cells.i];
+    std::fill(row + tile.cells.i + 1, row + tile.stride, row[tile.cells.i]);
   }
-  if (tile.cells.j % 2 != 0) {
-    const double* const row = &made[tile.cells.j * tile.stride];
-    std::copy_n(row, tile.stride, &made[tile.sample_count() - tile.stride]);
-  }
+  for (int k = (tile.cells.j + 1) * tile.stride; k < tile.sample_count(); ++k)
+    made[k] = made[k - tile.stride];
   tile.heights = made;
 }
 
@@ -153,8 +149,7 @@ void HeightGrid::summarize_tile(GridPlace place) {
   constexpr int kSide = 1 << cell_shift(kBlockLevel);
   Tile& tile = tiles_[tile_index(place)];
   const GridPlace origin = place << kTileShift;
-  const auto summaries = std::make_shared<SquareSummary[]>(tile.summary_count());
-  SquareSummary whole;
+  const auto nodes = std::make_shared<GridNode[]>(tile.node_count());
   tile.low = kInfinity<double>;
   tile.high = -kInfinity<double>;
   std::uint64_t walled = 0;
@@ -184,22 +179,24 @@ void HeightGrid::summarize_tile(GridPlace place) {
     const SquareSummary found = {static_cast<float>(low - datum_),
                                  static_cast<float>(high - datum_),
                                  (walled >> own.first.i & lanes_below(kSide)) != 0};
-    summaries[tile.summary_index(kBlockLevel, block)] = found;
-    summaries[tile.summary_index(kGroupLevel, block >> 2)].add(found);
-    whole.add(found);
+    nodes[tile.node_index(block >> 2)].set(block, found);
     tile.low = min(tile.low, low);
     tile.high = max(tile.high, high);
   });
-  tile.summaries = summaries;
-  upper_[0][tile_index(place)] = whole;
+  GridRange{{}, tile.squares(kGroupLevel) - GridPlace{1, 1}}.for_each(
+      [&](GridPlace group) { nodes[0].set(group, nodes[tile.node_index(group)].summary()); });
+  tile.summary = nodes[0].summary();
+  tile.nodes = nodes;
 }
 
 void HeightGrid::summarize_all() {
-  for (int level = kTileLevel + 1; level - kTileLevel < std::ssize(upper_); ++level) {
-    std::vector<SquareSummary>& own = upper_[level - kTileLevel];
-    std::ranges::fill(own, SquareSummary{});
+  upper_.clear();
+  for (int level = kTileLevel + 1; level <= level_around(all_cells()); ++level) {
+    std::vector<GridNode>& own = upper_.emplace_back(squares(level).i * squares(level).j);
     (all_cells() >> cell_shift(level - 1)).for_each([&](GridPlace part) {
-      own[part.j / 4 * squares(level).i + part.i / 4].add(summary(level - 1, part));
+      own[part.j / GridNode::kSide * squares(level).i + part.i / GridNode::kSide].set(
+          part, level - 1 == kTileLevel ? tiles_[tile_index(part)].summary
+                                        : node(level - 1, part).summary());
     });
   }
   top_bounds = {{0, 0, kInfinity<double>}, {cells.i * dx, cells.j * dy, -kInfinity<double>}};
@@ -215,11 +212,11 @@ void HeightGrid::summarize_all() {
 }
 
 double HeightGrid::height_over(const Vec3<double>& point) const {
-  const GridPlace cell = {static_cast<int>(clamp(point.x * per_dx_, 0, cells.i - 1)),
-                          static_cast<int>(clamp(point.y * per_dy_, 0, cells.j - 1))};
+  const GridPlace cell = {static_cast<int>(clamp(point.x * per_dx, 0, cells.i - 1)),
+                          static_cast<int>(clamp(point.y * per_dy, 0, cells.j - 1))};
   const CellHeights heights = heights_at(cell);
-  const double u = (point.x - cell.i * dx) * per_dx_;
-  const double v = (point.y - cell.j * dy) * per_dy_;
+  const double u = (point.x - cell.i * dx) * per_dx;
+  const double v = (point.y - cell.j * dy) * per_dy;
   const double first = heights[{0, 0}];
   const double between = heights[u > v ? GridPlace{1, 0} : GridPlace{0, 1}];
   return first + max(u, v) * (between - first) + min(u, v) * (heights[{1, 1}] - between);
@@ -241,7 +238,7 @@ std::size_t HeightGrid::memory() const {
   std::size_t bytes = sizeof(*this) + bytes_of(tiles_);
   for (const auto& level : upper_) bytes += bytes_of(level);
   for (const Tile& tile : tiles_) {
-    bytes += tile.sample_count() * sizeof(double) + tile.summary_count() * sizeof(SquareSummary) +
+    bytes += tile.sample_count() * sizeof(double) + tile.node_count() * sizeof(GridNode) +
              (tile.solid ? tile.cells.j * sizeof(std::uint64_t) : 0);
   }
   return bytes;

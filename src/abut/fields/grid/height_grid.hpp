@@ -54,22 +54,62 @@ inline GridRange cells_of(int level, GridPlace square) {
           ((square + GridPlace{1, 1}) << cell_shift(level)) - GridPlace{1, 1}};
 }
 
-/// The lowest level, from `least` up, on which some cells are in at most 4 × 4 squares.
-inline int level_for(const GridRange& cells, int least) {
-  while (!(cells >> cell_shift(least)).fits(4)) ++least;
-  return least;
+/// The lowest level of nodes on which one square holds all of some cells.
+inline int level_around(const GridRange& cells) {
+  const unsigned differing = (cells.first.i ^ cells.last.i) | (cells.first.j ^ cells.last.j);
+  return max((static_cast<int>(std::bit_width(differing)) + 1) / 2, int{kGroupLevel});
 }
 
-/// What a square holds. Heights are measured from the grid's centre.
+/// What lies in some cells. Heights are measured from the grid's centre.
 struct SquareSummary {
   float low = kInfinity<float>;
   float high = -kInfinity<float>;
   bool has_walls = false;
+};
 
-  bool has_top() const { return low <= high; }
-  void add(const SquareSummary& part) {
-    *this = {min(low, part.low), max(high, part.high), has_walls || part.has_walls};
+/// The 4 × 4 squares within one of the next level, row by row, with a bit for each in the sets.
+struct GridNode {
+  static constexpr int kSide = 4;
+
+  std::array<float, kSide * kSide> lows = {};
+  std::array<float, kSide * kSide> highs = {};
+  std::uint16_t with_top = 0;
+  std::uint16_t with_walls = 0;
+
+  static GridPlace square_at(int slot) { return {slot % kSide, slot / kSide}; }
+  /// The set of the squares in a range of them.
+  static unsigned slots_in(const GridRange& squares) {
+    const auto between = [](int first, int end) { return (1U << end) - (1U << first); };
+    return between(squares.first.i, squares.last.i + 1) * 0x1111 &
+           between(kSide * squares.first.j, kSide * (squares.last.j + 1));
   }
+
+  /// Each square is set at most once. Only its place within the node matters.
+  ABUT_INLINE void set(GridPlace square, const SquareSummary& summary) {
+    if (summary.low > summary.high) return;
+    const int slot = square.j % kSide * kSide + square.i % kSide;
+    lows[slot] = summary.low;
+    highs[slot] = summary.high;
+    with_top |= 1U << slot;
+    with_walls |= unsigned{summary.has_walls} << slot;
+  }
+  SquareSummary summary() const {
+    SquareSummary all = {.has_walls = with_walls != 0};
+    for (const int slot : LanesOf(with_top))
+      all = {min(all.low, lows[slot]), max(all.high, highs[slot]), all.has_walls};
+    return all;
+  }
+};
+
+/// The part of a node that a search within some cells sees.
+struct NodeView {
+  const GridNode& node;
+  /// The level of its squares, and the first of them.
+  int level;
+  GridPlace first;
+  unsigned slots;
+
+  GridPlace square(int slot) const { return first + GridNode::square_at(slot); }
 };
 
 class HeightGrid final : public LeafSource {
@@ -88,6 +128,8 @@ class HeightGrid final : public LeafSource {
   GridPlace cells;
   double dx = 0;
   double dy = 0;
+  double per_dx = 0;
+  double per_dy = 0;
   /// Around the top. It is empty if every cell is a hole.
   Aabb<double> top_bounds;
   bool has_holes = false;
@@ -115,6 +157,11 @@ class HeightGrid final : public LeafSource {
     std::ptrdiff_t stride;
 
     double operator[](GridPlace corner) const { return first[corner.j * stride + corner.i]; }
+    /// For the first cell of a row of a block: that corner of each of the four. Those of cells
+    /// beyond the border mean nothing.
+    ABUT_INLINE Doubles in_lanes(GridPlace corner) const {
+      return Doubles::load(first + corner.j * stride + corner.i);
+    }
   };
   ABUT_INLINE CellHeights heights_at(GridPlace cell) const {
     const Tile& tile = tile_of(cell);
@@ -140,17 +187,17 @@ class HeightGrid final : public LeafSource {
       return static_cast<int>(clamp(place + 1, 0, count + 1)) - 1;
     };
     return all_cells() &
-           GridRange{{cell(box.min.x * per_dx_, cells.i), cell(box.min.y * per_dy_, cells.j)},
-                     {cell(box.max.x * per_dx_, cells.i), cell(box.max.y * per_dy_, cells.j)}};
+           GridRange{{cell(box.min.x * per_dx, cells.i), cell(box.min.y * per_dy, cells.j)},
+                     {cell(box.max.x * per_dx, cells.i), cell(box.max.y * per_dy, cells.j)}};
   }
 
-  /// For any level above the patches.
-  ABUT_INLINE const SquareSummary& summary(int level, GridPlace square) const {
-    if (level >= kTileLevel)
-      return upper_[level - kTileLevel][square.j * squares(level).i + square.i];
-    const Tile& tile = tile_of(square << cell_shift(level));
-    const int in_tile = kInTile >> cell_shift(level);
-    return tile.summaries[tile.summary_index(level, {square.i & in_tile, square.j & in_tile})];
+  /// The node of a square of the groups' level or above, which holds all of `range`.
+  ABUT_INLINE NodeView view(int level, const GridRange& range) const {
+    const GridPlace square = range.first >> cell_shift(level);
+    const GridPlace first = square << 2;
+    const GridRange within = range >> cell_shift(level - 1);
+    return {node(level, square), level - 1, first,
+            GridNode::slots_in({within.first - first, within.last - first})};
   }
 
   /// The height of the top over a point, as if there were no holes.
@@ -160,7 +207,7 @@ class HeightGrid final : public LeafSource {
   std::size_t memory() const;
 
   // The searches are in grid_search.cpp and walls.cpp.
-  void walk(const Aabb<float>& region, LeafSearch& search) const override;
+  bool walk(const Aabb<float>& region, LeafSearch& search) const override;
   void search_long(const RoundedBox& region, const Collector& collector,
                    CandidateTest test) const override;
   void search_long(const SweptBox& region, const Collector& collector,
@@ -173,28 +220,25 @@ class HeightGrid final : public LeafSource {
 
   /// Up to 64 × 64 cells, with all the samples at their corners.
   struct Tile {
-    /// Padded to whole patches.
+    /// They are padded to whole patches, and then so that `in_lanes` never reads beyond the end.
     std::shared_ptr<const double[]> heights;
     /// A bit for each solid cell, row by row. Null if all 64 × 64 are.
     std::shared_ptr<const std::uint64_t[]> solid;
-    /// Its blocks, and then its groups.
-    std::shared_ptr<const SquareSummary[]> summaries;
+    /// Its own, and then those of its groups.
+    std::shared_ptr<const GridNode[]> nodes;
     GridPlace cells;
     int stride = 0;
     bool has_holes = false;
     /// Of its top, exactly.
     double low = 0;
     double high = 0;
+    SquareSummary summary;
 
     std::uint64_t solid_row(int j) const { return solid ? solid[j & kInTile] : ~std::uint64_t{0}; }
     GridPlace squares(int level) const { return squares_over(cells, level); }
-    int sample_count() const { return stride * (2 * squares(kPatchLevel).j + 1); }
-    int summary_index(int level, GridPlace square) const {
-      const GridPlace blocks = squares(kBlockLevel);
-      return (level == kGroupLevel ? blocks.i * blocks.j : 0) + square.j * squares(level).i +
-             square.i;
-    }
-    int summary_count() const { return summary_index(kGroupLevel, {0, squares(kGroupLevel).j}); }
+    int sample_count() const { return stride * (2 * squares(kPatchLevel).j + 1) + 2; }
+    int node_index(GridPlace group) const { return 1 + group.j * squares(kGroupLevel).i + group.i; }
+    int node_count() const { return node_index({0, squares(kGroupLevel).j}); }
   };
 
   static GridPlace squares_over(GridPlace count, int level) {
@@ -207,6 +251,13 @@ class HeightGrid final : public LeafSource {
   int tile_index(GridPlace tile) const { return tile.j * tiles_in_a_row_ + tile.i; }
   const Tile& tile_of(GridPlace cell) const { return tiles_[tile_index(cell >> kTileShift)]; }
 
+  ABUT_INLINE const GridNode& node(int level, GridPlace square) const {
+    if (level > kTileLevel)
+      return upper_[level - kTileLevel - 1][square.j * squares(level).i + square.i];
+    const Tile& tile = tile_of(square << cell_shift(level));
+    return tile.nodes[level == kTileLevel ? 0 : tile.node_index({square.i & 3, square.j & 3})];
+  }
+
   /// Calls `visit(place)`, across threads, for the tiles that hold some of `range`.
   void for_tiles(const GridRange& range, Executor* executor, FunctionRef<void(GridPlace)> visit);
   /// These give one tile its share of some values, which fill `part`.
@@ -218,14 +269,12 @@ class HeightGrid final : public LeafSource {
   void summarize_tile(GridPlace place);
   void summarize_all();
 
-  double per_dx_ = 0;
-  double per_dy_ = 0;
   /// The height that summaries are measured from.
   double datum_ = 0;
   int tiles_in_a_row_ = 0;
   std::vector<Tile> tiles_;
-  /// The levels from the tiles up, to one that has a single square.
-  std::vector<std::vector<SquareSummary>> upper_;
+  /// The levels above the tiles, up to one that has a single square.
+  std::vector<std::vector<GridNode>> upper_;
 };
 
 }  // namespace abut::detail

@@ -24,21 +24,20 @@ class WallSearch {
   void open(int level, const GridRange& cells) {
     std::pair<double, GridRange> near[16];
     int count = 0;
-    (cells >> cell_shift(level)).for_each([&](GridPlace square) {
-      const SquareSummary& own = grid_.summary(level, square);
-      if (!own.has_walls) return;
-      const GridRange part = cells_of(level, square) & cells;
+    const NodeView view = grid_.view(level, cells);
+    for (const int slot : LanesOf(view.slots & view.node.with_walls)) {
+      const GridRange part = cells_of(view.level, view.square(slot)) & cells;
       const auto& [center, radius, padding] = grid_.extent;
       const double key =
           key_({{part.first.i * grid_.dx, part.first.j * grid_.dy, -kInfinity<double>},
                 {(part.last.i + 1) * grid_.dx, (part.last.j + 1) * grid_.dy,
-                 center.z + own.high + padding}});
+                 center.z + view.node.highs[slot] + padding}});
       if (is_wanted(key)) near[count++] = {key, part};
-    });
+    }
     std::ranges::sort(near, near + count, {}, &std::pair<double, GridRange>::first);
     for (const auto& [key, part] : std::span(near, count)) {
       if (!is_wanted(key)) return;
-      level > kBlockLevel ? open(level - 1, part) : open_block(part);
+      level > kGroupLevel ? open(level - 1, part) : open_block(part);
     }
   }
 
@@ -80,7 +79,7 @@ ABUT_INLINE void search_walls_in(const HeightGrid& grid, const Aabb<double>& reg
   const GridRange cells = grid.cells_under(region);
   if (cells.is_empty() || region.min.z > grid.top_bounds.max.z || grid.is_clear_of_walls(cells, 1))
     return;
-  WallSearch(grid, key, collector, test).open(level_for(cells, kBlockLevel), cells);
+  WallSearch(grid, key, collector, test).open(level_around(cells), cells);
 }
 
 }  // namespace

@@ -33,9 +33,11 @@ VoxelCells::VoxelCells(std::span<const Vec3<Real>> points, double side,
       points, options.executor,
       [&](const Vec3<double>& point, std::size_t /*index*/) { return key_of(place_of(point)); });
   radix_sort(keys_, 0, x_shift_ + std::bit_width(spans.x), options.executor);
-  keys_ = Buffer<std::uint64_t>(keys_.begin(), std::unique(keys_.begin(), keys_.end()));
-  neighbors_.resize(keys_.size());
-  parallel_chunks(options.executor, keys_.size(), PointSurvey::kPointsPerTask / 4,
+  neighbors_.resize(std::unique(keys_.begin(), keys_.end()) - keys_.begin());
+  keys_.resize(neighbors_.size());
+  keys_.insert(keys_.end(), kLookAhead, UINT64_MAX);
+  keys_.shrink_to_fit();
+  parallel_chunks(options.executor, neighbors_.size(), PointSurvey::kPointsPerTask / 4,
                   [&](std::size_t begin, std::size_t end) { find_neighbors(begin, end); });
 }
 
@@ -45,22 +47,29 @@ template VoxelCells::VoxelCells(std::span<const Vec3<float>>, double, const Poin
 /// Each of the nine columns along z around a cell is a run of the keys, which moves on as the cell
 /// does.
 void VoxelCells::find_neighbors(std::size_t begin, std::size_t end) {
-  std::fill(&neighbors_[begin], neighbors_.data() + end, 0);
-  const std::uint64_t* const last = &keys_.back();
-  for (int column = 0; column < 9; ++column) {
-    const std::uint64_t to_bottom = (std::uint64_t{1} << x_shift_) * (column / 3 - 1) +
-                                    (std::uint64_t{1} << y_shift_) * (column % 3 - 1) - 1;
-    const std::uint64_t* next =
-        std::lower_bound(&std::as_const(keys_)[0], last, keys_[begin] + to_bottom);
-    for (std::size_t cell = begin; cell < end; ++cell) {
-      const std::uint64_t bottom = keys_[cell] + to_bottom;
-      while (next < last && *next < bottom) ++next;
-      unsigned found = 0;
-      ABUT_UNROLL
-      for (std::ptrdiff_t k = 0; k < 3; ++k)
-        found |= 1U << std::min<std::uint64_t>(next[std::min(k, last - next)] - bottom, 3);
-      neighbors_[cell] |= (found & 7) << 3 * column;
+  constexpr int kColumns = 9;
+  std::uint64_t to_bottom[kColumns];
+  const std::uint64_t* runs[kColumns];
+  for (int column = 0; column < kColumns; ++column) {
+    to_bottom[column] = (std::uint64_t{1} << x_shift_) * (column / 3 - 1) +
+                        (std::uint64_t{1} << y_shift_) * (column % 3 - 1) - 1;
+    runs[column] = &*std::ranges::lower_bound(keys_, keys_[begin] + to_bottom[column]);
+  }
+  for (std::size_t cell = begin; cell < end; ++cell) {
+    std::uint32_t around = 0;
+    ABUT_UNROLL
+    for (int column = 0; column < kColumns; ++column) {
+      const std::uint64_t bottom = keys_[cell] + to_bottom[column];
+      const std::uint64_t*& run = runs[column];
+      // Short steps cannot be predicted, so they are counted with no branch.
+      while (run[kLookAhead - 1] < bottom) run += kLookAhead;
+      run += int{run[0] < bottom} + int{run[1] < bottom} + int{run[2] < bottom};
+      const std::uint32_t low = run[0] == bottom ? 1 : 0;
+      const std::uint32_t level = run[low] == bottom + 1 ? 1 : 0;
+      const std::uint32_t high = run[low + level] == bottom + 2 ? 1 : 0;
+      around |= (low | level << 1 | high << 2) << 3 * column;
     }
+    neighbors_[cell] = around;
   }
 }
 

@@ -13,7 +13,7 @@ class VoxelCells {
 
   double size;
 
-  std::int32_t count() const { return static_cast<std::int32_t>(keys_.size()); }
+  std::int32_t count() const { return static_cast<std::int32_t>(neighbors_.size()); }
   /// A cell's whole numbers.
   Vec3<double> place(std::int32_t cell) const {
     const std::uint64_t key = keys_[cell];
@@ -61,6 +61,8 @@ class VoxelCells {
   Vec3<double> last_;
   int x_shift_ = 0;
   int y_shift_ = 0;
+  /// So many more keys than cells come last, and are beyond all others.
+  static constexpr int kLookAhead = 4;
   Buffer<std::uint64_t> keys_;
   Buffer<std::uint32_t> neighbors_;
 };

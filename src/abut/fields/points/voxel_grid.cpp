@@ -37,8 +37,9 @@ Triangle<double> VoxelGrid::triangle(std::int32_t index) const {
                      [&](const Vec3<int>& step) ABUT_LAMBDA { return vertex(place, step); });
 }
 
-void VoxelGrid::walk(const Aabb<float>& /*region*/, LeafSearch& search) const {
+bool VoxelGrid::walk(const Aabb<float>& /*region*/, LeafSearch& search) const {
   std::uint64_t taken = 0;
+  std::array<TriangleLeaf, 2> halves = halves_;
   const auto keys = [&](const Aabb<Floats>& boxes, unsigned lanes) {
     return search.keys(boxes, lanes);
   };
@@ -47,7 +48,7 @@ void VoxelGrid::walk(const Aabb<float>& /*region*/, LeafSearch& search) const {
     const unsigned open = cells.open_faces(cell);
     for (int half = 0; half < 2 && search.limit != kStop; ++half) {
       const unsigned faces = open >> 3 * half;
-      TriangleLeaf leaf = halves_[half];
+      TriangleLeaf& leaf = halves[half];
       leaf.origin = cells.center(cell);
       leaf.used = 3 * ((faces & 1) | (faces & 2) << 1 | (faces & 4) << 2);
       if (leaf.used != 0)
@@ -59,6 +60,7 @@ void VoxelGrid::walk(const Aabb<float>& /*region*/, LeafSearch& search) const {
     for_each_below<true>(keys(tree.piece_boxes(leaf), used), used, search.limit,
                          [&, &own = items](int lane) { take(own[lane]); });
   });
+  return true;
 }
 
 void VoxelGrid::search_ray(const RoundedRay& region, const Collector& collector,

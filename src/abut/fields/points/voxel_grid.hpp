@@ -32,12 +32,12 @@ class VoxelGrid final : public LeafSource {
   }
   Triangle<double> triangle(std::int32_t index) const;
 
-  void walk(const Aabb<float>& region, LeafSearch& search) const override;
+  bool walk(const Aabb<float>& region, LeafSearch& search) const override;
   void search_ray(const RoundedRay& region, const Collector& collector, CandidateTest test) const;
 
  private:
   /// The three faces towards -x, -y and -z, and the three others, around the origin.
-  TriangleLeaf halves_[2];
+  std::array<TriangleLeaf, 2> halves_;
 };
 
 }  // namespace abut::detail

@@ -152,7 +152,7 @@ class ConvexSearch::Gatherer final : public LeafSearch {
   }
 
   Floats keys(const Aabb<Floats>& boxes, unsigned lanes) override {
-    return search_.gaps_to(boxes, lanes, most_, kFewChildren);
+    return search_.gaps_to(boxes, lanes, most_);
   }
   void take(const TriangleLeaf& leaf, Ints indices) override {
     add(search_.leaf_triangles(leaf, indices, most_));
@@ -209,16 +209,25 @@ ABUT_INLINE void ConvexSearch::gather_in_mesh(float limit, Gatherer& gatherer) c
   }
 }
 
-void ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const {
+bool ConvexSearch::gather_leaves(double margin, FunctionRef<bool(TriangleLanes&)> use) const {
   const float limit = limit_for(margin);
   Gatherer gatherer(*this, limit, use);
-  source_ != nullptr ? source_->walk(region(limit), gatherer) : gather_in_mesh(limit, gatherer);
+  if (mesh_ != nullptr) gather_in_mesh(limit, gatherer);
+  const bool is_whole = mesh_ != nullptr || source_->walk(region(limit), gatherer);
   gatherer.finish();
+  return is_whole;
+}
+
+bool ConvexSearch::gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const {
+  if (gather_leaves(margin, use)) return true;
+  AnyCollector<std::int32_t> left_out(margin);
+  find_long(left_out, [&](std::int32_t index) { left_out.add(index); });
+  return !left_out.hit;
 }
 
 void ConvexSearch::find_any(const Collector& collector, CandidateTest test) const {
   const float limit = limit_for(collector.bound());
-  gather(collector.bound(), [&](TriangleLanes& near) {
+  const bool is_whole = gather_leaves(collector.bound(), [&](TriangleLanes& near) {
     const float most = limit + near.error;
     TriangleGaps& gaps = near.gaps;
     // Each round stops at the first triangle that seems to touch, which is mostly the last.
@@ -239,7 +248,7 @@ void ConvexSearch::find_any(const Collector& collector, CandidateTest test) cons
     }
     return true;
   });
-  find_long(collector, test);
+  if (!is_whole) find_long(collector, test);
 }
 
 /// A traversal that trusts the estimates of `float` for its bound, and lists the triangles that

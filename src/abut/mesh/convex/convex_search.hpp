@@ -33,10 +33,9 @@ class ConvexSearch : public CoreFrame {
   /// first, so few others need a test. A triangle may come twice.
   void find_nearest(const Collector& collector, CandidateTest test) const;
   /// Calls `use` with all the triangles of leaves that may be within `margin`, until it returns
-  /// false. Their gaps are only a first guess.
-  void gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const;
-  /// As `find_any`, for the triangles that are in no leaf.
-  void find_long(const Collector& collector, CandidateTest test) const;
+  /// false. Their gaps are only a first guess. Returns false if a triangle that is in no leaf is
+  /// that near too.
+  bool gather(double margin, FunctionRef<bool(TriangleLanes&)> use) const;
 
  private:
   class Gatherer;
@@ -49,6 +48,10 @@ class ConvexSearch : public CoreFrame {
   TriangleLanes leaf_triangles(int index, float limit) const;
   /// Gives them their first gaps, and drops those that are beyond `limit`.
   void bound_gaps(TriangleLanes& near, float limit) const;
+  /// Returns false if the triangles that are in no leaf still need a search.
+  bool gather_leaves(double margin, FunctionRef<bool(TriangleLanes&)> use) const;
+  /// As `find_any`, for those.
+  void find_long(const Collector& collector, CandidateTest test) const;
   void gather_in_mesh(float limit, Gatherer& gatherer) const;
 
   /// One of them is null.

@@ -53,12 +53,12 @@ class CoreFrame {
   }
   /// The gap from the core to each box of `lanes`. One that is beyond `limit` may be rougher.
   Floats box_gaps(const Box<Floats>& box, unsigned lanes, float limit) const;
-  /// The rough gaps, made tight where more than `few` of `lanes` are within `limit`.
-  ABUT_INLINE Floats gaps_to(const Aabb<Floats>& boxes, unsigned lanes, float limit,
-                             int few = 1) const {
+  /// The rough gaps, made tight if any of `lanes` is within `limit`.
+  ABUT_INLINE Floats gaps_to(const Aabb<Floats>& boxes, unsigned lanes, float limit) const {
     const Floats gaps = rough_gaps(boxes);
     lanes &= bits(gaps <= Floats(limit));
-    return std::popcount(lanes) > few ? max(gaps, box_gaps(as_box(boxes), lanes, limit)) : gaps;
+    if (lanes == 0 || core_.is_point()) return gaps;
+    return max(gaps, box_gaps(as_box(boxes), lanes, limit));
   }
 
  protected:

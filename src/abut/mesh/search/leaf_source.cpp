@@ -21,8 +21,9 @@ void LeafSource::search(const RoundedBox& region, const Collector& collector,
                        [&](int lane) ABUT_LAMBDA { test(indices[lane]); });
   };
   PrunedLeafSearch search(collector, near.to_key, near, test_leaf);
-  walk(float_bounds(shifted(region.box, -extent.center), sqrt(max(search.limit, 0.F))), search);
-  search_long(region, collector, test);
+  if (!walk(float_bounds(shifted(region.box, -extent.center), sqrt(max(search.limit, 0.F))),
+            search))
+    search_long(region, collector, test);
 }
 
 void LeafSource::search(const SweptBox& region, const Collector& collector,
@@ -35,10 +36,10 @@ void LeafSource::search(const SweptBox& region, const Collector& collector,
   };
   PrunedLeafSearch search(collector, TimeShareKey{region.from, region.to}, sweep, test_leaf);
   const Box<double> start = shifted(region.start.box, -extent.center);
-  walk(merge(float_bounds(start, sweep.padding[0]),
-             float_bounds(shifted(start, region.travel), sweep.padding[0])),
-       search);
-  search_long(region, collector, test);
+  if (!walk(merge(float_bounds(start, sweep.padding[0]),
+                  float_bounds(shifted(start, region.travel), sweep.padding[0])),
+            search))
+    search_long(region, collector, test);
 }
 
 }  // namespace abut::detail

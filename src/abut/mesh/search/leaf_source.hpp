@@ -28,8 +28,9 @@ class LeafSource {
   TreeExtent extent;
 
   /// Gives `search` the leaves whose keys are below its limit. It wants none outside `region`,
-  /// which is measured from the centre and may be infinite.
-  virtual void walk(const Aabb<float>& region, LeafSearch& search) const = 0;
+  /// which is measured from the centre and may be infinite. Returns false if the region may also
+  /// hold triangles that are in no leaf.
+  virtual bool walk(const Aabb<float>& region, LeafSearch& search) const = 0;
 
   /// As the searches of a `Composite`, for the triangles that are too long for `float` and so are
   /// in no leaf.

@@ -294,7 +294,7 @@ class SurfaceSweep : public Pruning<TimeShareKey> {
           search_leaf(leaf, pruning,
                       [&](int lane, double share) { test_index(indices[lane], share); });
         });
-    source.walk(nodes_.region, search);
+    if (source.walk(nodes_.region, search)) return;
     source.search_long(path_.swept_bounds(interval_), earliest_,
                        [&](std::int32_t index) { test_index(index, 0); });
   }

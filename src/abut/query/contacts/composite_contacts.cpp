@@ -5,6 +5,7 @@
 // each connected patch of the overlap has a move of its own; or, if one patch is jammed in itself,
 // each pair of pieces.
 #include <abut/query/composite/pieces.hpp>
+#include <abut/query/contacts/ball_contacts.hpp>
 #include <abut/query/contacts/composite_contacts.hpp>
 #include <abut/query/contacts/crease_contacts.hpp>
 #include <abut/query/contacts/lift.hpp>
@@ -428,6 +429,8 @@ Manifolds composite_contacts(const ShapeRef& a, const ShapeRef& b, const Contact
 
 Manifolds surface_convex_contacts(const ShapeRef& mesh, const ShapeRef& convex,
                                   const ContactsRequest& request) {
+  if (std::optional<Manifolds> found = ball_contacts(mesh, convex, request))
+    return *std::move(found);
   const std::optional<Lift> lift = find_lift(mesh, convex, request.margin);
   Manifolds all;
   if (lift && lift->triangles.empty() && !enclosed_seed(convex, mesh)) return all;

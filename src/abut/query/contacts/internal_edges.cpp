@@ -28,6 +28,11 @@ bool has_seams(std::span<const ShapeRef> side) {
                        [](const Composite& /*composite*/) { return true; });
 }
 
+bool is_cloud(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) { return false; },
+                     [](const Composite& composite) { return !composite.points().empty(); });
+}
+
 /// The point of a piece's core that is nearest to `point`, which is itself if it is inside.
 V project(const Piece& piece, const V& point) {
   if (piece.is_triangle()) return point + nearest_to_origin(shifted(piece.triangle(), -point));
@@ -44,6 +49,24 @@ double rise_from(const Piece& piece, const V& point, const V& normal) {
 }
 
 }  // namespace
+
+std::optional<EdgeRise> rise_past_edges(const Neighbors& neighbors, std::int32_t index,
+                                        const Triangle<double>& triangle, const Pose<double>& pose,
+                                        const V& point, const V& normal, double near2) {
+  for (int corner = 0; corner < 3; ++corner) {
+    if (squared_norm(point - triangle[corner]) > near2) continue;
+    return EdgeRise{sqrt(neighbors.steepest_rise2(index, corner, along(pose.rotation, normal))),
+                    true};
+  }
+  for (int corner = 0; corner < 3; ++corner) {
+    const Edge<double> edge(triangle[corner], triangle[next_corner(corner)]);
+    if (squared_norm(edge.across(point - edge.start)) > near2) continue;
+    const V wing =
+        normalized(edge.across(pose * neighbors.far_corners(index)[corner] - edge.start), {});
+    return EdgeRise{max(dot(wing, normal), 0), false};
+  }
+  return {};
+}
 
 /// One side of a contact.
 struct ContactMaker::Witness {
@@ -76,29 +99,15 @@ ContactMaker::ContactMaker(const LocalPair& pair, const ContactsRequest& request
 /// The quick way, for a surface that knows its neighbours.
 void ContactMaker::find_rise_past_edges(Witness& witness, const Neighbors& neighbors) const {
   const Piece& piece = witness.piece;
-  const Triangle<double>& triangle = piece.triangle();
   const std::int32_t index = piece.name.triangle;
-  const double near2 = square(witness.error * skin_ + 4 * pair_.rounding);
-  const V normal = along(piece.pose.rotation, witness.normal);
-  const bool has_seam = has_seams_[static_cast<int>(witness.side)];
-
-  for (int corner = 0; corner < 3; ++corner) {
-    if (squared_norm(witness.point - triangle[corner]) > near2) continue;
-    witness.rise = sqrt(neighbors.steepest_rise2(index, corner, normal));
-
-    // A face between two edges may be steeper than both, but only if one of them rises.
-    witness.is_known = witness.rise <= witness.error && !neighbors.is_at_rim(index) && !has_seam;
-    return;
-  }
-  for (int corner = 0; corner < 3; ++corner) {
-    const Edge<double> edge(triangle[corner], triangle[next_corner(corner)]);
-    if (squared_norm(edge.across(witness.point - edge.start)) > near2) continue;
-    const V far = piece.pose * neighbors.far_corners(index)[corner];
-    const V wing = normalized(edge.across(far - edge.start), {});
-    witness.rise = max(dot(wing, witness.normal), 0);
-    witness.is_known = !neighbors.is_at_rim(index) && !has_seam;
-    return;
-  }
+  const std::optional<EdgeRise> rise =
+      rise_past_edges(neighbors, index, piece.triangle(), piece.pose, witness.point, witness.normal,
+                      square(witness.error * skin_ + 4 * pair_.rounding));
+  if (!rise) return;
+  witness.rise = rise->sine;
+  // A face between two edges may be steeper than both, but only if one of them rises.
+  witness.is_known = (!rise->is_at_corner || rise->sine <= witness.error) &&
+                     !has_seams_[static_cast<int>(witness.side)] && !neighbors.is_at_rim(index);
 }
 
 /// The sure way, which also crosses the seams between shells, children and bodies.
@@ -117,7 +126,10 @@ void ContactMaker::find_rise_all_round(Witness& witness) const {
 
 bool ContactMaker::find_rises(const std::array<Witness*, 2>& witnesses) const {
   const auto is_alone = [&](const Witness& witness) {
-    return witness.piece.owner == nullptr && !has_seams_[static_cast<int>(witness.side)];
+    const std::span<const ShapeRef> side = pair_.shapes(witness.side);
+    // Nothing rises from the centre of one of a cloud's balls.
+    return witness.piece.owner == nullptr &&
+           (!has_seams_[static_cast<int>(witness.side)] || (side.size() == 1 && is_cloud(side[0])));
   };
   for (Witness* const witness : witnesses) {
     const Piece& piece = witness->piece;

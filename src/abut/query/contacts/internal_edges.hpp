@@ -30,6 +30,19 @@ struct PieceContact {
   double gap = 0;
 };
 
+/// How steeply a surface goes on along a normal, from an edge or from the edges at a corner.
+struct EdgeRise {
+  double sine;
+  bool is_at_corner;
+};
+
+/// For a point of a triangle of a surface that is at `pose`. None unless its squared distance from
+/// an edge is within `near2`.
+std::optional<EdgeRise> rise_past_edges(const Neighbors& neighbors, std::int32_t index,
+                                        const Triangle<double>& triangle, const Pose<double>& pose,
+                                        const Vec3<double>& point, const Vec3<double>& normal,
+                                        double near2);
+
 class ContactMaker {
  public:
   ContactMaker(const LocalPair& pair, const ContactsRequest& request, double skin);

@@ -59,7 +59,7 @@ class LiftSearch {
   bool gather(double margin) {
     const float limit = search_.limit_for(margin);
     sets_.reserve(kUsualSets);
-    search_.gather(margin, [&](TriangleLanes& near) {
+    const bool is_whole = search_.gather(margin, [&](TriangleLanes& near) {
       const float tolerance = kSkewSlack * size_ + near.error;
       if (!core_.is_point()) {
         narrow_gaps(core_, near.triangles, near.lanes, {limit + near.error, 0, tolerance},
@@ -72,7 +72,7 @@ class LiftSearch {
       sets_.push_back(near);
       return sets_.size() < kMostSets;
     });
-    return sets_.size() < kMostSets;
+    return is_whole && sets_.size() < kMostSets;
   }
 
   unsigned crossing_lanes(const TriangleLanes& near) const {
@@ -291,9 +291,7 @@ std::optional<Lift> find_lift(const ShapeRef& surface, const ShapeRef& convex, d
   std::optional<Lift> lift;
   if (surface.surface().neighbors() == nullptr) return lift;
   with_convex_search(surface, convex, [&](const ConvexSearch& search, const BoxedCore& core) {
-    AnyCollector<std::int32_t> outside_lanes(margin);
-    search.find_long(outside_lanes, [&](std::int32_t index) { outside_lanes.add(index); });
-    if (!outside_lanes.hit) lift = LiftSearch(surface, search, core).run(margin);
+    lift = LiftSearch(surface, search, core).run(margin);
   });
   return lift;
 }

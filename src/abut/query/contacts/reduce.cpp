@@ -1,6 +1,7 @@
 #include <abut/query/contacts/reduce.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace abut::detail {
 namespace {
@@ -19,6 +20,10 @@ struct FlatPoint {
   double penetration() const { return point->contact.penetration; }
 };
 
+std::uint64_t id_of_second(const PieceName& name, std::uint64_t feature) {
+  return mixed_hash(name.path, feature) & 0xffffffff;
+}
+
 /// A vertex keeps its id whichever piece of the other shape it is over.
 LoosePoint loose_point(const PieceContact& source, Contact<double> contact, std::int32_t patch,
                        Side larger) {
@@ -26,7 +31,7 @@ LoosePoint loose_point(const PieceContact& source, Contact<double> contact, std:
   const std::uint64_t feature_a = contact.id >> 32;
   const std::uint64_t feature_b = contact.id & 0xffffffff;
   std::uint64_t id_a = mixed_hash(source.pieces.a->name.path, feature_a) << 32;
-  std::uint64_t id_b = mixed_hash(source.pieces.b->name.path, feature_b) & 0xffffffff;
+  std::uint64_t id_b = id_of_second(source.pieces.b->name, feature_b);
   const bool a_is_larger = larger == Side::kFirst;
   const bool is_on_smaller = is_vertex(a_is_larger ? feature_b : feature_a);
   if (is_on_smaller) {
@@ -157,6 +162,20 @@ void merge_points(std::span<const LoosePoint> points, int most, double reach, Ma
     merge({first, last}, deepest, most, reach, use);
     first = last;
   }
+}
+
+void merge_ball_contacts(Manifolds& manifolds, int most, double reach) {
+  for (Manifold<double>& manifold : manifolds)
+    manifold.contacts[0].id = id_of_second(PieceName{}, 0);
+  if (manifolds.size() < 2) return;
+  std::vector<LoosePoint> points;
+  for (const Manifold<double>& m : std::exchange(manifolds, {}))
+    points.push_back({m.contacts[0], m.normal, 0, true, {0, {m.child_a}, {m.triangle_a}}});
+  merge_points(points, most, reach, [&](const Manifold<double>& merged, const ContactNames& names) {
+    manifolds.push_back(merged);
+    manifolds.back().child_a = names.children.a;
+    manifolds.back().triangle_a = names.triangles.a;
+  });
 }
 
 }  // namespace abut::detail

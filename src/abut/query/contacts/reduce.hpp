@@ -24,4 +24,7 @@ void add_loose_points(std::span<const PieceContact> contacts, double reach, Side
 /// span it, the deepest among them.
 void merge_points(std::span<const LoosePoint> points, int most, double reach, ManifoldUse use);
 
+/// Merges the manifolds of a ball, which is the second shape, as those two do.
+void merge_ball_contacts(Manifolds& manifolds, int most, double reach);
+
 }  // namespace abut::detail

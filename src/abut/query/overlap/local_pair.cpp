@@ -66,6 +66,14 @@ struct Branch {
         [&](std::int32_t index, const ShapeRef& piece) { visit(Branch{piece, name_of(index)}); });
   }
 
+  /// As `open`, for those near another shape.
+  template <class Visit>
+  void open_near(const ShapeRef& other, const Collector& collector, const Visit& visit) const {
+    for_pieces_near(shape, other, collector, [&](std::int32_t index, const ShapeRef& piece) {
+      visit(Branch{piece, name_of(index)});
+    });
+  }
+
   void for_pieces(const RoundedBox& region, const Collector& collector, double size,
                   PieceUser visit) const {
     if (composite == nullptr) return visit(whole(size));
@@ -128,11 +136,11 @@ struct PairSearch {
         search_piece_pairs(a.shape, translated(b.shape, move), collector, descend_both))
       return;
     if (a.is_nested) {
-      a.open(a.region_near(translated(b.shape, move)), collector,
-             [&](const Branch& inner) { descend(inner, b, visit); });
+      a.open_near(translated(b.shape, move), collector,
+                  [&](const Branch& inner) { descend(inner, b, visit); });
     } else if (b.is_nested) {
-      b.open(b.region_near(translated(a.shape, -move)), collector,
-             [&](const Branch& inner) { descend(a, inner, visit); });
+      b.open_near(translated(a.shape, -move), collector,
+                  [&](const Branch& inner) { descend(a, inner, visit); });
     } else {
       visit(a, b);
     }
