@@ -115,6 +115,23 @@ def test_a_check_opens_on_markers_and_can_be_grouped(tmp_path):
     }
 
 
+def test_terrain_and_sensor_data_are_drawn(tmp_path):
+    bodies = [
+        {"type": "height_field", "heights": [[0, 0], [0, 0]], "spacing": 4},
+        {"type": "point_cloud", "points": [[1, 1, 0], [1, 2, 1], [2, 1, 1]], "radius": 0.1},
+        {"type": "voxels", "points": [[3, 3, 2], [3, 3, 3]], "size": 1},
+    ]
+    (tmp_path / "a.json").write_text(json.dumps({"bodies": bodies}))
+    steps = """
+        seen.triangles = view.parts.map((part) => part.geometry.index.count / 3);
+        const [cloud] = view.parts[1].children;
+        seen.dots = cloud.geometry.attributes.position.count;
+        seen.chosen = cloud.material.color.getHex() === COLORS.b && red() > 20;
+    """
+    seen = look(tmp_path, ["check", tmp_path / "a.json"], steps, "#1")
+    assert seen == {"triangles": [10, 0, 20], "dots": 3, "chosen": True}
+
+
 def test_self_draws_its_curves(tmp_path, pump_path):
     assert look(tmp_path, ["self", pump_path], "seen.red = red();")["red"] > 20
 
