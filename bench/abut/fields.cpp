@@ -1,6 +1,8 @@
 // How height fields, clouds and voxels scale. The scenes compare them with the peers.
 #include "driver.hpp"
 
+#include <malloc.h>
+
 namespace driver {
 namespace {
 
@@ -11,6 +13,9 @@ template <class Build>
 void time_shape(const bench::Run& run, const std::string& name, size_t count, const Build& build) {
   const auto measure = [&](abut::Executor* executor) {
     const auto bytes = static_cast<double>(build(executor).memory());
+    // The next build then pays for fresh pages, as a first one does. Otherwise only large ones
+    // would.
+    malloc_trim(0);
     return bench::Answer{.count = static_cast<long>(count),
                          .bytes_per_item = bytes / static_cast<double>(count)};
   };

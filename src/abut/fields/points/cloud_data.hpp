@@ -5,7 +5,9 @@
 namespace abut::detail {
 
 struct CloudData {
-  std::vector<Vec3<double>> points;
+  /// It holds the points.
+  std::shared_ptr<const void> storage;
+  std::span<const Vec3<double>> points;
   double radius;
   /// How many are finite.
   std::size_t kept;

@@ -154,6 +154,10 @@ PointTree::PointTree(std::span<const Vec3<double>> points, const PointSurvey& su
   TreeLayout layout = morton_layout(points, survey, executor);
   places_ = large_buffer<Vec3<Floats>>(layout.leaves.size());
   tree_ = merge_tree(layout, executor, [&](int leaf) {
+    // Points that came in no order are far apart in memory.
+    constexpr std::size_t kLeavesAhead = 4;
+    const LeafItems& later = layout.leaves[std::min(leaf + kLeavesAhead, places_.size() - 1)];
+    for (int lane = 0; lane < kWidth; ++lane) prefetch(points[later[lane]]);
     const LeafItems& items = layout.leaves[leaf];
     ABUT_UNROLL
     for (int k = 0; k < 3; ++k) {

@@ -4,8 +4,38 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 namespace abut::detail {
+namespace {
+
+/// Each of some sorted keys once, and then `spare` that are greater than any.
+Buffer<std::uint64_t> distinct(std::span<const std::uint64_t> keys, std::size_t spare,
+                               Executor* executor) {
+  constexpr std::size_t kPerTask = PointSurvey::kPointsPerTask;
+  std::vector<std::size_t> starts(chunk_count(keys.size(), kPerTask) + 1);
+  const auto is_new = [&](std::size_t k) { return k == 0 || keys[k] != keys[k - 1]; };
+  parallel_chunks(executor, keys.size(), kPerTask, [&](std::size_t begin, std::size_t end) {
+    std::size_t count = 0;
+    for (std::size_t k = begin; k < end; ++k) count += is_new(k) ? 1 : 0;
+    starts[begin / kPerTask + 1] = count;
+  });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  Buffer<std::uint64_t> all = large_buffer<std::uint64_t>(starts.back() + spare);
+  std::ranges::fill(std::span(all).last(spare), UINT64_MAX);
+  parallel_chunks(executor, keys.size(), kPerTask, [&](std::size_t begin, std::size_t /*end*/) {
+    std::uint64_t* out = all.data() + starts[begin / kPerTask];
+    const std::uint64_t* const last = all.data() + starts[begin / kPerTask + 1];
+    // A repeat is written too, and then overwritten, which needs no branch.
+    for (std::size_t k = begin; out != last; ++k) {
+      *out = keys[k];
+      out += is_new(k) ? 1 : 0;
+    }
+  });
+  return all;
+}
+
+}  // namespace
 
 template <class Real>
 VoxelCells::VoxelCells(std::span<const Vec3<Real>> points, double side,
@@ -33,10 +63,8 @@ VoxelCells::VoxelCells(std::span<const Vec3<Real>> points, double side,
       points, options.executor,
       [&](const Vec3<double>& point, std::size_t /*index*/) { return key_of(place_of(point)); });
   radix_sort(keys_, 0, x_shift_ + std::bit_width(spans.x), options.executor);
-  neighbors_.resize(std::unique(keys_.begin(), keys_.end()) - keys_.begin());
-  keys_.resize(neighbors_.size());
-  keys_.insert(keys_.end(), kLookAhead, UINT64_MAX);
-  keys_.shrink_to_fit();
+  keys_ = distinct(keys_, kLookAhead, options.executor);
+  neighbors_ = large_buffer<std::uint32_t>(keys_.size() - kLookAhead);
   parallel_chunks(options.executor, neighbors_.size(), PointSurvey::kPointsPerTask / 4,
                   [&](std::size_t begin, std::size_t end) { find_neighbors(begin, end); });
 }
