@@ -2,7 +2,7 @@
 
 9   a height field: spacing p0; S_heights (rows, columns) in float32; and S_rounded, the heights
     that Jolt keeps of those, which peers/arrange_scene.cpp fills in and abut is given
-10  a point cloud: radius p0; S_vertices. p1 is the size of the cells of an octree that stands for it
+10  a point cloud: radius p0; S_vertices. p1 is the cell size of an octree that stands for it
 11  voxels: size p0, and the same again in p1; S_vertices
 
 field_*, cloud_*  shapes a and b, and poses (n,2,3,4) at which they nearly touch, and rays (n,6)

@@ -137,7 +137,7 @@ def middle_of(ground):
 
 
 def approach(name_a, name_b, n, rng):
-    """B is aimed at the ground from above, at sensor data from the camera, or else at A's centre."""
+    """B is aimed at the ground from above, at sensor data from the camera, or at A's centre."""
     a, b = shape(rng, name_a), shape(rng, name_b)
     turn_a, turn_b = rotations(rng, n), rotations(rng, n)
     center, slides = directions(rng, n), directions(rng, n)

@@ -13,6 +13,13 @@ std::optional<Shape> lowered_onto(const Shape& ground, const Shape& shape, const
   return at(shape, P{place + V{0, 0, 5 - 10 * impact.time - depth}});
 }
 
+/// The same, where it is sure to land.
+Shape resting_on(const Shape& ground, const Shape& shape, const V& place, double depth) {
+  const std::optional<Shape> body = lowered_onto(ground, shape, place, depth);
+  if (!body) throw Error("the body fell past the ground");
+  return *body;
+}
+
 TEST(GroundContacts, AwayFromTheBorderTheyAreThoseOfTheMesh) {
   Random random(1);
   for (const double roughness : {0.0, 0.05, 0.3}) {
@@ -23,7 +30,7 @@ TEST(GroundContacts, AwayFromTheBorderTheyAreThoseOfTheMesh) {
       SCOPED_TRACE(testing::Message() << roughness << ", round " << round);
       const Shape shape = at(random_partner(random, round % kPartnerKinds, 0.5), random.pose(0));
       const double depth = random.uniform(-0.02, 0.02);
-      const Shape body = *lowered_onto(mesh, shape, terrain.some_place(random, 9), depth);
+      const Shape body = resting_on(mesh, shape, terrain.some_place(random, 9), depth);
       const ContactOptions options = {.margin = 0.025, .reduce = round % 3 == 0};
       const Push found = deepest_of(contacts(field, body, options));
       const Push wanted = deepest_of(contacts(mesh, body, options));
@@ -104,8 +111,8 @@ TEST(GroundContacts, ABallHasOneWhereverTheSurfaceIsLocallyNearest) {
     Shape ground = terrain.field();
     std::vector<Shape> pieces;
     if (round % 4 == 0) {
-      std::vector<V> samples;
-      for (int i = 0; i < 16 * 16; ++i) samples.push_back(terrain.corner(i / 16, i % 16));
+      std::vector<V> samples(terrain.heights.size());
+      for (int i = 0; i < 16 * 16; ++i) samples[i] = terrain.corner(i / 16, i % 16);
       const Voxels voxels(samples, 0.7);
       const Compound cubes = cubes_of(voxels);
       ground = voxels;
@@ -151,7 +158,7 @@ TEST(GroundContacts, NeighboringFieldsGiveNoGhosts) {
     const Shape shape = at(random_shape(random, round % kBoundedKinds, 0.25),
                            round % 5 == 0 ? P{} : random.pose(0));
     const double depth = round % 7 == 0 ? 0.25 : random.uniform(-0.01, 0.03);
-    const Shape body = *lowered_onto(both, shape, {random.uniform(-0.25, 0.25), 2, 0}, depth);
+    const Shape body = resting_on(both, shape, {random.uniform(-0.25, 0.25), 2, 0}, depth);
     for (const Shape& ground : {tiles[0], tiles[1], Shape(both)}) {
       for (const Manifold<double>& manifold : contacts(ground, body, {.margin = 0.02})) {
         ASSERT_LT(norm(manifold.normal - normal), 2e-3);

@@ -168,9 +168,9 @@ TEST(Voxels, TheirContactsAreThoseOfTheirCubes) {
 }
 
 TEST(Voxels, InnerFacesCountForNothing) {
-  std::vector<V> points;
-  for (int k = 0; k < 20 * 20 * 6; ++k)
-    points.push_back(cast<double>(Vec3<int>{k % 20, k / 20 % 20, k / 400 - 6}) + V{0.5, 0.5, 0.5});
+  std::vector<V> points(std::size_t{20} * 20 * 6);
+  for (int k = 0; k < std::ssize(points); ++k)
+    points[k] = cast<double>(Vec3<int>{k % 20, k / 20 % 20, k / 400 - 6}) + V{0.5, 0.5, 0.5};
   const Voxels slab(points, 1);
   EXPECT_EQ(signed_distance(slab, {10.2, 10.2, -2.5}), -2.5);
   EXPECT_EQ(raycast(slab, {{10.2, 10.2, -2.5}, {1, 0, 0}}).t, 20 - 10.2);

@@ -98,7 +98,7 @@ void HeightGrid::set_heights(GridPlace place, const GridRange& part,
   for (int j = first.j; j <= last.j; ++j) {
     const std::span<const Real> given =
         heights.subspan(offset_in(part, {first.i, j}), last.i - first.i + 1);
-    double* const row = &made[(j - origin.j) * tile.stride];
+    double* const row = &made[std::ptrdiff_t{j - origin.j} * tile.stride];
     const std::span<double> own(row + (first.i - origin.i), given.size());
     std::ranges::copy(given, own.begin());
     const auto is_bad = [](double height) { return !in_range(height); };

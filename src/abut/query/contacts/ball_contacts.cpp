@@ -69,7 +69,9 @@ std::optional<Manifolds> ball_contacts(const ShapeRef& surface, const ShapeRef& 
   const LeafSource* const source = surface.surface().leaf_source();
   if (source == nullptr || !convex.proxy().holds<Sphere<double>>()) return {};
   const auto& ball = convex.proxy().get<Sphere<double>>();
-  const ConvexSearch search(*source, surface.pose, *boxed_core(ball), convex.pose);
+  const std::optional<BoxedCore> core = boxed_core(ball);
+  if (!core) return {};
+  const ConvexSearch search(*source, surface.pose, *core, convex.pose);
   if (surface.surface().inside()->encloses(search.center())) return {};
 
   BallContacts found(surface, search, ball.radius, request.margin);
