@@ -140,6 +140,9 @@ class HeightGrid final : public LeafSource {
   /// The triangles of the top are numbered below this, two to a cell.
   std::int32_t top_count() const { return 2 * cells.i * cells.j; }
 
+  bool is_within(GridPlace cell) const {
+    return both(min(cell.i, cell.j) >= 0, cell.i < cells.i, cell.j < cells.j);
+  }
   /// False beyond the border too.
   ABUT_INLINE bool is_solid(GridPlace cell) const {
     if (!is_within(cell)) return false;
@@ -245,9 +248,6 @@ class HeightGrid final : public LeafSource {
     return ((count - GridPlace{1, 1}) >> cell_shift(level)) + GridPlace{1, 1};
   }
   GridPlace squares(int level) const { return squares_over(cells, level); }
-  bool is_within(GridPlace cell) const {
-    return both(min(cell.i, cell.j) >= 0, cell.i < cells.i, cell.j < cells.j);
-  }
   int tile_index(GridPlace tile) const { return tile.j * tiles_in_a_row_ + tile.i; }
   const Tile& tile_of(GridPlace cell) const { return tiles_[tile_index(cell >> kTileShift)]; }
 

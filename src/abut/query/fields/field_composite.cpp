@@ -23,10 +23,6 @@ constexpr struct {
 } kPastEdges[2][3] = {{{{0, -1}, {0, -1}}, {{1, 0}, {2, 1}}, {{0, 0}, {0, 1}}},
                       {{{0, 0}, {1, 0}}, {{0, 1}, {1, 2}}, {{-1, 0}, {-1, 0}}}};
 
-bool is_beyond_border(const HeightGrid& grid, GridPlace cell) {
-  return (grid.all_cells() & GridRange{cell, cell}).is_empty();
-}
-
 }  // namespace
 
 void SourcedSolid::search_near(const RoundedBox& region, const Collector& collector,
@@ -169,14 +165,13 @@ double FieldComposite::steepest_rise2(std::int32_t index, int corner,
 bool FieldComposite::is_side(std::int32_t index) const {
   if (index < grid_.top_count()) return false;
   const auto [cell, outward] = Walls(grid_).wall_of(index);
-  return is_beyond_border(grid_, cell + outward);
+  return !grid_.is_within(cell + outward);
 }
 
 bool FieldComposite::is_at_border(std::int32_t index) const {
   if (index >= grid_.top_count()) return is_side(index);
   const GridPlace cell = grid_.cell_at(index / 2);
-  return is_beyond_border(grid_, cell - GridPlace{1, 1}) ||
-         is_beyond_border(grid_, cell + GridPlace{1, 1});
+  return !grid_.is_within(cell - GridPlace{1, 1}) || !grid_.is_within(cell + GridPlace{1, 1});
 }
 
 std::int32_t FieldComposite::top_of(std::int32_t index) const {

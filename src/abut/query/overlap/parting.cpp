@@ -2,7 +2,7 @@
 // 1. Dive. Each pair that blocks the move adds its own shortest way out as a constraint, until the
 //    shortest move that meets them all is free. That settles most shallow overlaps.
 // 2. Widen. From ground, the move straight up is tried. Failing that, rays of moves are followed
-// outwards together until one comes free.
+//    outwards together until one comes free.
 // 3. Descend. From a free move, project the origin on the planes that it touches, and go towards
 //    that until another pair is in the way (after Je, Tang, Lee, Lee and Kim, "PolyDepth", 2012).
 // 4. Sample. Moves that are a little shorter than the best are tried all round, and dived from.
