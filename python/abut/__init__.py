@@ -14,6 +14,7 @@ from . import _core
 from ._core import *  # noqa: F403
 from ._decompose import decompose as decompose
 from .assembly import *  # noqa: F403
+from .joints import *  # noqa: F403
 from .results import *  # noqa: F403
 
 __version__: str = _core.__version__

@@ -1,6 +1,7 @@
 """Verbs on Dask arrays. The batch is cut along its first axis, and each piece is one task."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any
 
 import dask
@@ -87,7 +88,7 @@ class _Argument:
         return tuple(self.array.shape[self.array.ndim - self.cell :])
 
 
-def _split(value: Any, is_packed: bool) -> _Argument:
+def _split(value: Any, is_packed: bool = False) -> _Argument:
     if value is None:
         return _Argument()
     if hasattr(value, "faces"):
@@ -109,6 +110,21 @@ def _split(value: Any, is_packed: bool) -> _Argument:
     )
 
 
+def _split_for_robot(verb: str, robot: Any, *values: Any) -> list[_Argument]:
+    """Each array holds configurations, but for the points of `contains`."""
+    arguments = [_Argument(Parcel(robot))]
+    for value in values:
+        is_world = isinstance(value, _core.World)
+        arguments.append(_Argument(Parcel(value, may_change=True)) if is_world else _split(value))
+    if verb == "Robot.contains":
+        _, q, points = arguments
+        if q.batch or isinstance(q.array, da.Array):
+            points.cell = min(points.array.ndim, 2)
+        else:  # one configuration, so the points themselves can be cut into tasks
+            arguments[1] = _Argument(Parcel(q.array, may_change=True))
+    return arguments
+
+
 def _call(verb: str, options: dict[str, Any], first_item: int, *pieces: Any) -> Any:
     """Runs a verb on pairs of a parcel and an array, either of which may be None."""
     arguments = []
@@ -116,7 +132,7 @@ def _call(verb: str, options: dict[str, Any], first_item: int, *pieces: Any) -> 
         shape = parcel and parcel.open()
         arguments.append(array if shape is None else shape if array is None else shape.at(array))
     try:
-        result = getattr(_core, verb)(*arguments, **options)
+        result = attrgetter(verb)(_core)(*arguments, **options)
     except ValueError as error:
         if first_item == 0:
             raise
@@ -143,9 +159,12 @@ def _blocks(argument: _Argument, batch: tuple[int, ...], chunks: tuple[int, ...]
 
 def defer(verb: str, *values: Any, **options: Any) -> Any:
     """The result of a verb, with a Dask array in place of each array."""
-    # Whether an item of an array is several vectors, and not one.
-    is_packed = verb.endswith("_impact") or (verb.startswith("raycast") and values[2] is None)
-    arguments = [_split(value, is_packed) for value in values]
+    if verb.startswith("Robot."):
+        arguments = _split_for_robot(verb, *values)
+    else:
+        # Whether an item of an array is several vectors, and not one.
+        is_packed = verb.endswith("_impact") or (verb.startswith("raycast") and values[2] is None)
+        arguments = [_split(value, is_packed) for value in values]
     arrays = [argument for argument in arguments if argument.array is not None]
     if any(np.isnan(argument.array.shape).any() for argument in arrays):
         raise ValueError("a Dask array has chunks of unknown size: call its compute_chunk_sizes()")
@@ -173,6 +192,11 @@ def defer(verb: str, *values: Any, **options: Any) -> Any:
     ]
 
     def gather(pieces: list[Any], like: Any) -> Any:
+        if isinstance(like, Result):
+            fields = field_names(like)
+            return type(like)(
+                *(gather([getattr(p, f) for p in pieces], getattr(like, f)) for f in fields)
+            )
         leading = [(np.nan,) if verb in _RAGGED else (size, *batch[1:]) for size in chunks]
         lazy = [
             da.from_delayed(piece, (*axes, *like.shape[1:]), like.dtype)
@@ -183,10 +207,7 @@ def defer(verb: str, *values: Any, **options: Any) -> Any:
             return joined
         return joined[0] if verb not in _RAGGED else joined[:, 1:] if like is form else joined
 
-    if not isinstance(form, Result):
-        return gather(tasks, form)
-    names = field_names(form)
-    return type(form)(*(gather([getattr(t, n) for t in tasks], getattr(form, n)) for n in names))
+    return gather(tasks, form)
 
 
 def _interleave(first: Any, second: Any) -> list[Any]:

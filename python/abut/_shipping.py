@@ -18,11 +18,12 @@ _built: OrderedDict[str, Any] = OrderedDict()
 class Parcel:
     """A pickled shape. Passing it on, as a scheduler does, builds nothing."""
 
-    def __init__(self, shape: Any) -> None:
+    def __init__(self, shape: Any, may_change: bool = False) -> None:
         self.content = pickle.dumps(shape)
         self.token = hashlib.sha256(self.content).hexdigest()
-        with _lock:
-            _originals[self.token] = shape
+        if not may_change:
+            with _lock:
+                _originals[self.token] = shape
 
     def __sizeof__(self) -> int:
         return len(self.content)

@@ -33,9 +33,13 @@ __all__ = [
     "Crossing",
     "Distance",
     "Impact",
+    "LinkDistances",
     "Manifold",
     "RayHit",
     "RayHits",
+    "RobotCollision",
+    "RobotDistances",
+    "RobotImpact",
     "Span",
     "SurfacePoint",
 ]
@@ -377,3 +381,54 @@ class Backtrack(Result):
     contacts: Proximities
     obstacles: NDArray[np.int32]
     converged: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RobotCollision(_MaybeHit):
+    """A `link` that collides with either `other_link` or `body`.
+
+    Links are indices into `link_names`, or -1 for none. A body's id is 0 for none.
+    """
+
+    link: Integer
+    other_link: Integer
+    body: Integer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RobotImpact(RobotCollision):
+    """The first collision on a line in joint space. `time` is never late, and infinity for none.
+
+    If `converged` is false, the search was cut short: the line is free until `time`, and unknown
+    beyond.
+    """
+
+    time: Real
+    converged: Flag
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class LinkDistances(Result):
+    """What is nearest to each link: `point_b = point_a + distance * normal`.
+
+    `distance` is (..., links), and `gradient` (..., links, joints) is its derivative by each joint.
+    `point_a` is on the link, and `point_b` on `other_link` or on `body`. Where nothing is within
+    the cut-off, the distance is infinity and the vectors are zero.
+    """
+
+    distance: Floats
+    point_a: Floats
+    point_b: Floats
+    normal: Floats
+    error_bound: Floats
+    other_link: NDArray[np.int32]
+    body: NDArray[np.uint64]
+    gradient: Floats
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RobotDistances(Result):
+    """The distances from each link to the `world`, and to the robot's other links."""
+
+    world: LinkDistances
+    self: LinkDistances

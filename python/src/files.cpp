@@ -13,6 +13,7 @@
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/set.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
 #include <command.hpp>
 
@@ -106,6 +107,22 @@ nb::object py_findings_csv(const nb::iterable& named_shapes, nb::handle given) {
   return to_str(findings_csv(read_parts(named_shapes), report));
 }
 
+Robot py_load_robot(const Path& urdf, const std::optional<Path>& srdf,
+                    const std::variant<Path, std::vector<Path>>& packages, Threads threads) {
+  require_file(urdf);
+  if (srdf) require_file(*srdf);
+  const std::vector<Path> folders =
+      std::visit([](const auto& given) { return std::vector<Path>{given}; }, packages);
+  Robot robot = without_gil(threads, [&](Executor* executor) {
+    return load_robot(urdf, {srdf.value_or(Path()), folders, executor});
+  });
+  const auto is_bare = [](const Link& link) { return link.shapes.empty(); };
+  if (std::ranges::all_of(robot.links(), is_bare) &&
+      PyErr_WarnEx(PyExc_UserWarning, "the URDF has no <collision>, so nothing can hit it", 1) != 0)
+    throw nb::python_error();
+  return robot;
+}
+
 nb::tuple py_overlap(nb::handle a, nb::handle b, std::optional<double> touch) {
   const Shape first = Operand(a, "a").single("a");
   const Shape second = Operand(b, "b").single("b");
@@ -157,6 +174,13 @@ extras STEP and IFC.
       },
       "path"_a, "radius"_a = 0.0, nb::kw_only(), "drop_nan"_a = false, "threads"_a = nb::none(),
       "The vertices of a PLY file as a PointCloud, in the file's order.");
+  module.def("load_robot", py_load_robot, "urdf"_a, "srdf"_a = nb::none(),
+             "packages"_a = nb::tuple(), nb::kw_only(), "threads"_a = nb::none(),
+             R"(A Robot from a URDF file, with the pairs of links that an SRDF file excludes.
+
+`package://` leads into `packages`, which are packages or folders that hold them, and then into the
+URDF's own folder and those above it.
+)");
   module.def(
       "_load_parts",
       [](const Path& path, std::optional<bool> solid, bool groups, std::optional<double> deflection,

@@ -47,6 +47,7 @@ void bind_all(nb::module_& module) {
   bind_motion(module);
   bind_broad_phase(module);
   bind_world(module);
+  bind_robot(module);
   bind_device(module);
   bind_files(module);
 }

@@ -10,6 +10,7 @@
 #include <abut/query/budget.hpp>
 #include <abut/query/typed.hpp>
 #include <abut/query/verbs.hpp>
+#include <abut/robot/robot.hpp>
 #include <abut/runtime/error.hpp>
 #include <abut/runtime/limits.hpp>
 #include <abut/runtime/version.hpp>

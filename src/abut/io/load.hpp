@@ -5,6 +5,7 @@
 #pragma once
 
 #include <abut/clash/check.hpp>
+#include <abut/robot/robot.hpp>
 
 #include <filesystem>
 
@@ -15,6 +16,15 @@ struct ReadOptions {
   bool groups = false;
   /// How closely the surfaces of STEP, in millimetres, and of IFC, in metres, are tessellated.
   std::optional<double> deflection = {};
+};
+
+struct RobotFileOptions {
+  /// An SRDF file, which says what pairs of links never collide.
+  std::filesystem::path srdf = {};
+  /// Where `package://` leads: packages, or folders that hold them. The URDF's own folder and those
+  /// above it are tried next.
+  std::vector<std::filesystem::path> packages = {};
+  Executor* executor = nullptr;
 };
 
 /// All the file's triangles as one mesh, in the file's order and with its transforms applied.
@@ -32,6 +42,10 @@ PointCloud load_points(const std::filesystem::path& path, double radius = 0,
 /// Repeated names get "#2", "#3" and so on. Parts that are rigid instances of one mesh share it.
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {},
                              const ReadOptions& reading = {});
+
+/// The links, joints and collision shapes of a URDF file, depth first from its root. Its meshes are
+/// solids, even where they have holes.
+Robot load_robot(const std::filesystem::path& urdf, const RobotFileOptions& options = {});
 
 /// One shape, written as in a scene file. Mesh files are found relative to `folder`.
 Shape shape_from_json(std::string_view text, const std::filesystem::path& folder = {},

@@ -92,4 +92,13 @@ Model FlatModel::finish() && {
   return model;
 }
 
+Mesh scaled_mesh(Geometry geometry, const Vec3<double>& scale, const MeshOptions& options) {
+  if (min_component(abs(scale)) == 0) throw Error("\"scale\" is zero");
+  for (Vec3<double>& vertex : geometry.vertices) vertex = times(vertex, scale);
+  if (scale.x * scale.y * scale.z < 0) {
+    for (Corners& corners : geometry.triangles) std::swap(corners[1], corners[2]);
+  }
+  return {std::move(geometry.vertices), std::move(geometry.triangles), options};
+}
+
 }  // namespace abut::detail

@@ -52,6 +52,9 @@ class Geometry {
   std::vector<Fan> fans_;
 };
 
+/// A scale that mirrors also turns the triangles over, so that outward stays outward.
+Mesh scaled_mesh(Geometry geometry, const Vec3<double>& scale, const MeshOptions& options);
+
 /// The vertices of a file, which may be NaN.
 struct PointFile {
   std::vector<Vec3<double>> vertices;

@@ -68,7 +68,7 @@ class SceneReader {
                                                : uniform(fields.number("scale"));
     }
     if (!fields.has("file") && fields.has("vertices"))
-      return scaled(inline_geometry(fields), scale, options);
+      return scaled_mesh(inline_geometry(fields), scale, options);
 
     const std::string file = fields.text("file");
     const auto key = std::tuple{file, scale.x, scale.y, scale.z, options.solid};
@@ -79,7 +79,7 @@ class SceneReader {
         if (geometry.triangles.empty()) throw Error("it has no triangles");
         const double rounding = geometry.rounding() * max_norm(scale);
         const double deflection = geometry.deflection * max_norm(scale);
-        return MeshFile{scaled(std::move(geometry), scale, options), rounding, deflection};
+        return MeshFile{scaled_mesh(std::move(geometry), scale, options), rounding, deflection};
       });
     }
     rounding_ = max(rounding_, entry->second.rounding);
@@ -144,15 +144,6 @@ class SceneReader {
       }
     }
     return geometry;
-  }
-
-  static Mesh scaled(Geometry geometry, const Vec3<double>& scale, const MeshOptions& options) {
-    if (min_component(abs(scale)) == 0) throw Error("\"scale\" is zero");
-    for (Vec3<double>& vertex : geometry.vertices) vertex = times(vertex, scale);
-    if (scale.x * scale.y * scale.z < 0) {
-      for (Corners& corners : geometry.triangles) std::swap(corners[1], corners[2]);
-    }
-    return {std::move(geometry.vertices), std::move(geometry.triangles), options};
   }
 
   std::filesystem::path folder_;

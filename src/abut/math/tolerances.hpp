@@ -463,6 +463,16 @@ inline constexpr double kLiftDoubt = 500;
 /// A lift is too long if it leaves every contact apart by more than this share of it.
 inline constexpr double kLiftSlack = 0.1;
 
+// Robots
+
+/// A motion ends in contact once the gap is this near to the margin, as a share of the link's size.
+inline constexpr double kJointSpaceContact = 2e-6;
+
+/// The gap of two triangles is that of their hulls if it exceeds the hulls' gap along its normal by
+/// no more than this share of the pair's size. A curved shape has a less precise normal.
+inline constexpr double kHullGapProof = 1e-10;
+inline constexpr double kCurvedHullGapProof = 1e-7;
+
 // The assembly check
 
 /// The default touch tolerance, as a share of the model's diagonal.

@@ -43,6 +43,16 @@ inline constexpr std::size_t kFeaturePairs = 20'000'000;
 inline constexpr std::size_t kBspPolygons = 2'000'000;
 inline constexpr std::size_t kBspTests = 100'000'000;
 
+/// Links of a `Robot`, and shapes on them all. Each child of a compound is one.
+inline constexpr std::size_t kLinks = 2'000;
+inline constexpr std::size_t kLinkShapes = 100'000;
+
+/// The magnitude of a joint's angle, in radians.
+inline constexpr double kJointAngle = 1e6;
+
+/// Numbers in the link poses, distances or point flags of one call on a `Robot`.
+inline constexpr std::size_t kRobotResults = 2'000'000'000;
+
 /// Bytes in one file.
 inline constexpr std::size_t kFileBytes = std::size_t{32} << 30;
 

@@ -2,9 +2,8 @@
 #include <abut/io/model.hpp>
 #include <abut/io/parse/binary.hpp>
 #include <abut/io/parse/tokenizer.hpp>
+#include <abut/io/parse/xml.hpp>
 #include <abut/runtime/validate.hpp>
-
-#include <pugixml.hpp>
 
 #include <charconv>
 #include <map>
@@ -169,13 +168,7 @@ class FbxWalker {
 }  // namespace
 
 void precheck_collada(std::string_view text) {
-  pugi::xml_document document;
-  if (const auto parsed =
-          document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
-      !parsed) {
-    throw Error("it is malformed or cut off: byte " + std::to_string(parsed.offset) + ": " +
-                parsed.description());
-  }
+  pugi::xml_document document = parse_xml(text);
   ColladaWalker walker(text.size());
   document.traverse(walker);
   NodeGraph graph(walker.numbers.size());

@@ -2,12 +2,12 @@
 #include <abut/io/formats/cells/vtk_cells.hpp>
 #include <abut/io/parse/packed.hpp>
 #include <abut/io/parse/tokenizer.hpp>
+#include <abut/io/parse/xml.hpp>
 #include <abut/runtime/limits.hpp>
 
 #include <lz4.h>
 #include <lzma.h>
 #include <zlib.h>
-#include <pugixml.hpp>
 
 namespace abut::detail {
 namespace {
@@ -52,12 +52,7 @@ class VtuReader {
       appended_ = appended_.substr(0, appended_.rfind("</AppendedData"));
       markup += "</AppendedData></VTKFile>";
     }
-    const pugi::xml_parse_result parsed = document_.load_buffer(
-        markup.data(), markup.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (!parsed) {
-      throw Error("it is malformed or cut off: byte " + std::to_string(parsed.offset) + ": " +
-                  parsed.description());
-    }
+    document_ = parse_xml(markup);
     file_ = document_.child("VTKFile");
     order_ = is_keyword(file_.attribute("byte_order").value(), "bigendian") ? std::endian::big
                                                                             : std::endian::little;

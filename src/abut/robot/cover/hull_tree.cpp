@@ -1,0 +1,127 @@
+#include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/mesh/solid/connectivity.hpp>
+#include <abut/robot/cover/hull_tree.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+namespace abut::detail {
+namespace {
+
+/// Up to this many vertices, a node keeps them all and spares itself a hull.
+constexpr std::size_t kMostKeptWhole = 16;
+
+}  // namespace
+
+HullTree::HullTree(const Mesh& mesh)
+    : mesh_(mesh),
+      vertices_(mesh.vertices()),
+      center_(centroid(mesh.data().bounds)),
+      welded_(welded_triangles(mesh.vertices(), mesh.triangles())),
+      fan_starts_(vertices_.size() + 1),
+      fans_(3 * welded_.size()) {
+  for (const Corners& corners : welded_) {
+    for (const std::int32_t vertex : corners) ++fan_starts_[vertex];
+  }
+  std::partial_sum(fan_starts_.begin(), fan_starts_.end(), fan_starts_.begin());
+  std::vector<std::int32_t> all(welded_.size());
+  std::iota(all.begin(), all.end(), 0);
+  for (const std::int32_t index : all) {
+    for (const std::int32_t vertex : welded_[index]) fans_[--fan_starts_[vertex]] = index;
+  }
+  fill(root_, std::move(all));
+}
+
+void HullTree::fill(HullNode& node, std::vector<std::int32_t> triangles) const {
+  std::vector<std::int32_t> used;
+  for (const std::int32_t index : triangles)
+    used.insert(used.end(), welded_[index].begin(), welded_[index].end());
+  std::ranges::sort(used);
+  used.erase(std::unique(used.begin(), used.end()), used.end());
+  node.triangles = std::move(triangles);
+
+  std::vector<Vec3<double>> points(used.size());
+  std::ranges::transform(used, points.begin(), [&](std::int32_t v) { return vertices_[v]; });
+  if (used.size() > kMostKeptWhole) {
+    points = hull_surface(points).vertices;  // in the order that they had
+    std::size_t kept = 0;
+    for (const std::int32_t vertex : used) {
+      if (kept < points.size() && vertices_[vertex] == points[kept]) used[kept++] = vertex;
+    }
+  }
+  auto box = Aabb<double>::empty();
+  node.blocks.resize((points.size() + kWidth - 1) / kWidth);
+  for (std::size_t place = 0; place < node.blocks.size() * kWidth; ++place) {
+    const std::size_t source = std::min(place, points.size() - 1);
+    const Vec3<float> point = cast<float>(points[source] - center_);
+    HullBlockF32& block = node.blocks[place / kWidth];
+    block.x[place % kWidth] = point.x;
+    block.y[place % kWidth] = point.y;
+    block.z[place % kWidth] = point.z;
+    block.vertex[place % kWidth] = used[source];
+    box = merge(box, {points[source], points[source]});
+  }
+  node.width = max_component(box.max - box.min);
+}
+
+const HullNode* HullTree::halves(const HullNode& node) const {
+  const auto split = [&] {
+    const auto middle_of = [&](std::int32_t index) { return centroid(triangle(index)); };
+    auto box = Aabb<double>::empty();
+    for (const std::int32_t index : node.triangles)
+      box = merge(box, {middle_of(index), middle_of(index)});
+    const int axis = largest_axis(box.max - box.min);
+    std::vector<std::int32_t> sorted = node.triangles;
+    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
+    std::ranges::nth_element(sorted, middle, {}, [&](std::int32_t index) {
+      return std::pair(middle_of(index)[axis], index);
+    });
+    auto made = std::make_unique<HullNode[]>(2);
+    fill(made[0], {sorted.begin(), middle});
+    fill(made[1], {middle, sorted.end()});
+    return made;
+  };
+  return node.halves.get(split).get();
+}
+
+Triangle<double> HullTree::triangle(std::int32_t index) const {
+  const auto [a, b, c] = welded_[index];
+  return {vertices_[a], vertices_[b], vertices_[c]};
+}
+
+std::vector<Vec3<double>> HullTree::hull_vertices() const {
+  std::vector<Vec3<double>> points;
+  for (const HullBlockF32& block : root_.blocks) {
+    for (const std::int32_t vertex : block.vertex) points.push_back(vertices_[vertex]);
+  }
+  return points;
+}
+
+std::int32_t HullTree::triangle_with(const Corners& vertices) const {
+  for (std::int32_t k = fan_starts_[vertices[0]]; k < fan_starts_[vertices[0] + 1]; ++k) {
+    const Corners& own = welded_[fans_[k]];
+    const auto has = [&](std::int32_t v) {
+      return either(either(own[0] == v, own[1] == v), own[2] == v);
+    };
+    if (both(has(vertices[1]), has(vertices[2]))) return fans_[k];
+  }
+  return kNoIndex;
+}
+
+double HullTree::height(const HullNode& node, const Vec3<double>& direction) const {
+  const double length = sum_norm(direction);
+  if (length == 0) return 0;
+  // Only the vertices that `float` cannot tell from the highest are measured in `double`.
+  const Vec3<Floats> up = in_all_lanes<Floats>(cast<float>(direction * (1 / length)));
+  Floats top = -kInfinity<float>;
+  for (const HullBlockF32& block : node.blocks) top = max(top, HullNode::heights(block, up));
+  const Floats level = greatest(top) - static_cast<float>(kFloatSlack * root_.width);
+  double highest = -kInfinity<double>;
+  for (const HullBlockF32& block : node.blocks) {
+    for (const int lane : LanesOf(bits(HullNode::heights(block, up) >= level)))
+      highest = max(highest, dot(vertices_[block.vertex[lane]] - center_, direction));
+  }
+  return highest;
+}
+
+}  // namespace abut::detail

@@ -1,0 +1,116 @@
+#include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/query/dispatch/shape_properties.hpp>
+#include <abut/robot/cover/link_cover.hpp>
+#include <abut/runtime/validate.hpp>
+#include <abut/shapes/enclosing_sphere.hpp>
+
+namespace abut::detail {
+namespace {
+
+const Composite* compound_in(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) -> const Composite* { return nullptr; },
+                     [](const Composite& own) { return own.nesting() > 0 ? &own : nullptr; });
+}
+
+/// The signed distance to a collider. The inside of a mesh with holes may end where there is no
+/// triangle, so balls are fitted around its hull, and to its surface alone.
+class ColliderField {
+ public:
+  explicit ColliderField(const Collider& collider) : collider_(collider) {
+    const Mesh* const mesh = mesh_of(collider.at({}));
+    if (mesh != nullptr && mesh->is_solid() && mesh->data().solid().has_holes())
+      hull_ = ConvexHull(collider.hulls->hull_vertices());
+  }
+
+  /// The result is of no use unless it is below `bound`.
+  double outer(const Vec3<double>& point, double bound) const {
+    if (norm(point - collider_.pose.position) - collider_.size >= bound) return bound;
+    return shape_signed_distance(
+        {hull_ ? hull_->ref().shape : *collider_.shape, collider_.shape_pose}, point);
+  }
+
+  double inner(const Vec3<double>& point, double bound) const {
+    return hull_ ? shape_closest_point(collider_.at({}), point).distance : outer(point, bound);
+  }
+
+ private:
+  const Collider& collider_;
+  std::optional<Shape> hull_;
+};
+
+/// Appends points whose hull, grown by the core's radius, holds the collider.
+void append_corners(const Collider& collider, std::vector<Vec3<double>>& points) {
+  if (collider.hulls != nullptr) {
+    for (const Vec3<double>& vertex : collider.hulls->hull_vertices())
+      points.push_back(collider.shape_pose * vertex);
+    return;
+  }
+  const RoundedCore<double>& core = collider.core;
+  const Vec3<double> half = core.half_extents + Vec3<double>{core.disc, core.disc, 0};
+  for (int corner = 0; corner < 8; ++corner) {
+    const auto side = [&](int axis) {
+      return (corner >> axis & 1) != 0 ? half[axis] : -half[axis];
+    };
+    points.push_back(collider.pose * Vec3<double>{side(0), side(1), side(2)});
+  }
+}
+
+Sphere<double> ball_around(std::span<const Collider> colliders) {
+  std::vector<Vec3<double>> points;
+  for (const Collider& collider : colliders) append_corners(collider, points);
+  Sphere<double> ball = {enclosing_sphere(points).center};
+  for (const Collider& collider : colliders) {
+    points.clear();
+    append_corners(collider, points);
+    double farthest = 0;
+    for (const Vec3<double>& point : points) farthest = max(farthest, norm(point - ball.center));
+    ball.radius = max(ball.radius, min(farthest + collider.core.radius,
+                                       norm(collider.pose.position - ball.center) + collider.size));
+  }
+  return ball;
+}
+
+}  // namespace
+
+LinkCover::LinkCover(const Link& described, std::int32_t index, const Kinematics::Mount& mount)
+    : link(index), frame(mount.frame), owners_(described.shapes) {
+  for (const Shape& shape : owners_) {
+    if (is_unbounded(shape.ref()))
+      throw Error("link " + quoted_name(described.name) + " has a shape that is unbounded");
+    add({shape.ref().shape, mount.pose * shape.pose()});
+  }
+  if (!colliders.empty()) fit_balls();
+}
+
+void LinkCover::add(const ShapeRef& shape) {
+  if (has_no_points(shape)) return;
+  if (const Composite* const compound = compound_in(shape)) {
+    for (std::int32_t child = 0; child < compound->piece_count(); ++child)
+      compound->with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece); });
+    return;
+  }
+  require_count(colliders.size() + 1, limits::kLinkShapes, "shapes on links");
+  Collider& collider =
+      colliders.emplace_back(ShapeRef{shapes_.emplace_back(shape.shape), shape.pose});
+  if (const Mesh* const mesh = mesh_of(shape)) collider.use_hulls(trees_.emplace_back(*mesh));
+}
+
+void LinkCover::fit_balls() {
+  const auto [center, radius] = ball_around(colliders);
+  bound = {cast<float>(center), static_cast<float>(radius * (1 + kSkewSlack))};
+
+  const std::vector<ColliderField> fields(colliders.begin(), colliders.end());
+  const auto least = [&](auto distance) {
+    return [&fields, distance](const Vec3<double>& point) {
+      double nearest = kInfinity<double>;
+      for (const ColliderField& field : fields)
+        nearest = min(nearest, (field.*distance)(point, nearest));
+      return nearest;
+    };
+  };
+  auto box = Aabb<double>::empty();
+  for (const Collider& collider : colliders) box = merge(box, any_bounds(collider.at({})));
+  balls = cover_with_balls(box, least(&ColliderField::outer), least(&ColliderField::inner));
+}
+
+}  // namespace abut::detail

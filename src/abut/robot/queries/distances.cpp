@@ -1,0 +1,211 @@
+// What is nearest to each link. Balls bound the distance of every pair, and pairs are then measured
+// nearest first, until their bounds exceed what is known for their links.
+#include <abut/robot/search/ball_filter.hpp>
+#include <abut/robot/search/collider_pair.hpp>
+#include <abut/runtime/interrupt.hpp>
+#include <abut/runtime/parallel.hpp>
+#include <abut/runtime/validate.hpp>
+
+namespace abut {
+namespace detail {
+namespace {
+
+struct Nearest {
+  Distance<double> gap;
+  /// The other party.
+  std::int32_t frame = 0;
+  std::int32_t link = kNoIndex;
+  BodyId body;
+};
+
+using NearestCollector = ClosestCollector<Nearest>;
+
+Distance<double> seen_from_b(const Distance<double>& gap) {
+  return {gap.distance, gap.point_b, gap.point_a, -gap.normal, gap.error_bound};
+}
+
+class DistanceSearch {
+ public:
+  DistanceSearch(const Surroundings& around, const RobotDistanceOptions& options,
+                 RobotDistances& results)
+      : around_(around),
+        kinematics_(around.robot.kinematics),
+        options_(options),
+        results_(results),
+        filter_(around),
+        margins_(around.robot, options.max_distance, options.max_distance),
+        covers_(static_cast<std::int32_t>(around.robot.covers.size())) {}
+
+  /// Answers for up to eight rows of `q` from `first`.
+  void run(const JointRows& q, std::size_t first, std::size_t count) {
+    const unsigned lanes = filter_.place(q, first, count);
+    bound_pairs(lanes);
+    for (const int lane : LanesOf(lanes)) {
+      poll_interrupt();
+      kinematics_.place(kinematics_.row(q, first + lane), frames_);
+      nearest_.assign(2 * static_cast<std::size_t>(covers_),
+                      NearestCollector(options_.max_distance));
+      measure_pairs(lane);
+      for (std::int32_t cover = 0; cover < covers_; ++cover) {
+        if (around_.is_crowded) search_crowd(cover, lane);
+        write(first + lane, cover, nearest_[cover].hit, results_.world);
+        write(first + lane, cover, nearest_[covers_ + cover].hit, results_.self);
+      }
+    }
+  }
+
+ private:
+  /// The answers that a pair may change. Those for the world come first, and then those for self.
+  IndexPair slots_of(const Candidate& pair) const {
+    return pair.is_self() ? IndexPair{covers_ + pair.cover, covers_ + pair.other}
+                          : IndexPair{pair.cover, pair.cover};
+  }
+
+  void bound_pairs(unsigned lanes) {
+    candidates_ = filter_.candidates(lanes, margins_, false);
+    lower_.resize(candidates_.size());
+    upper_.assign(2 * static_cast<std::size_t>(covers_), rounded_up(options_.max_distance));
+    for (std::size_t index = 0; index < candidates_.size(); ++index) {
+      const GapBounds gap = filter_.bounds(candidates_[index]);
+      lower_[index] = gap.lower;
+      const auto [a, b] = slots_of(candidates_[index]);
+      // Any overlap may be the deepest.
+      upper_[a] = min(upper_[a], max(gap.upper, Floats(0)));
+      upper_[b] = min(upper_[b], max(gap.upper, Floats(0)));
+    }
+    for (auto& queue : queues_) queue.clear();
+    for (std::size_t index = 0; index < candidates_.size(); ++index) {
+      const auto [a, b] = slots_of(candidates_[index]);
+      for (const int lane : LanesOf(lanes & bits(lower_[index] <= max(upper_[a], upper_[b]))))
+        queues_[lane].emplace_back(lower_[index][lane], static_cast<std::uint32_t>(index));
+    }
+  }
+
+  void measure_pairs(int lane) {
+    std::ranges::sort(queues_[lane]);
+    for (const auto& [lower, index] : queues_[lane]) {
+      const Candidate& pair = candidates_[index];
+      const auto [a, b] = slots_of(pair);
+      const double bound = max(nearest_[a].bound(), nearest_[b].bound());
+      if (lower > bound || (is_settled(a) && is_settled(b))) continue;
+      const LinkCover& cover = filter_.cover(pair.cover);
+      const std::int32_t frame = filter_.other_frame(pair);
+      const Distance<double> gap = measure(cover, filter_.other_colliders(pair), frame, bound);
+      const RobotCollision named = filter_.collision(pair);
+      offer(a, {gap, frame, named.other_link, named.body});
+      if (pair.is_self()) offer(b, {seen_from_b(gap), cover.frame, cover.link, {}});
+    }
+  }
+
+  void search_crowd(std::int32_t index, int lane) {
+    const LinkCover& cover = filter_.cover(index);
+    const NearestCollector& nearest = nearest_[index];
+    around_.search_near(cover, filter_.center(index, lane), nearest, [&](const Obstacle& body) {
+      if (is_settled(index)) return;
+      const Collider& collider = body;
+      offer(index, {measure(cover, {&collider, 1}, 0, nearest.bound()), 0, kNoIndex, body.id});
+    });
+  }
+
+  bool is_settled(std::int32_t slot) const {
+    return !options_.depth && nearest_[slot].hit.gap.distance <= 0;
+  }
+
+  void offer(std::int32_t slot, const Nearest& found) {
+    if (found.gap.distance <= options_.max_distance) nearest_[slot].add(found, found.gap.distance);
+  }
+
+  Distance<double> measure(const LinkCover& cover, std::span<const Collider> others,
+                           std::int32_t frame, double bound) const {
+    ClosestCollector<Distance<double>> nearest(bound);
+    for (const Collider& b : others) {
+      for (const Collider& a : cover.colliders) {
+        const ColliderPair pair(a, frames_[cover.frame], b, frames_[frame]);
+        const Distance<double> gap = collider_distance(pair, nearest.bound(), options_.depth);
+        if (gap.distance <= 0 && !options_.depth) return {0};
+        nearest.add(gap, gap.distance);
+      }
+    }
+    return nearest.hit;
+  }
+
+  /// The distance changes as fast as the two witness points part along the normal.
+  void write(std::size_t row, std::int32_t index, const Nearest& nearest,
+             LinkDistances& out) const {
+    const LinkCover& cover = filter_.cover(index);
+    const std::size_t entry = row * around_.robot.links.size() + cover.link;
+    const Distance<double>& gap = nearest.gap;
+    out.distance[entry] = gap.distance;
+    out.other_link[entry] = nearest.link;
+    out.body[entry] = nearest.body;
+    if (gap.normal == Vec3<double>{}) return;
+    out.point_a[entry] = around_.base * gap.point_a;
+    out.point_b[entry] = around_.base * gap.point_b;
+    out.normal[entry] = around_.base.rotation * gap.normal;
+    out.error_bound[entry] = gap.error_bound;
+    double* const gradient = out.gradient.data() + entry * kinematics_.names.size();
+    kinematics_.for_each_twist(cover.frame, nearest.frame, frames_,
+                               [&](const JointFrame& frame, const Twist& twist) {
+                                 gradient[frame.variable] -= dot(twist.at(gap.point_a), gap.normal);
+                               });
+  }
+
+  const Surroundings& around_;
+  const Kinematics& kinematics_;
+  const RobotDistanceOptions& options_;
+  RobotDistances& results_;
+  BallFilter filter_;
+  Margins margins_;
+  std::int32_t covers_;
+
+  std::span<const Candidate> candidates_;
+  /// For each candidate, and for each slot.
+  Buffer<Floats> lower_;
+  std::vector<Floats> upper_;
+  /// For each lane, the candidates that may be nearest, each after its lower bound.
+  std::array<std::vector<std::pair<float, std::uint32_t>>, kWidth> queues_;
+  std::vector<Pose<double>> frames_;
+  std::vector<NearestCollector> nearest_;
+};
+
+LinkDistances none_found(std::size_t entries, std::size_t joints) {
+  const std::vector<Vec3<double>> zeros(entries);
+  return {std::vector(entries, kInfinity<double>),
+          zeros,
+          zeros,
+          zeros,
+          std::vector<double>(entries),
+          std::vector(entries, kNoIndex),
+          std::vector<BodyId>(entries),
+          std::vector<double>(entries * joints)};
+}
+
+}  // namespace
+}  // namespace detail
+
+RobotDistances Robot::distances(std::span<const double> q, const World* world,
+                                const RobotDistanceOptions& options) const {
+  return distances(JointRows{q, 1}, world, options);
+}
+
+RobotDistances Robot::distances(const JointRows& q, const World* world,
+                                const RobotDistanceOptions& options) const {
+  using namespace detail;
+  constexpr std::size_t kRowsPerTask = 16;
+  constexpr std::size_t kFieldsOfAnEntry = 13;
+  require_cutoff(options.max_distance, "max_distance");
+  const Surroundings around(*this, world, options, data_->kinematics.checked_travel(q, "q"),
+                            options.max_distance);
+  const std::size_t entries = q.count * links().size();
+  const std::size_t joints = joint_names().size();
+  require_count(2 * entries * (kFieldsOfAnEntry + joints), limits::kRobotResults,
+                "numbers in the distances");
+  RobotDistances results = {none_found(entries, joints), none_found(entries, joints)};
+  parallel_chunks(options.executor, q.count, kRowsPerTask, [&](std::size_t begin, std::size_t end) {
+    DistanceSearch search(around, options, results);
+    for (std::size_t row = begin; row < end; row += kWidth) search.run(q, row, end - row);
+  });
+  return results;
+}
+
+}  // namespace abut

@@ -1,0 +1,123 @@
+#include <abut/robot/search/free_step.hpp>
+#include <abut/runtime/interrupt.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// A step need not be the longest, so GJK stops once the gap is known to within this share.
+constexpr float kStepPrecision = 0.02F;
+
+/// A hull that spans a hollow is opened if it allows less than this share of the limit.
+constexpr double kShortStep = 0.25;
+
+/// A gap below this many times the rounding of `float` is measured in `double`.
+constexpr double kNarrowGap = 4;
+
+/// A gap below this share of the tolerance is a contact even if it is widening.
+constexpr double kClosedGap = 1.0 / 64;
+
+class StepSearch {
+ public:
+  StepSearch(const ColliderPair& pair, const PairMotion& relative, double limit)
+      : step(limit), pair_(pair), motion_(relative), limit_(limit) {}
+
+  /// The least so far.
+  double step;
+
+  void run() {
+    if (step_at_any_angle(pair_.rough_gap()) >= step) return;
+    descend(pair_.roots(), pair_.heading());
+  }
+
+ private:
+  /// The time in which a point that closes in at `speed` cannot use up `gap`. A step aims short of
+  /// the margin, so that it ends within the tolerance and not in an overlap.
+  double time_to_close(double gap, double speed) const {
+    gap -= motion_.margin;
+    if (!(gap > 0)) return 0;
+    gap -= min(gap, motion_.tolerance) / 2;
+    const auto [top_speed, acceleration] = motion_.bound;
+    const double final_speed = sqrt(square(speed) + 2 * acceleration * gap);
+    if (speed > 0) return max(2 * gap / (speed + final_speed), gap / top_speed);
+    return acceleration > 0 ? max((final_speed - speed) / acceleration, gap / top_speed)
+                            : kInfinity<double>;
+  }
+
+  double step_at_any_angle(double gap) const {
+    const Twist& twist = motion_.twist;
+    return time_to_close(
+        gap, norm(twist.at(pair_.pose_a.position)) +
+                 norm(twist.angular) * (pair_.a.size - pair_.a.core.radius) * (1 + kSkewSlack));
+  }
+
+  double step_along(const HullNode* node, const Vec3<double>& axis, double gap) const {
+    if (!(gap > motion_.margin)) return 0;
+    const Twist& twist = motion_.twist;
+    const Vec3<double> fastest = along(pair_.pose_a.rotation, cross(axis, twist.angular));
+    return time_to_close(
+        gap, dot(twist.at(pair_.pose_a.position), axis) + pair_.a.height(node, fastest));
+  }
+
+  double farthest_that_matters() const {
+    return motion_.margin + motion_.tolerance + motion_.bound.speed * step;
+  }
+
+  void descend(NodePair nodes, const Vec3<float>& heading) {
+    const auto cutoff = static_cast<float>(farthest_that_matters());
+    const HullGap hulls = pair_.gap(nodes, heading, {cutoff, 0, kStepPrecision});
+    if (hulls.lower > cutoff) return;
+    double own = step_along(nodes.a, pair_.pose_a.rotation * cast<double>(hulls.axis), hulls.lower);
+    if (own >= step) return;
+
+    const bool is_wide = hulls.lower - motion_.margin > kNarrowGap * pair_.error();
+    if (is_wide && own >= kShortStep * limit_) return shorten_to(own);
+    if (!pair_.has_pieces()) return shorten_to(max(own, step_by_the_verb()));
+    const IndexPair pieces = pair_.nearest_pieces(nodes, hulls);
+    if (ColliderPair::are_found(pieces)) {
+      if (is_wide) return shorten_to(own);
+      const Distance<double> gap = pair_.piece_distance(pieces);
+      if (is_contact(gap)) return shorten_to(0);
+      const double across = pair_.gap_along(nodes, gap.normal);
+      own = max(own, step_along(nodes.a, gap.normal, across));
+      if (ColliderPair::is_leaf(nodes))
+        return shorten_to(max(own, step_at_any_angle(gap.distance - gap.error_bound)));
+      if (own >= step || across - motion_.margin > (gap.distance - motion_.margin) / 2)
+        return shorten_to(own);
+    }
+    poll_interrupt();
+    for (const NodePair half : pair_.split(nodes, pieces)) {
+      if (step > 0) descend(half, hulls.axis);
+    }
+  }
+
+  /// With no hulls to go by, any other piece may be as near as the nearest, in any direction.
+  double step_by_the_verb() const {
+    const Distance<double> gap =
+        pair_distance(pair_.shape_a(), pair_.shape_b(),
+                      {.max_distance = farthest_that_matters(), .depth = Depth::kNone});
+    if (!is_finite(gap.distance)) return step;
+    return is_contact(gap) ? 0 : step_at_any_angle(gap.distance - gap.error_bound);
+  }
+
+  bool is_contact(const Distance<double>& gap) const {
+    const double room = gap.distance - gap.error_bound - motion_.margin;
+    const bool closes = dot(motion_.twist.at(gap.point_a), gap.normal) >= 0;
+    return room <= motion_.tolerance * (closes ? 1 : kClosedGap);
+  }
+
+  void shorten_to(double own) { step = min(step, own); }
+
+  const ColliderPair& pair_;
+  const PairMotion& motion_;
+  double limit_;
+};
+
+}  // namespace
+
+double free_step(const ColliderPair& pair, const PairMotion& relative, double limit) {
+  StepSearch search(pair, relative, limit);
+  search.run();
+  return search.step;
+}
+
+}  // namespace abut::detail

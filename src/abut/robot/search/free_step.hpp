@@ -1,0 +1,24 @@
+// One step of conservative advancement for two colliders: how long they surely stay apart.
+//
+// An axis that is fixed to the second collider separates two convex pieces. Along it, the first
+// closes in no faster than its fastest point does now, plus what its acceleration can add.
+#pragma once
+
+#include <abut/robot/model/motion_bound.hpp>
+#include <abut/robot/search/collider_pair.hpp>
+
+namespace abut::detail {
+
+/// How the first collider moves relative to the second.
+struct PairMotion {
+  Twist twist;
+  MotionBound bound;
+  double margin;
+  /// They are in contact once the gap is this near to the margin, unless it is widening.
+  double tolerance;
+};
+
+/// At most `limit`, and 0 if they are in contact. They must not overlap.
+double free_step(const ColliderPair& pair, const PairMotion& relative, double limit);
+
+}  // namespace abut::detail
