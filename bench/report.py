@@ -143,7 +143,8 @@ def main() -> None:
     rows = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
     checks = [row for row in rows if row["workload"].startswith("check_")]
     scenes = [row for row in rows if row["workload"].startswith("scene_")]
-    rows = [row for row in rows if not row["workload"].startswith(("check_", "scene_"))]
+    robots = [row for row in rows if row["workload"].startswith("robot_")]
+    rows = [row for row in rows if not row["workload"].startswith(("check_", "scene_", "robot_"))]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
     apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python")
@@ -157,6 +158,7 @@ def main() -> None:
     confirmed &= print_choices(own)
     confirmed &= print_scenes(scenes)
     confirmed &= print_checks(checks)
+    confirmed &= print_checks(robots)
     sys.exit(0 if confirmed else 1)
 
 

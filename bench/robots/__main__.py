@@ -1,0 +1,138 @@
+"""Time robots beside Pinocchio and MuJoCo: python bench/robots
+
+Every library gets every tenth scene of the Panda problems in $ABUT_DATA, on one thread. Verdicts and
+distances are held against Pinocchio's, and edges against 2,000 samples on each.
+"""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import problems
+import with_mujoco
+from timing import best_time
+from with_pinocchio import MANAGERS, POOLS, Pinocchio
+
+import abut
+
+# For each scene.
+CONFIGURATIONS = 256
+CALLS = 32
+CLEARANCES = 16
+EDGES = 16
+DENSE_SAMPLES = 2000
+# OMPL's default, as a share of the joint space's extent.
+RESOLUTION = 0.01
+DISTANCE_TOLERANCE = 1e-5
+
+
+class Table:
+    """Adds up the scenes, for each query and each way to answer it."""
+
+    def __init__(self, workload: str) -> None:
+        self.workload = workload
+        self.times: dict[tuple[str, str, str], list[float]] = defaultdict(list)
+        self.wrong: dict[tuple[str, str, str], Any] = defaultdict(int)
+
+    def add(self, query: str, peer: str, variant: str, time: float, excess: Any) -> None:
+        """`excess` is positive where a collision is missed, and negative where one is false."""
+        self.times[query, peer, variant].append(time)
+        self.wrong[query, peer, variant] += np.array([np.sum(excess > 0), np.sum(excess < 0)])
+
+    def add_hits(self, key: tuple[str, str, str], timed: tuple[float, Any], truth: Any) -> None:
+        self.add(*key, timed[0] / len(truth), np.int8(truth) - np.int8(timed[1]))
+
+    def print(self) -> None:
+        for (query, peer, variant), times in self.times.items():
+            line = {"peer": peer, "variant": variant, "workload": self.workload, "query": query}
+            time = np.median(times) if query == "edge" else np.mean(times)
+            missed, false = self.wrong[query, peer, variant].tolist()
+            answer = {"missed": missed, "false": false}
+            print(json.dumps({**line, "ns_per_item": 1e9 * time, "answer": answer}), flush=True)
+
+
+class Contest:
+    """One robot in one scene."""
+
+    def __init__(self, table: Table, urdf: Path, robot: abut.Robot, scene: problems.Scene) -> None:
+        self.table, self.robot, self.scene = table, robot, scene
+        self.world = scene.world()
+        self.pinocchio = Pinocchio(urdf, robot, scene)
+
+    def collisions(self, q: Any) -> None:
+        robot, world, add = self.robot, self.world, self.table.add_hits
+        _, truth = self.pinocchio.batch("pool", q)
+        ours = best_time(lambda: robot.any_collision(q, world, threads=1).hit)
+        add(("boolean", "abut", "default"), ours, truth)
+        for variant in POOLS:
+            add(("boolean", "pinocchio", variant), self.pinocchio.batch(variant, q), truth)
+        add(("boolean", "mujoco", "hulls"), with_mujoco.collisions(robot, self.scene, q), truth)
+
+        rows, truth = list(q[:CALLS]), truth[:CALLS]
+        ours = best_time(lambda: [robot.any_collision(row, world).hit for row in rows])
+        add(("boolean_call", "abut", "default"), ours, truth)
+        for variant in MANAGERS:
+            add(
+                ("boolean_call", "pinocchio", variant),
+                self.pinocchio.calls(variant, q[:CALLS]),
+                truth,
+            )
+
+    def clearances(self, q: Any) -> None:
+        robot, world, add = self.robot, self.world, self.table.add
+        theirs, truth = self.pinocchio.distances(q, for_each_link=True)
+        for query, depth in (("clearance", False), ("clearance_with_depth", True)):
+            time, gaps = best_time(lambda d=depth: robot.distances(q, world, depth=d, threads=1))
+            found = np.stack([gaps.world.distance, gaps.self.distance], axis=1).clip(0)
+            add(
+                query,
+                "abut",
+                "default",
+                time / len(q),
+                excess(found[..., self.pinocchio.links], truth),
+            )
+        add("clearance", "coal", "each link", theirs / len(q), np.zeros(0))
+        theirs, least = self.pinocchio.distances(q, for_each_link=False)
+        add(
+            "clearance", "coal", "least only", theirs / len(q), excess(least[..., 0], truth.min(-1))
+        )
+
+    def edges(self, rng: np.random.Generator) -> None:
+        robot, world = self.robot, self.world
+        spacing = RESOLUTION * problems.extent(robot)
+        for start, end in zip(*problems.edges(robot, world, EDGES, rng), strict=True):
+            truth = robot.any_collision(np.linspace(start, end, DENSE_SAMPLES), world).hit.any()
+            ours = best_time(lambda a=start, b=end: [bool(robot.time_of_impact(a, b, world))], 0)
+            self.table.add_hits(("edge", "abut", "default"), ours, [truth])
+            samples = np.linspace(end, start, int(np.linalg.norm(end - start) / spacing) + 1, False)
+            time, hits = self.pinocchio.batch("pool", samples, until_first=True)
+            self.table.add_hits(("edge", "pinocchio", "sampled"), (time, [hits.any()]), [truth])
+
+
+def excess(found: Any, truth: Any) -> Any:
+    return np.int8(found > truth + DISTANCE_TOLERANCE) - np.int8(found < truth - DISTANCE_TOLERANCE)
+
+
+def run(name: str, urdf: Path, srdf: Path, is_on_the_way: bool) -> None:
+    rng = np.random.default_rng(problems.SEED)
+    robot = abut.load_robot(urdf, srdf)
+    table = Table(f"robot_{name}_{'way' if is_on_the_way else 'uniform'}")
+    for scene in problems.read_scenes()[problems.SEED % 10 :: 10]:
+        contest = Contest(table, urdf, robot, scene)
+        if is_on_the_way:
+            q = problems.on_the_way(scene, CONFIGURATIONS, rng)
+        else:
+            q = problems.uniform(robot, CONFIGURATIONS, rng)
+            contest.edges(rng)
+        contest.collisions(q)
+        contest.clearances(q[:CLEARANCES])
+    table.print()
+
+
+if problems.PANDA.is_dir():
+    files = problems.robot_files()
+    run("panda", *files["panda"], is_on_the_way=True)
+    for name, (urdf, srdf) in files.items():
+        run(name, urdf, srdf, is_on_the_way=False)
