@@ -50,13 +50,20 @@ struct Collider {
 
   ABUT_INLINE HullCorner support(const HullNode* node, const Vec3<float>& direction) const {
     if (node != nullptr) return node->support(direction);
-    if (fit != Fit::kConvex) return {core_f32.support(direction)};
+    if (fit != Fit::kConvex)
+      return {core_f32.support(direction), RoundedCore<float>::corner_along(direction)};
     return {cast<float>(convex_support(cast<double>(direction)))};
+  }
+
+  /// Whether `support` numbers its points, so that `corner` finds them again in full precision.
+  bool has_corners() const { return fit == Fit::kHulls || (fit == Fit::kCore && core.disc == 0); }
+  Vec3<double> corner(std::int32_t number) const {
+    return hulls != nullptr ? hulls->vertex(number) : core.corner(number);
   }
 
   /// The most that any point has along `direction`, in full precision.
   double height(const HullNode* node, const Vec3<double>& direction) const {
-    if (node != nullptr) return hulls->height(*node, direction);
+    if (node != nullptr) return node->height(direction);
     return dot(fit == Fit::kConvex ? convex_support(direction) : core.support(direction),
                direction);
   }

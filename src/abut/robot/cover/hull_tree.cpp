@@ -1,6 +1,7 @@
 #include <abut/mesh/rigid/mesh_data.hpp>
 #include <abut/mesh/solid/connectivity.hpp>
 #include <abut/robot/cover/hull_tree.hpp>
+#include <abut/shapes/hull/hull_data.hpp>
 
 #include <algorithm>
 #include <numeric>
@@ -10,6 +11,38 @@ namespace {
 
 /// Up to this many vertices, a node keeps them all and spares itself a hull.
 constexpr std::size_t kMostKeptWhole = 16;
+
+/// A dent is not measured if that takes more tests of a triangle against a face of the hull.
+constexpr double kMostDentTests = 2e7;
+
+template <class Real, class Block>
+void put(const Vec3<Real>& point, Block& block, std::size_t lane) {
+  block.x[lane] = point.x;
+  block.y[lane] = point.y;
+  block.z[lane] = point.z;
+}
+
+/// No point of a triangle is deeper in the hull than its deepest corner is below any one face.
+double dent_of(const Mesh& mesh, const ConvexHull& hull) {
+  const std::span<const HullFace> faces = static_cast<const HullData&>(hull.view()).polygons.faces;
+  const double tests =
+      static_cast<double>(faces.size()) * static_cast<double>(mesh.triangles().size());
+  if (tests > kMostDentTests || !(volume(hull) > 0) || !mesh.is_solid() ||
+      mesh.data().solid().has_holes() || !mesh.data().solid().contains(centroid(hull)))
+    return kInfinity<double>;
+  double dent = 0;
+  for (std::int32_t index = 0; index < std::ssize(mesh.triangles()); ++index) {
+    const Triangle<double> t = mesh.data().triangle(index);
+    double depth = kInfinity<double>;
+    for (const HullFace& face : faces) {
+      const double lowest =
+          min(dot(face.normal, t.a), dot(face.normal, t.b), dot(face.normal, t.c));
+      depth = min(depth, face.offset - lowest);
+    }
+    dent = max(dent, depth);
+  }
+  return dent;
+}
 
 }  // namespace
 
@@ -51,14 +84,12 @@ void HullTree::fill(HullNode& node, std::vector<std::int32_t> triangles) const {
   }
   auto box = Aabb<double>::empty();
   node.blocks.resize((points.size() + kWidth - 1) / kWidth);
+  node.precise.resize(node.blocks.size() * 2);
   for (std::size_t place = 0; place < node.blocks.size() * kWidth; ++place) {
     const std::size_t source = std::min(place, points.size() - 1);
-    const Vec3<float> point = cast<float>(points[source] - center_);
-    HullBlockF32& block = node.blocks[place / kWidth];
-    block.x[place % kWidth] = point.x;
-    block.y[place % kWidth] = point.y;
-    block.z[place % kWidth] = point.z;
-    block.vertex[place % kWidth] = used[source];
+    put(vertex(used[source]), node.precise[place / 4], place % 4);
+    put(cast<float>(vertex(used[source])), node.blocks[place / kWidth], place % kWidth);
+    node.blocks[place / kWidth].vertex[place % kWidth] = used[source];
     box = merge(box, {points[source], points[source]});
   }
   node.width = max_component(box.max - box.min);
@@ -108,20 +139,18 @@ std::int32_t HullTree::triangle_with(const Corners& vertices) const {
   return kNoIndex;
 }
 
-double HullTree::height(const HullNode& node, const Vec3<double>& direction) const {
-  const double length = sum_norm(direction);
-  if (length == 0) return 0;
-  // Only the vertices that `float` cannot tell from the highest are measured in `double`.
-  const Vec3<Floats> up = in_all_lanes<Floats>(cast<float>(direction * (1 / length)));
-  Floats top = -kInfinity<float>;
-  for (const HullBlockF32& block : node.blocks) top = max(top, HullNode::heights(block, up));
-  const Floats level = greatest(top) - static_cast<float>(kFloatSlack * root_.width);
-  double highest = -kInfinity<double>;
-  for (const HullBlockF32& block : node.blocks) {
-    for (const int lane : LanesOf(bits(HullNode::heights(block, up) >= level)))
-      highest = max(highest, dot(vertices_[block.vertex[lane]] - center_, direction));
-  }
-  return highest;
+const WholeHull& HullTree::whole() const {
+  return whole_.get([&] {
+    const ConvexHull hull(hull_vertices());
+    return WholeHull{hull, dent_of(mesh_, hull)};
+  });
+}
+
+double HullNode::height(const Vec3<double>& direction) const {
+  const Vec3<Doubles> up = in_all_lanes<Doubles>(direction);
+  Doubles top = -kInfinity<double>;
+  for (const HullVectors& four : precise) top = max(top, dot(four.load<Doubles>(), up));
+  return greatest(top)[0];
 }
 
 }  // namespace abut::detail

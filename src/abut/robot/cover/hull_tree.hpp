@@ -3,7 +3,7 @@
 // a search stops at the root wherever the mesh is convex, and goes down only into its hollows.
 #pragma once
 
-#include <abut/mesh/mesh.hpp>
+#include <abut/query/shape.hpp>
 #include <abut/runtime/lanes.hpp>
 #include <abut/runtime/lazy.hpp>
 #include <abut/shapes/hull/hull_tables.hpp>
@@ -20,8 +20,9 @@ struct HullCorner {
 /// Its points are measured from the centre of the mesh's bounds.
 struct HullNode {
   std::vector<std::int32_t> triangles;
-  /// The hull's vertices.
+  /// The hull's vertices, in both precisions.
   std::vector<HullBlockF32> blocks;
+  std::vector<HullVectors> precise;
   /// The longest side of the box around them.
   double width = 0;
   Lazy<std::unique_ptr<HullNode[]>> halves;
@@ -41,6 +42,16 @@ struct HullNode {
     const HullBlockF32& block = blocks[best];
     return {{block.x[lane], block.y[lane], block.z[lane]}, block.vertex[lane]};
   }
+
+  /// The most that any point has along `direction`.
+  double height(const Vec3<double>& direction) const;
+};
+
+/// The hull of a whole mesh, as a shape.
+struct WholeHull {
+  Shape shape;
+  /// All that is deeper than this in the hull is in the mesh too. It may be infinite.
+  double dent;
 };
 
 /// Only its root is built at once. Any number of threads may search it, and so build the rest.
@@ -53,13 +64,14 @@ class HullTree {
   /// The two children of a node that is not a leaf.
   const HullNode* halves(const HullNode& node) const;
 
+  /// These two are in the mesh's own frame.
   Triangle<double> triangle(std::int32_t index) const;
-  /// In the mesh's own frame.
   std::vector<Vec3<double>> hull_vertices() const;
   /// A triangle that has all three of these vertices, of which some may repeat; or `kNoIndex`.
   std::int32_t triangle_with(const Corners& vertices) const;
-  /// The most that a point of the node has along `direction`, in full precision.
-  double height(const HullNode& node, const Vec3<double>& direction) const;
+  /// As the nodes have it.
+  Vec3<double> vertex(std::int32_t index) const { return vertices_[index] - center_; }
+  const WholeHull& whole() const;
 
  private:
   void fill(HullNode& node, std::vector<std::int32_t> triangles) const;
@@ -73,6 +85,7 @@ class HullTree {
   std::vector<std::int32_t> fan_starts_;
   std::vector<std::int32_t> fans_;
   HullNode root_;
+  Lazy<WholeHull> whole_;
 };
 
 }  // namespace abut::detail

@@ -19,23 +19,24 @@ class ColliderField {
   explicit ColliderField(const Collider& collider) : collider_(collider) {
     const Mesh* const mesh = mesh_of(collider.at({}));
     if (mesh != nullptr && mesh->is_solid() && mesh->data().solid().has_holes())
-      hull_ = ConvexHull(collider.hulls->hull_vertices());
+      hull_ = &collider.hulls->whole().shape;
   }
 
   /// The result is of no use unless it is below `bound`.
   double outer(const Vec3<double>& point, double bound) const {
     if (norm(point - collider_.pose.position) - collider_.size >= bound) return bound;
     return shape_signed_distance(
-        {hull_ ? hull_->ref().shape : *collider_.shape, collider_.shape_pose}, point);
+        {hull_ != nullptr ? hull_->ref().shape : *collider_.shape, collider_.shape_pose}, point);
   }
 
   double inner(const Vec3<double>& point, double bound) const {
-    return hull_ ? shape_closest_point(collider_.at({}), point).distance : outer(point, bound);
+    return hull_ != nullptr ? shape_closest_point(collider_.at({}), point).distance
+                            : outer(point, bound);
   }
 
  private:
   const Collider& collider_;
-  std::optional<Shape> hull_;
+  const Shape* hull_ = nullptr;
 };
 
 /// Appends points whose hull, grown by the core's radius, holds the collider.
@@ -45,14 +46,9 @@ void append_corners(const Collider& collider, std::vector<Vec3<double>>& points)
       points.push_back(collider.shape_pose * vertex);
     return;
   }
-  const RoundedCore<double>& core = collider.core;
-  const Vec3<double> half = core.half_extents + Vec3<double>{core.disc, core.disc, 0};
-  for (int corner = 0; corner < 8; ++corner) {
-    const auto side = [&](int axis) {
-      return (corner >> axis & 1) != 0 ? half[axis] : -half[axis];
-    };
-    points.push_back(collider.pose * Vec3<double>{side(0), side(1), side(2)});
-  }
+  const double disc = collider.core.disc;
+  const RoundedCore<double> box = {collider.core.half_extents + Vec3<double>{disc, disc, 0}};
+  for (int corner = 0; corner < 8; ++corner) points.push_back(collider.pose * box.corner(corner));
 }
 
 Sphere<double> ball_around(std::span<const Collider> colliders) {

@@ -23,13 +23,25 @@ struct RoundedCore {
     return corner + across * (disc / sqrt(squared_norm(across) + kTiny<Real>));
   }
 
-  /// From the core to each point, and 0 inside it.
-  ABUT_INLINE Floats squared_distance(const Vec3<Floats>& point) const {
-    const Vec3<Floats> beyond =
-        max(abs(point) - in_all_lanes<Floats>(half_extents), uniform(Floats(0)));
+  /// From the core to a point, or to one in each lane. It is 0 inside.
+  template <class Value>
+  ABUT_INLINE Value squared_distance(const Vec3<Value>& point) const {
+    const Vec3<Value> beyond =
+        max(abs(point) - in_all_lanes<Value>(half_extents), uniform(Value(0)));
     if (disc == 0) return squared_norm(beyond);
-    const Floats across = sqrt(square(beyond.x) + square(beyond.y));
-    return square(max(across - disc, Floats(0))) + square(beyond.z);
+    const Value across = sqrt(square(beyond.x) + square(beyond.y));
+    return square(max(across - disc, Value(0))) + square(beyond.z);
+  }
+
+  /// The corners of a core with no disc are numbered by the signs of their coordinates.
+  static ABUT_INLINE std::int32_t corner_along(const Vec3<Real>& direction) {
+    return int{std::signbit(direction.x)} | int{std::signbit(direction.y)} << 1 |
+           int{std::signbit(direction.z)} << 2;
+  }
+  ABUT_INLINE Vec3<Real> corner(std::int32_t number) const {
+    const auto side = [&](int bit)
+                          ABUT_LAMBDA { return static_cast<Real>(1 - 2 * (number >> bit & 1)); };
+    return times(half_extents, {side(0), side(1), side(2)});
   }
 };
 

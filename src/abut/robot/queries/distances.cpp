@@ -1,7 +1,7 @@
 // What is nearest to each link. Balls bound the distance of every pair, and pairs are then measured
 // nearest first, until their bounds exceed what is known for their links.
 #include <abut/robot/search/ball_filter.hpp>
-#include <abut/robot/search/collider_pair.hpp>
+#include <abut/robot/search/collider_distance.hpp>
 #include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
@@ -122,7 +122,7 @@ class DistanceSearch {
       for (const Collider& a : cover.colliders) {
         const ColliderPair pair(a, frames_[cover.frame], b, frames_[frame]);
         const Distance<double> gap = collider_distance(pair, nearest.bound(), options_.depth);
-        if (gap.distance <= 0 && !options_.depth) return {0};
+        if (gap.distance <= 0 && !options_.depth) return gap;
         nearest.add(gap, gap.distance);
       }
     }

@@ -81,8 +81,7 @@ class PointSearch {
     return std::ranges::any_of(cover.colliders, [&](const Collider& collider) {
       const Vec3<float> offset =
           cast<float>(along(collider.pose.rotation, own - collider.pose.position));
-      const float distance =
-          sqrt(collider.core_f32.squared_distance(in_all_lanes<Floats>(offset))[0]);
+      const float distance = sqrt(collider.core_f32.squared_distance(offset));
       return distance <= collider.core_f32.radius + rounded_up(margin_) +
                              kSkewSlack * collider.size + around_.error &&
              pair_intersects(collider.at({}), {probe, {}}, {margin_});

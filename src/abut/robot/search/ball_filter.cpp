@@ -3,10 +3,21 @@
 namespace abut::detail {
 namespace {
 
-/// From the obstacle's core to each point.
-ABUT_INLINE Floats squared_distance(const Obstacle& obstacle, const Vec3<Floats>& point) {
-  const Pose<Floats> pose = in_all_lanes(obstacle.pose_f32);
-  return obstacle.core_f32.squared_distance(along(pose.rotation, point - pose.position));
+/// Calls `use(index, near)` for each index below `count` for which `test` holds in some of `lanes`.
+/// Many are tested before any is used, since a branch on each would be mispredicted.
+template <class Test, class Use>
+ABUT_INLINE void for_each_near(std::int32_t count, unsigned lanes, const Test& test,
+                               const Use& use) {
+  constexpr int kRun = 32;
+  for (std::int32_t first = 0; first < count; first += kRun) {
+    unsigned near[kRun];
+    unsigned found = 0;
+    for (int k = 0; k < min(count - first, kRun); ++k) {
+      near[k] = lanes & bits(test(first + k));
+      found |= unsigned{near[k] != 0} << k;
+    }
+    for (const int k : LanesOf(found)) use(first + k, near[k]);
+  }
 }
 
 }  // namespace
@@ -18,8 +29,9 @@ Margins::Margins(const RobotData& robot, double world_margin, double self_margin
 BallFilter::BallFilter(const Surroundings& surroundings)
     : around_(surroundings),
       frames_(around_.robot.kinematics.frames.size()),
-      placed_(around_.robot.covers.size()),
-      candidates_(placed_.size() * around_.obstacles.size() + around_.robot.self_pairs.size()) {}
+      placed_(around_.robot.covers.size()) {
+  candidates_.reserve(4 * placed_.size());
+}
 
 void BallFilter::place(const LaneRows& rows) {
   around_.robot.lane_kinematics.place(rows, frames_.data());
@@ -27,6 +39,7 @@ void BallFilter::place(const LaneRows& rows) {
     const LinkCover& own = cover(index);
     const Pose<Floats> pose = frames_[own.frame];
     PlacedCover& placed = placed_[index];
+    placed.radius = own.bound.radius;
     placed.center = pose * in_all_lanes<Floats>(own.bound.center);
     for (int k = 0; k < kCoverBalls; ++k)
       placed.balls[k] = pose * in_all_lanes<Floats>(own.balls[k].center);
@@ -41,54 +54,55 @@ unsigned BallFilter::place(const JointRows& q, std::size_t first, std::size_t co
   return lanes_below(static_cast<int>(std::min(count, rows.size())));
 }
 
-// Each pair is written to the list, and counted only if it is near: a branch would be mispredicted.
 std::span<const Candidate> BallFilter::candidates(unsigned lanes, const Margins& margins,
                                                   bool with_crowd) {
-  count_ = 0;
+  candidates_.clear();
   crowd_.clear();
-  // The links that are far from the base collide most often, so they come first.
-  for (auto index = static_cast<std::int32_t>(placed_.size()); index-- > 0;) {
-    if (around_.is_crowded && with_crowd) add_from_crowd(index, lanes, margins.world[index]);
-    add_listed(index, lanes, margins.world[index]);
+  const auto covers = static_cast<std::int32_t>(placed_.size());
+  for (std::int32_t other = 0; other < std::ssize(around_.obstacles); ++other) {
+    const Obstacle& obstacle = around_.obstacles[other];
+    const Pose<Floats> pose = in_all_lanes(obstacle.pose_f32);
+    const RoundedCore<float> core = obstacle.core_f32;
+    const float radius = core.radius + obstacle.error;
+    for_each_near(
+        covers, lanes,
+        [&](std::int32_t index) ABUT_LAMBDA {
+          const PlacedCover& placed = placed_[index];
+          const Floats reach = placed.radius + margins.world[index] + radius;
+          return core.squared_distance(along(pose.rotation, placed.center - pose.position)) <=
+                 square(reach);
+        },
+        [&](std::int32_t index, unsigned near) {
+          if ((obstacle.layer & around_.mask_of(cover(index))) != 0)
+            candidates_.push_back({index, other, kNoIndex, near});
+        });
   }
-  const std::span<const IndexPair> pairs = around_.robot.self_pairs;
-  if (candidates_.size() < count_ + pairs.size()) candidates_.resize(count_ + pairs.size());
-  for (std::int32_t index = 0; index < std::ssize(pairs); ++index) {
-    const auto [a, b] = pairs[index];
-    const float reach =
-        cover(a).bound.radius + cover(b).bound.radius + margins.self[index] + around_.error;
-    const Floats distance2 = squared_norm(placed_[a].center - placed_[b].center);
-    const unsigned near = lanes & bits(distance2 <= Floats(square(reach)));
-    candidates_[count_] = {a, b, index, near};
-    count_ += near != 0 ? 1 : 0;
-  }
-  return {candidates_.data(), count_};
-}
+  for (std::int32_t index = 0; around_.is_crowded && with_crowd && index < covers; ++index)
+    add_from_crowd(index, lanes, margins.world[index]);
 
-void BallFilter::add_listed(std::int32_t index, unsigned lanes, float margin) {
-  const Vec3<Floats> center = placed_[index].center;
-  const float radius = cover(index).bound.radius + margin;
-  const std::uint64_t mask = around_.mask_of(cover(index));
-  Candidate* next = candidates_.data() + count_;
-  std::int32_t other = 0;
-  for (const Obstacle& obstacle : around_.obstacles) {
-    const float reach = radius + obstacle.core_f32.radius + obstacle.error;
-    const unsigned near = lanes & bits(squared_distance(obstacle, center) <= Floats(square(reach)));
-    *next = {index, other++, kNoIndex, near};
-    next += both(near != 0, (obstacle.layer & mask) != 0) ? 1 : 0;
-  }
-  count_ = next - candidates_.data();
+  const std::span<const IndexPair> pairs = around_.robot.self_pairs;
+  for_each_near(
+      static_cast<std::int32_t>(pairs.size()), lanes,
+      [&](std::int32_t index) ABUT_LAMBDA {
+        const PlacedCover& a = placed_[pairs[index].a];
+        const PlacedCover& b = placed_[pairs[index].b];
+        return squared_norm(a.center - b.center) <=
+               square(a.radius + b.radius + (margins.self[index] + around_.error));
+      },
+      [&](std::int32_t index, unsigned near) {
+        candidates_.push_back({pairs[index].a, pairs[index].b, index, near});
+      });
+  return candidates_;
 }
 
 void BallFilter::add_from_crowd(std::int32_t index, unsigned lanes, float margin) {
   for (const int lane : LanesOf(lanes)) {
-    around_.search_near(cover(index), center(index, lane), Collector(margin),
-                        [&](const Obstacle& found) {
-                          if (candidates_.size() == count_) candidates_.resize(2 * count_ + 1);
-                          candidates_[count_++] = {index, static_cast<std::int32_t>(crowd_.size()),
-                                                   kNoIndex, 1U << lane};
-                          crowd_.push_back(found);
-                        });
+    around_.search_near(
+        cover(index), center(index, lane), Collector(margin), [&](const Obstacle& found) {
+          candidates_.push_back(
+              {index, static_cast<std::int32_t>(crowd_.size()), kNoIndex, 1U << lane});
+          crowd_.push_back(found);
+        });
   }
 }
 
@@ -99,9 +113,11 @@ GapBounds BallFilter::bounds(const Candidate& candidate) const {
 
 GapBounds BallFilter::world_bounds(std::int32_t index, const Obstacle& obstacle) const {
   const BallCover& balls = cover(index).balls;
+  const Pose<Floats> pose = in_all_lanes(obstacle.pose_f32);
   GapBounds gap;
   for (int k = 0; k < kCoverBalls; ++k) {
-    const Floats distance = sqrt(squared_distance(obstacle, placed_[index].balls[k]));
+    const Vec3<Floats> center = along(pose.rotation, placed_[index].balls[k] - pose.position);
+    const Floats distance = sqrt(obstacle.core_f32.squared_distance(center));
     gap.lower = min(gap.lower, distance - balls[k].outer);
     gap.upper = min(gap.upper, distance - balls[k].inner);
   }

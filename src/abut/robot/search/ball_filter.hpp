@@ -73,13 +73,13 @@ class BallFilter {
   }
 
  private:
-  /// The centres of a cover's bound and of its balls.
+  /// A cover's bound, and the centres of its balls.
   struct PlacedCover {
     Vec3<Floats> center;
+    Floats radius;
     Vec3<Floats> balls[kCoverBalls];
   };
 
-  void add_listed(std::int32_t index, unsigned lanes, float margin);
   void add_from_crowd(std::int32_t index, unsigned lanes, float margin);
   GapBounds world_bounds(std::int32_t index, const Obstacle& obstacle) const;
   GapBounds self_bounds(std::int32_t a, std::int32_t b) const;
@@ -87,9 +87,7 @@ class BallFilter {
   const Surroundings& around_;
   Buffer<Pose<Floats>> frames_;
   Buffer<PlacedCover> placed_;
-  /// The first `count_` are in use.
-  Buffer<Candidate> candidates_;
-  std::size_t count_ = 0;
+  std::vector<Candidate> candidates_;
   std::vector<Obstacle> crowd_;
 };
 

@@ -1,13 +1,9 @@
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/robot/search/collider_pair.hpp>
-#include <abut/runtime/interrupt.hpp>
+#include <abut/shapes/nearest.hpp>
 
 namespace abut::detail {
 namespace {
-
-/// How closely GJK converges before its simplex names the nearest triangles. On a curved shape it
-/// would go on for long.
-constexpr float kCurvedPrecision = 1e-4F;
 
 std::int32_t nearest_piece(const Collider& collider, const HullNode* node, const HullGap& gap,
                            const Corners& vertices) {
@@ -16,44 +12,18 @@ std::int32_t nearest_piece(const Collider& collider, const HullNode* node, const
   return gap.has_vertices ? collider.hulls->triangle_with(vertices) : kNoIndex;
 }
 
-/// Branch and bound over the hulls of two colliders that do not intersect.
-class NearestSearch {
- public:
-  NearestSearch(const ColliderPair& pair, double max_distance)
-      : nearest(max_distance), pair_(pair) {}
+/// A corner, an edge or a face, by its distinct corners. The last of them repeats to make three.
+struct SimplexSide {
+  Triangle<double> corners;
+  int count;
 
-  ClosestCollector<Distance<double>> nearest;
-
-  HullGap gap(NodePair nodes, const Vec3<float>& heading) const {
-    const bool is_curved = pair_.a.is_curved || pair_.b.is_curved;
-    return pair_.gap(nodes, heading,
-                     {static_cast<float>(nearest.bound()), 0, is_curved ? kCurvedPrecision : 0});
+  SimplexSide(const Collider& collider, const Pose<double>& pose, const Corners& numbers) {
+    const Vec3<double> p = collider.corner(numbers[0]);
+    const Vec3<double> q = collider.corner(numbers[1]);
+    const Vec3<double> r = collider.corner(numbers[2]);
+    corners = {pose * p, pose * (q == p ? r : q), pose * r};
+    count = 1 + int{!(q == p)} + int{!(r == p) && !(r == q)};
   }
-
-  void descend(NodePair nodes, const HullGap& hulls) {
-    if (hulls.lower > nearest.bound()) return;
-    const IndexPair pieces = pair_.nearest_pieces(nodes, hulls);
-    if (ColliderPair::are_found(pieces) && settles(nodes, pieces)) return;
-    poll_interrupt();
-    const std::array<NodePair, 2> halves = pair_.split(nodes, pieces);
-    const HullGap gaps[] = {gap(halves[0], hulls.axis), gap(halves[1], hulls.axis)};
-    const int nearer = gaps[1].lower < gaps[0].lower ? 1 : 0;
-    descend(halves[nearer], gaps[nearer]);
-    descend(halves[1 - nearer], gaps[1 - nearer]);
-  }
-
- private:
-  /// Measures two pieces, and says whether the nodes surely hold nothing nearer.
-  bool settles(NodePair nodes, IndexPair pieces) {
-    Distance<double> found = pair_.piece_distance(pieces);
-    const bool is_leaf = ColliderPair::is_leaf(nodes);
-    if (!is_leaf) found.error_bound += pair_.proof_tolerance();
-    if (found.distance <= nearest.bound()) nearest.add(found, found.distance);
-    return is_leaf ||
-           pair_.gap_along(nodes, found.normal) >= nearest.bound() - pair_.proof_tolerance();
-  }
-
-  const ColliderPair& pair_;
 };
 
 }  // namespace
@@ -86,6 +56,29 @@ Distance<double> ColliderPair::piece_distance(IndexPair pieces) const {
                         false);
 }
 
+Distance<double> ColliderPair::feature_distance(const HullGap& gap) const {
+  if (!gap.has_vertices || !a.has_corners() || !b.has_corners()) return {};
+  const SimplexSide first(a, pose_a, gap.on_a);
+  const SimplexSide second(b, pose_b, gap.on_b);
+  const Triangle<double>& s = first.corners;
+  const Triangle<double>& t = second.corners;
+  Bridge<double> bridge;
+  if (first.count == 1) {
+    bridge = {s.a, nearest_to_origin(shifted(t, -s.a))};
+  } else if (second.count == 1) {
+    const Vec3<double> back = nearest_to_origin(shifted(s, -t.a));
+    bridge = {t.a + back, -back};
+  } else {
+    bridge = shortest_bridge<double>({s.a, s.b}, {t.a, t.b});
+  }
+  const double length = norm(bridge.step);
+  const double distance = length - a.core.radius - b.core.radius;
+  if (!(distance > 0)) return {};
+  const Vec3<double> normal = bridge.step * (1 / length);
+  const Vec3<double> point = bridge.start + normal * a.core.radius;
+  return {distance, point, point + normal * distance, normal};
+}
+
 double ColliderPair::gap_along(NodePair nodes, const Vec3<double>& axis) const {
   return dot(pose_b.position - pose_a.position, axis) - a.core.radius - b.core.radius -
          a.height(nodes.a, along(pose_a.rotation, axis)) -
@@ -102,23 +95,6 @@ std::array<NodePair, 2> ColliderPair::split(NodePair nodes, IndexPair pieces) co
   }
   const HullNode* const halves = b.hulls->halves(*nodes.b);
   return {{{nodes.a, halves}, {nodes.a, halves + 1}}};
-}
-
-Distance<double> collider_distance(const ColliderPair& pair, double max_distance, bool depth) {
-  if (pair.rough_gap() > max_distance) return {};
-  const auto by_the_verb = [&] {
-    return pair_distance(pair.shape_a(), pair.shape_b(),
-                         {.max_distance = max_distance, .depth = depth_if(depth)});
-  };
-  NearestSearch search(pair, max_distance);
-  const HullGap hulls = search.gap(pair.roots(), pair.heading());
-  if (hulls.lower > max_distance) return {};
-  if (!pair.has_pieces() || (pair.a.hulls == nullptr && pair.b.hulls == nullptr))
-    return by_the_verb();
-  if (hulls.lower <= 0 && pair_intersects(pair.shape_a(), pair.shape_b()))
-    return depth ? by_the_verb() : Distance<double>{0};
-  search.descend(pair.roots(), hulls);
-  return search.nearest.hit;
 }
 
 }  // namespace abut::detail

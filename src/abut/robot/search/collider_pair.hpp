@@ -33,6 +33,10 @@ class ColliderPair : public HullPair {
   /// It stops at 0.
   Distance<double> piece_distance(IndexPair pieces) const;
 
+  /// The distance between the corners, edges or faces that GJK ended on, which is quicker to find.
+  /// Infinity if they are not known, or do not seem apart.
+  Distance<double> feature_distance(const HullGap& gap) const;
+
   /// The gap along a unit vector, in full precision.
   double gap_along(NodePair nodes, const Vec3<double>& axis) const;
   /// A distance that is within this of such a gap is the least of its nodes.
@@ -53,8 +57,5 @@ class ColliderPair : public HullPair {
   const Pose<double>& frame_a_;
   const Pose<double>& frame_b_;
 };
-
-/// As `pair_distance` of the two shapes.
-Distance<double> collider_distance(const ColliderPair& pair, double max_distance, bool depth);
 
 }  // namespace abut::detail

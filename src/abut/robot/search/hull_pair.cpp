@@ -54,8 +54,7 @@ HullPair::HullPair(const Collider& first, const Collider& second, const Pose<flo
 
 float HullPair::rough_gap() const {
   const Vec3<float> center = -along(b_in_a_.rotation, b_in_a_.position);
-  const float distance2 = b.core_f32.squared_distance(in_all_lanes<Floats>(center))[0];
-  return sqrt(distance2) - a.size - b.core_f32.radius - error_;
+  return sqrt(b.core_f32.squared_distance(center)) - a.size - b.core_f32.radius - error_;
 }
 
 Vec3<float> HullPair::heading() const {

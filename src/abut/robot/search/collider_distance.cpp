@@ -1,0 +1,119 @@
+#include <abut/query/dispatch/convex_table.hpp>
+#include <abut/robot/search/collider_distance.hpp>
+#include <abut/runtime/interrupt.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// How closely GJK converges before its simplex names the nearest triangles. On a curved shape it
+/// would go on for long.
+constexpr float kCurvedPrecision = 1e-4F;
+
+/// A mesh is nearly convex if its dents are within this share of its size.
+constexpr double kShallowDent = 0.01;
+
+/// Branch and bound over the hulls of two colliders that do not intersect.
+class NearestSearch {
+ public:
+  NearestSearch(const ColliderPair& pair, double max_distance)
+      : nearest(max_distance), pair_(pair) {}
+
+  ClosestCollector<Distance<double>> nearest;
+
+  HullGap gap(NodePair nodes, const Vec3<float>& heading) const {
+    const bool is_curved = pair_.a.is_curved || pair_.b.is_curved;
+    return pair_.gap(nodes, heading,
+                     {static_cast<float>(nearest.bound()), 0, is_curved ? kCurvedPrecision : 0});
+  }
+
+  void descend(NodePair nodes, const HullGap& hulls) {
+    if (hulls.lower > nearest.bound()) return;
+    const IndexPair pieces = pair_.nearest_pieces(nodes, hulls);
+    if (ColliderPair::are_found(pieces)) {
+      if (settles(nodes, pair_.feature_distance(hulls))) return;
+      if (ColliderPair::is_leaf(nodes)) return offer(pair_.piece_distance(pieces));
+      if (settles(nodes, pair_.piece_distance(pieces))) return;
+    }
+    poll_interrupt();
+    const std::array<NodePair, 2> halves = pair_.split(nodes, pieces);
+    const HullGap gaps[] = {gap(halves[0], hulls.axis), gap(halves[1], hulls.axis)};
+    const int nearer = gaps[1].lower < gaps[0].lower ? 1 : 0;
+    descend(halves[nearer], gaps[nearer]);
+    descend(halves[1 - nearer], gaps[1 - nearer]);
+  }
+
+ private:
+  void offer(const Distance<double>& found) {
+    if (found.distance <= nearest.bound()) nearest.add(found, found.distance);
+  }
+
+  /// Takes a distance between the shapes if its normal proves that the nodes hold nothing nearer.
+  bool settles(NodePair nodes, Distance<double> found) {
+    if (!is_finite(found.distance)) return false;
+    const double least = min(found.distance, nearest.bound()) - pair_.proof_tolerance();
+    if (!(pair_.gap_along(nodes, found.normal) >= least)) return false;
+    found.error_bound += pair_.proof_tolerance();
+    offer(found);
+    return true;
+  }
+
+  const ColliderPair& pair_;
+};
+
+/// The move that parts the hulls also parts the shapes. It is their depth if it leaves them
+/// touching, and no move can be much shorter: because a witness point is that deep in the other
+/// shape, or because the meshes all but fill their hulls.
+std::optional<Distance<double>> depth_by_hulls(const ColliderPair& pair) {
+  const auto hull_of = [](const Collider& collider, const ShapeRef& shape) -> ShapeRef {
+    return {collider.hulls != nullptr ? collider.hulls->whole().shape.ref().shape : shape.shape,
+            shape.pose};
+  };
+  const ShapeRef a = pair.shape_a();
+  const ShapeRef b = pair.shape_b();
+  Distance<double> gap =
+      table_distance(hull_of(pair.a, a), hull_of(pair.b, b), kInfinity<double>, nullptr);
+  if (!(gap.distance < 0)) return {};
+  const double tolerance = pair.proof_tolerance();
+  double dents = 0;
+  const auto is_on_mesh = [&](const Collider& collider, const ShapeRef& shape,
+                              const Vec3<double>& point) {
+    if (collider.hulls == nullptr) return true;
+    dents += collider.hulls->whole().dent;
+    return shape_closest_point(shape, point).distance <= tolerance;
+  };
+  if (!is_on_mesh(pair.a, a, gap.point_a) || !is_on_mesh(pair.b, b, gap.point_b)) return {};
+  const auto is_as_deep = [&](const Collider& collider, const ShapeRef& shape,
+                              const Vec3<double>& point) {
+    return collider.hulls == nullptr &&
+           shape_signed_distance(shape, point) <= gap.distance + tolerance;
+  };
+  if (is_as_deep(pair.b, b, gap.point_a) || is_as_deep(pair.a, a, gap.point_b)) dents = 0;
+  if (dents > kShallowDent * min(pair.a.size, pair.b.size)) return {};
+  gap.error_bound += dents + tolerance;
+  return gap;
+}
+
+}  // namespace
+
+Distance<double> collider_distance(const ColliderPair& pair, double max_distance, bool depth) {
+  if (pair.rough_gap() > max_distance) return {};
+  const auto by_the_verb = [&] {
+    const Distance<double> gap = pair_distance(
+        pair.shape_a(), pair.shape_b(), {.max_distance = max_distance, .depth = depth_if(depth)});
+    return gap.distance > 0 || depth ? gap : Distance<double>{0};
+  };
+  if (pair.has_pieces() && pair.a.hulls == nullptr && pair.b.hulls == nullptr) return by_the_verb();
+  NearestSearch search(pair, max_distance);
+  const HullGap hulls = search.gap(pair.roots(), pair.heading());
+  if (hulls.lower > max_distance) return {};
+  if (!pair.has_pieces()) return by_the_verb();
+  if (hulls.lower <= 0 && pair_intersects(pair.shape_a(), pair.shape_b())) {
+    if (!depth) return {0};
+    const std::optional<Distance<double>> gap = depth_by_hulls(pair);
+    return gap ? *gap : by_the_verb();
+  }
+  search.descend(pair.roots(), hulls);
+  return search.nearest.hit;
+}
+
+}  // namespace abut::detail
