@@ -144,19 +144,20 @@ nb::object robot_collision(const Robot& self, nb::handle given, const PyWorld* w
 }
 
 nb::object py_distances(const Robot& self, nb::handle given, const PyWorld* world,
-                        double max_distance, bool depth, std::uint64_t mask,
+                        double max_distance, bool depth, bool each_link, std::uint64_t mask,
                         const LinkMasks& link_masks, nb::handle ignore, Threads threads) {
   if (is_lazy(given)) {
     return defer("Robot.distances", nb::find(self), given, world, "max_distance"_a = max_distance,
-                 "depth"_a = depth, "mask"_a = mask, "link_masks"_a = link_masks,
-                 "ignore"_a = ignore, "threads"_a = threads);
+                 "depth"_a = depth, "each_link"_a = each_link, "mask"_a = mask,
+                 "link_masks"_a = link_masks, "ignore"_a = ignore, "threads"_a = threads);
   }
   const JointArray q(self, given, "q");
   const auto query = [&](const World* among, const RobotDistanceOptions& options) {
     return self.distances(q.rows(), among, options);
   };
-  const RobotDistances found = Bodies(self, world, mask, link_masks, ignore)
-                                   .ask(RobotDistanceOptions{max_distance, depth}, threads, query);
+  const RobotDistances found =
+      Bodies(self, world, mask, link_masks, ignore)
+          .ask(RobotDistanceOptions{max_distance, depth, each_link}, threads, query);
   const Dims dims = extended(q.dims, self.links().size());
   const auto to_record = [&](const LinkDistances& own) {
     return make_record("LinkDistances", to_array(dims, own.distance), to_array(dims, own.point_a),
@@ -237,10 +238,12 @@ In every query, a link meets the bodies in the layers of `mask`, except those wh
 )")
       .def("distances", py_distances, "q"_a, "world"_a = none,
            "max_distance"_a = detail::kInfinity<double>, nb::kw_only(), "depth"_a = true,
-           "mask"_a = kAllLayers, "link_masks"_a = none, "ignore"_a = none, "threads"_a = none,
+           "each_link"_a = true, "mask"_a = kAllLayers, "link_masks"_a = none, "ignore"_a = none,
+           "threads"_a = none,
            R"(For each link, the signed distance to the nearest body and link, with their gradients.
 
-Without `depth` they stop at 0, which is quicker.
+Without `depth` they stop at 0. Without `each_link`, only the link nearest to the world and the two
+links nearest to each other get one. Both are quicker.
 )")
       .def("time_of_impact", robot_impact, "q0"_a, "q1"_a, "world"_a = none, "margin"_a = 0.0,
            "self_margin"_a = 0.0, nb::kw_only(), "mask"_a = kAllLayers, "link_masks"_a = none,

@@ -32,6 +32,9 @@ struct RobotDistanceOptions {
   /// Without it, distances stop at 0, which is quicker. The points, the normal and the gradient of
   /// an overlap are then zero.
   bool depth = true;
+  /// Without it, only the link nearest to the world and the two links nearest to each other get a
+  /// distance, which is much quicker.
+  bool each_link = true;
   std::uint64_t mask = kAllLayers;
   std::span<const std::uint64_t> link_masks = {};
   std::span<const BodyId> ignore = {};

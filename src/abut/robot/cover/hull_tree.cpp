@@ -12,6 +12,9 @@ namespace {
 /// Up to this many vertices, a node keeps them all and spares itself a hull.
 constexpr std::size_t kMostKeptWhole = 16;
 
+/// Each half of a node has at least one in this many of its triangles, which bounds the depth.
+constexpr std::size_t kMostUneven = 16;
+
 /// A dent is not measured if that takes more tests of a triangle against a face of the hull.
 constexpr double kMostDentTests = 2e7;
 
@@ -95,21 +98,47 @@ void HullTree::fill(HullNode& node, std::vector<std::int32_t> triangles) const {
   node.width = max_component(box.max - box.min);
 }
 
+/// The surface area heuristic, on boxes. It parts a thin shaft from the housings at its ends, whose
+/// hull would span hollows.
+std::size_t HullTree::order_for_split(std::vector<std::int32_t>& triangles) const {
+  const std::size_t count = triangles.size();
+  const std::size_t least = 1 + count / kMostUneven;
+  std::vector<std::int32_t> sorted = triangles;
+  std::vector<double> costs(count + 1);
+  const auto cost_of = [](const Aabb<double>& box, std::size_t inside) {
+    const auto [x, y, z] = half_extents(box);
+    return (x * y + y * z + z * x) * static_cast<double>(inside);
+  };
+  std::pair best = {kInfinity<double>, count / 2};
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::sort(sorted, {}, [&](std::int32_t index) {
+      return std::pair(centroid(bounds(triangle(index)))[axis], index);
+    });
+    auto before = Aabb<double>::empty();
+    auto after = Aabb<double>::empty();
+    std::ranges::fill(costs, 0);
+    for (std::size_t taken = 1; taken <= count; ++taken) {
+      before = merge(before, bounds(triangle(sorted[taken - 1])));
+      after = merge(after, bounds(triangle(sorted[count - taken])));
+      costs[taken] += cost_of(before, taken);
+      costs[count - taken] += cost_of(after, taken);
+    }
+    const std::span<const double> allowed(&costs[least], count + 1 - 2 * least);
+    const auto cheapest = std::ranges::min_element(allowed);
+    if (*cheapest >= best.first) continue;
+    best = {*cheapest, least + (cheapest - allowed.begin())};
+    triangles = sorted;
+  }
+  return best.second;
+}
+
 const HullNode* HullTree::halves(const HullNode& node) const {
   const auto split = [&] {
-    const auto middle_of = [&](std::int32_t index) { return centroid(triangle(index)); };
-    auto box = Aabb<double>::empty();
-    for (const std::int32_t index : node.triangles)
-      box = merge(box, {middle_of(index), middle_of(index)});
-    const int axis = largest_axis(box.max - box.min);
     std::vector<std::int32_t> sorted = node.triangles;
-    const auto middle = sorted.begin() + std::ssize(sorted) / 2;
-    std::ranges::nth_element(sorted, middle, {}, [&](std::int32_t index) {
-      return std::pair(middle_of(index)[axis], index);
-    });
+    const auto first = static_cast<std::ptrdiff_t>(order_for_split(sorted));
     auto made = std::make_unique<HullNode[]>(2);
-    fill(made[0], {sorted.begin(), middle});
-    fill(made[1], {middle, sorted.end()});
+    fill(made[0], {sorted.begin(), sorted.begin() + first});
+    fill(made[1], {sorted.begin() + first, sorted.end()});
     return made;
   };
   return node.halves.get(split).get();

@@ -75,6 +75,8 @@ class HullTree {
 
  private:
   void fill(HullNode& node, std::vector<std::int32_t> triangles) const;
+  /// Puts the first half of some triangles first, and returns its size.
+  std::size_t order_for_split(std::vector<std::int32_t>& triangles) const;
 
   Mesh mesh_;
   std::span<const Vec3<double>> vertices_;

@@ -1,5 +1,6 @@
 // Whether a robot collides. Balls decide most pairs, hulls clear most of the rest, and what remains
 // is tested on the shapes themselves.
+#include <abut/narrow/lanes/convex_core.hpp>
 #include <abut/robot/queries/collision.hpp>
 #include <abut/robot/search/hull_pair.hpp>
 #include <abut/runtime/interrupt.hpp>
@@ -28,8 +29,8 @@ void CollisionSearch::run(const JointRows& q, std::size_t first, std::span<Robot
   std::size_t count = 0;
   for (Candidate candidate : candidates) {
     if ((candidate.lanes &= open) == 0) continue;
-    const GapBounds gap = filter_.bounds(candidate);
     const double margin = margin_of(candidate);
+    const GapBounds gap = filter_.bounds(candidate, rounded_up(margin));
     const auto within = static_cast<float>(margin * (1 - kSkewSlack));
     collide(candidate, candidate.lanes & bits(gap.upper <= Floats(within)));
     candidate.lanes &= bits(gap.lower <= Floats(rounded_up(margin)));
@@ -37,41 +38,43 @@ void CollisionSearch::run(const JointRows& q, std::size_t first, std::span<Robot
     count += candidate.lanes != 0 ? 1 : 0;
   }
 
-  // The hulls go first for all pairs, which leaves few configurations that need `double` poses.
-  touching_.clear();
-  for (const Candidate& candidate : std::span(undecided_).first(count)) {
-    for (const int lane : LanesOf(candidate.lanes & open)) compare_hulls(candidate, lane);
-  }
-  std::ranges::sort(touching_, {},
-                    [](const Touch& touch) { return std::pair(touch.lane, touch.order); });
-  int placed = -1;
-  for (const auto& [candidate, a, b, lane, order] : touching_) {
-    if ((open >> lane & 1) == 0) continue;
-    poll_interrupt();
-    const Kinematics& kinematics = around_.robot.kinematics;
-    if (std::exchange(placed, lane) != lane)
-      kinematics.place(kinematics.row(q, first + lane), frames_);
-    if (pair_intersects(a->at(frames_[filter_.cover(candidate->cover).frame]),
-                        b->at(frames_[filter_.other_frame(*candidate)]), {margin_of(*candidate)}))
-      collide(*candidate, 1U << lane);
+  placed_ = kNoIndex;
+  for (Candidate candidate : std::span(undecided_).first(count)) {
+    if ((candidate.lanes &= open) != 0)
+      collide(candidate, colliding_lanes(candidate, around_.robot.kinematics.row(q, first)));
   }
 }
 
-void CollisionSearch::compare_hulls(const Candidate& candidate, int lane) {
+unsigned CollisionSearch::colliding_lanes(const Candidate& candidate, const double* rows) {
+  const Kinematics& kinematics = around_.robot.kinematics;
   const LinkCover& cover = filter_.cover(candidate.cover);
-  const Pose<float> frame = filter_.frame(cover.frame, lane);
-  const Pose<float> other_frame =
-      relative_pose(frame, filter_.frame(filter_.other_frame(candidate), lane));
+  const std::int32_t other_frame = filter_.other_frame(candidate);
+  const Pose<Floats> between =
+      relative_pose(filter_.frame(cover.frame), filter_.frame(other_frame));
   const float margin = rounded_up(margin_of(candidate));
+  const float error = filter_.error(candidate);
+  unsigned open = candidate.lanes;
   for (const Collider& b : filter_.other_colliders(candidate)) {
-    const Pose<float> pose = other_frame * b.pose_f32;
+    const Pose<Floats> pose = between * in_all_lanes(b.pose_f32);
     for (const Collider& a : cover.colliders) {
-      const HullPair pair(a, b, relative_pose(a.pose_f32, pose), filter_.error(candidate));
-      if (pair.rough_gap() > margin) continue;
-      if (pair.gap(pair.roots(), pair.heading(), {margin, margin}).lower > margin) continue;
-      touching_.push_back({&candidate, &a, &b, lane, touching_.size()});
+      const Pose<Floats> b_in_a = relative_pose(in_all_lanes(a.pose_f32), pose);
+      const unsigned near = open & bits(ball_to_core(a, b, b_in_a) <= Floats(margin + 2 * error));
+      if (near == 0) continue;
+      const Vec3<Floats> heading = unit_or_less(first_heading(a, b, b_in_a));
+      for (const int lane : LanesOf(near)) {
+        const HullPair pair(a, b, lane_of(b_in_a, lane), error);
+        if (pair.gap(pair.roots(), lane_of(heading, lane), {margin, margin}).lower > margin)
+          continue;
+        poll_interrupt();
+        if (std::exchange(placed_, lane) != lane)
+          kinematics.place(rows + lane * kinematics.names.size(), frames_);
+        if (pair_intersects(a.at(frames_[cover.frame]), b.at(frames_[other_frame]),
+                            {margin_of(candidate)}))
+          open &= ~(1U << lane);
+      }
     }
   }
+  return candidate.lanes & ~open;
 }
 
 void require_margins(const RobotMarginOptions& options) {

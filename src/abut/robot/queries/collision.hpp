@@ -20,23 +20,16 @@ class CollisionSearch {
   }
 
  private:
-  /// Two colliders whose hulls are within the margin.
-  struct Touch {
-    const Candidate* candidate;
-    const Collider* a;
-    const Collider* b;
-    int lane;
-    std::size_t order;
-  };
-
-  void compare_hulls(const Candidate& candidate, int lane);
+  /// `rows` starts with the configuration of the first lane.
+  unsigned colliding_lanes(const Candidate& candidate, const double* rows);
 
   const Surroundings& around_;
   BallFilter& filter_;
   const RobotMarginOptions& options_;
   Margins margins_;
   Buffer<Candidate> undecided_;
-  std::vector<Touch> touching_;
+  /// The lane that the frames are of. Few need them in `double`.
+  int placed_ = kNoIndex;
   std::vector<Pose<double>> frames_;
 };
 

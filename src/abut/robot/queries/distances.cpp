@@ -10,19 +10,24 @@ namespace abut {
 namespace detail {
 namespace {
 
-struct Nearest {
-  Distance<double> gap;
-  /// The other party.
+/// One side of a pair: a link, or a body in the base's frame.
+struct Party {
   std::int32_t frame = 0;
   std::int32_t link = kNoIndex;
-  BodyId body;
+  BodyId body = {};
+};
+
+struct Nearest {
+  Distance<double> gap;
+  Party own;
+  Party other;
+
+  Nearest mirrored() const {
+    return {{gap.distance, gap.point_b, gap.point_a, -gap.normal, gap.error_bound}, other, own};
+  }
 };
 
 using NearestCollector = ClosestCollector<Nearest>;
-
-Distance<double> seen_from_b(const Distance<double>& gap) {
-  return {gap.distance, gap.point_b, gap.point_a, -gap.normal, gap.error_bound};
-}
 
 class DistanceSearch {
  public:
@@ -34,7 +39,7 @@ class DistanceSearch {
         results_(results),
         filter_(around),
         margins_(around.robot, options.max_distance, options.max_distance),
-        covers_(static_cast<std::int32_t>(around.robot.covers.size())) {}
+        slots_(options.each_link ? static_cast<std::int32_t>(around.robot.covers.size()) : 1) {}
 
   /// Answers for up to eight rows of `q` from `first`.
   void run(const JointRows& q, std::size_t first, std::size_t count) {
@@ -43,32 +48,38 @@ class DistanceSearch {
     for (const int lane : LanesOf(lanes)) {
       poll_interrupt();
       kinematics_.place(kinematics_.row(q, first + lane), frames_);
-      nearest_.assign(2 * static_cast<std::size_t>(covers_),
-                      NearestCollector(options_.max_distance));
+      nearest_.assign(upper_.size(), NearestCollector(options_.max_distance));
       measure_pairs(lane);
-      for (std::int32_t cover = 0; cover < covers_; ++cover) {
-        if (around_.is_crowded) search_crowd(cover, lane);
-        write(first + lane, cover, nearest_[cover].hit, results_.world);
-        write(first + lane, cover, nearest_[covers_ + cover].hit, results_.self);
+      if (around_.is_crowded) search_crowd(lane);
+      for (std::int32_t slot = 0; slot < slots_; ++slot) {
+        const Nearest& self = nearest_[slots_ + slot].hit;
+        write(first + lane, nearest_[slot].hit, results_.world);
+        write(first + lane, self, results_.self);
+        if (!options_.each_link) write(first + lane, self.mirrored(), results_.self);
       }
     }
   }
 
  private:
-  /// The answers that a pair may change. Those for the world come first, and then those for self.
+  /// A slot holds one answer. Those for the world come first, and then as many for self.
+  std::int32_t slot_of(std::int32_t cover) const { return options_.each_link ? cover : 0; }
+
+  /// The answers that a pair may change.
   IndexPair slots_of(const Candidate& pair) const {
-    return pair.is_self() ? IndexPair{covers_ + pair.cover, covers_ + pair.other}
-                          : IndexPair{pair.cover, pair.cover};
+    const std::int32_t own = slot_of(pair.cover);
+    return pair.is_self() ? IndexPair{slots_ + own, slots_ + slot_of(pair.other)}
+                          : IndexPair{own, own};
   }
 
   void bound_pairs(unsigned lanes) {
     candidates_ = filter_.candidates(lanes, margins_, false);
     lower_.resize(candidates_.size());
-    upper_.assign(2 * static_cast<std::size_t>(covers_), rounded_up(options_.max_distance));
+    upper_.assign(2 * static_cast<std::size_t>(slots_), rounded_up(options_.max_distance));
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      const GapBounds gap = filter_.bounds(candidates_[index]);
+      const Candidate& pair = candidates_[index];
+      const auto [a, b] = slots_of(pair);
+      const GapBounds gap = filter_.bounds(pair, max(upper_[a], upper_[b]));
       lower_[index] = gap.lower;
-      const auto [a, b] = slots_of(candidates_[index]);
       // Any overlap may be the deepest.
       upper_[a] = min(upper_[a], max(gap.upper, Floats(0)));
       upper_[b] = min(upper_[b], max(gap.upper, Floats(0)));
@@ -76,7 +87,8 @@ class DistanceSearch {
     for (auto& queue : queues_) queue.clear();
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
       const auto [a, b] = slots_of(candidates_[index]);
-      for (const int lane : LanesOf(lanes & bits(lower_[index] <= max(upper_[a], upper_[b]))))
+      const unsigned near = bits(lower_[index] <= max(upper_[a], upper_[b]));
+      for (const int lane : LanesOf(near & candidates_[index].lanes))
         queues_[lane].emplace_back(lower_[index][lane], static_cast<std::uint32_t>(index));
     }
   }
@@ -92,19 +104,25 @@ class DistanceSearch {
       const std::int32_t frame = filter_.other_frame(pair);
       const Distance<double> gap = measure(cover, filter_.other_colliders(pair), frame, bound);
       const RobotCollision named = filter_.collision(pair);
-      offer(a, {gap, frame, named.other_link, named.body});
-      if (pair.is_self()) offer(b, {seen_from_b(gap), cover.frame, cover.link, {}});
+      const Nearest found = {gap, {cover.frame, cover.link}, {frame, named.other_link, named.body}};
+      offer(a, found);
+      if (b != a) offer(b, found.mirrored());
     }
   }
 
-  void search_crowd(std::int32_t index, int lane) {
-    const LinkCover& cover = filter_.cover(index);
-    const NearestCollector& nearest = nearest_[index];
-    around_.search_near(cover, filter_.center(index, lane), nearest, [&](const Obstacle& body) {
-      if (is_settled(index)) return;
-      const Collider& collider = body;
-      offer(index, {measure(cover, {&collider, 1}, 0, nearest.bound()), 0, kNoIndex, body.id});
-    });
+  void search_crowd(int lane) {
+    for (std::int32_t index = 0; index < std::ssize(around_.robot.covers); ++index) {
+      const LinkCover& cover = filter_.cover(index);
+      const std::int32_t slot = slot_of(index);
+      const auto test = [&](const Obstacle& body) {
+        if (is_settled(slot)) return;
+        const Collider& collider = body;
+        offer(slot, {measure(cover, {&collider, 1}, 0, nearest_[slot].bound()),
+                     {cover.frame, cover.link},
+                     {.body = body.id}});
+      };
+      around_.search_near(cover, filter_.center(index, lane), nearest_[slot], test);
+    }
   }
 
   bool is_settled(std::int32_t slot) const {
@@ -130,21 +148,20 @@ class DistanceSearch {
   }
 
   /// The distance changes as fast as the two witness points part along the normal.
-  void write(std::size_t row, std::int32_t index, const Nearest& nearest,
-             LinkDistances& out) const {
-    const LinkCover& cover = filter_.cover(index);
-    const std::size_t entry = row * around_.robot.links.size() + cover.link;
+  void write(std::size_t row, const Nearest& nearest, LinkDistances& out) const {
+    if (nearest.own.link == kNoIndex) return;
+    const std::size_t entry = row * around_.robot.links.size() + nearest.own.link;
     const Distance<double>& gap = nearest.gap;
     out.distance[entry] = gap.distance;
-    out.other_link[entry] = nearest.link;
-    out.body[entry] = nearest.body;
+    out.other_link[entry] = nearest.other.link;
+    out.body[entry] = nearest.other.body;
     if (gap.normal == Vec3<double>{}) return;
     out.point_a[entry] = around_.base * gap.point_a;
     out.point_b[entry] = around_.base * gap.point_b;
     out.normal[entry] = around_.base.rotation * gap.normal;
     out.error_bound[entry] = gap.error_bound;
     double* const gradient = out.gradient.data() + entry * kinematics_.names.size();
-    kinematics_.for_each_twist(cover.frame, nearest.frame, frames_,
+    kinematics_.for_each_twist(nearest.own.frame, nearest.other.frame, frames_,
                                [&](const JointFrame& frame, const Twist& twist) {
                                  gradient[frame.variable] -= dot(twist.at(gap.point_a), gap.normal);
                                });
@@ -156,7 +173,7 @@ class DistanceSearch {
   RobotDistances& results_;
   BallFilter filter_;
   Margins margins_;
-  std::int32_t covers_;
+  std::int32_t slots_;
 
   std::span<const Candidate> candidates_;
   /// For each candidate, and for each slot.

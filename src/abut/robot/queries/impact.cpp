@@ -103,7 +103,7 @@ class ImpactSearch {
     for (Candidate pair : filter_.candidates(all, margins_)) {
       const float margin =
           pair.is_self() ? margins_.self[pair.self_pair] : margins_.world[pair.cover];
-      pair.lanes &= bits(filter_.bounds(pair).lower <= Floats(margin));
+      pair.lanes &= bits(filter_.bounds(pair, margin).lower <= Floats(margin));
       if (pair.lanes != 0) open_.push_back({pair, start_of(first + first_lane(pair.lanes))});
     }
   }
@@ -153,7 +153,7 @@ class ImpactSearch {
       std::swap(frames.a, frames.b);
     }
     const PairMotion relative = {line.twist(frames.a, frames.b, frames_), motion.bound,
-                               collisions_.margin_of(pair), tolerance_};
+                                 collisions_.margin_of(pair), tolerance_};
     for (const Collider& b : resting) {
       for (const Collider& a : moving) {
         limit = free_step({a, frames_[frames.a], b, frames_[frames.b]}, relative, limit);

@@ -59,18 +59,19 @@ std::span<const Candidate> BallFilter::candidates(unsigned lanes, const Margins&
   candidates_.clear();
   crowd_.clear();
   const auto covers = static_cast<std::int32_t>(placed_.size());
+  for (std::int32_t index = 0; index < covers; ++index)
+    placed_[index].reach = placed_[index].radius + margins.world[index];
   for (std::int32_t other = 0; other < std::ssize(around_.obstacles); ++other) {
     const Obstacle& obstacle = around_.obstacles[other];
     const Pose<Floats> pose = in_all_lanes(obstacle.pose_f32);
     const RoundedCore<float> core = obstacle.core_f32;
-    const float radius = core.radius + obstacle.error;
+    const Floats radius = core.radius + obstacle.error;
     for_each_near(
         covers, lanes,
         [&](std::int32_t index) ABUT_LAMBDA {
           const PlacedCover& placed = placed_[index];
-          const Floats reach = placed.radius + margins.world[index] + radius;
           return core.squared_distance(along(pose.rotation, placed.center - pose.position)) <=
-                 square(reach);
+                 square(placed.reach + radius);
         },
         [&](std::int32_t index, unsigned near) {
           if ((obstacle.layer & around_.mask_of(cover(index))) != 0)
@@ -106,8 +107,8 @@ void BallFilter::add_from_crowd(std::int32_t index, unsigned lanes, float margin
   }
 }
 
-GapBounds BallFilter::bounds(const Candidate& candidate) const {
-  return candidate.is_self() ? self_bounds(candidate.cover, candidate.other)
+GapBounds BallFilter::bounds(const Candidate& candidate, Floats cutoff) const {
+  return candidate.is_self() ? self_bounds(candidate, cutoff)
                              : world_bounds(candidate.cover, obstacle(candidate.other));
 }
 
@@ -127,11 +128,23 @@ GapBounds BallFilter::world_bounds(std::int32_t index, const Obstacle& obstacle)
           gap.upper - (is_tight ? radius - obstacle.error : -kInfinity<float>)};
 }
 
-GapBounds BallFilter::self_bounds(std::int32_t a, std::int32_t b) const {
+GapBounds BallFilter::self_bounds(const Candidate& pair, Floats cutoff) const {
+  // Most balls of the larger link are clear of the whole of the smaller one.
+  const bool is_larger = cover(pair.cover).bound.radius > cover(pair.other).bound.radius;
+  const std::int32_t a = is_larger ? pair.cover : pair.other;
+  const std::int32_t b = is_larger ? pair.other : pair.cover;
   const BallCover& first = cover(a).balls;
   const BallCover& second = cover(b).balls;
   GapBounds gap;
+  unsigned near = 0;
   for (int i = 0; i < kCoverBalls; ++i) {
+    const Floats rough =
+        norm(placed_[b].center - placed_[a].balls[i]) - placed_[b].radius - first[i].outer;
+    const Floats::Mask is_near = rough <= cutoff + around_.error;
+    gap.lower = min(gap.lower, select(is_near, Floats(kInfinity<float>), rough));
+    near |= unsigned{(bits(is_near) & pair.lanes) != 0} << i;
+  }
+  for (const int i : LanesOf(near)) {
     const Vec3<Floats> center = placed_[a].balls[i];
     GapBounds from_center;
     for (int k = 0; k < kCoverBalls; ++k) {

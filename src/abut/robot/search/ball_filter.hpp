@@ -50,7 +50,8 @@ class BallFilter {
   /// call. Those with the bodies of a crowded world are among them only `with_crowd`.
   std::span<const Candidate> candidates(unsigned lanes, const Margins& margins,
                                         bool with_crowd = true);
-  GapBounds bounds(const Candidate& candidate) const;
+  /// They hold in the candidate's lanes, and may be loose beyond `cutoff`.
+  GapBounds bounds(const Candidate& candidate, Floats cutoff) const;
 
   const LinkCover& cover(std::int32_t index) const { return *around_.robot.covers[index]; }
   const Obstacle& obstacle(std::int32_t index) const {
@@ -67,7 +68,7 @@ class BallFilter {
   }
   RobotCollision collision(const Candidate& candidate) const;
 
-  Pose<float> frame(std::int32_t index, int lane) const { return lane_of(frames_[index], lane); }
+  const Pose<Floats>& frame(std::int32_t index) const { return frames_[index]; }
   Vec3<float> center(std::int32_t index, int lane) const {
     return lane_of(placed_[index].center, lane);
   }
@@ -77,12 +78,14 @@ class BallFilter {
   struct PlacedCover {
     Vec3<Floats> center;
     Floats radius;
+    /// That, and its margin for the world.
+    Floats reach;
     Vec3<Floats> balls[kCoverBalls];
   };
 
   void add_from_crowd(std::int32_t index, unsigned lanes, float margin);
   GapBounds world_bounds(std::int32_t index, const Obstacle& obstacle) const;
-  GapBounds self_bounds(std::int32_t a, std::int32_t b) const;
+  GapBounds self_bounds(const Candidate& pair, Floats cutoff) const;
 
   const Surroundings& around_;
   Buffer<Pose<Floats>> frames_;

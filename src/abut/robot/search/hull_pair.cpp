@@ -2,16 +2,6 @@
 #include <abut/robot/search/hull_pair.hpp>
 
 namespace abut::detail {
-namespace {
-
-/// From the nearest point of a core's box to `point`, or from its centre if that is inside.
-Vec3<float> away_from(const RoundedCore<float>& core, const Vec3<float>& point) {
-  const Vec3<float> half = core.half_extents + Vec3<float>{core.disc, core.disc, 0};
-  const Vec3<float> beyond = point - min(max(point, -half), half);
-  return beyond == Vec3<float>{} ? point : beyond;
-}
-
-}  // namespace
 
 /// The Minkowski difference B − A of the cores, in units of the pair's size. It notes the widest
 /// gap that it is asked about.
@@ -43,26 +33,6 @@ class HullPair::Minkowski {
   const HullPair& pair_;
   NodePair nodes_;
 };
-
-HullPair::HullPair(const Collider& first, const Collider& second, const Pose<float>& b_in_a,
-                   float pose_error)
-    : a(first),
-      b(second),
-      b_in_a_(b_in_a),
-      size_(a.size + b.size + sum_norm(b_in_a.position) + kLeastPadding),
-      error_(kSkewSlack * size_ + pose_error) {}
-
-float HullPair::rough_gap() const {
-  const Vec3<float> center = -along(b_in_a_.rotation, b_in_a_.position);
-  return sqrt(b.core_f32.squared_distance(center)) - a.size - b.core_f32.radius - error_;
-}
-
-Vec3<float> HullPair::heading() const {
-  // The larger collider's box says more about the axis than its centre does.
-  if (a.size > b.size) return normalized(away_from(a.core_f32, b_in_a_.position));
-  const Vec3<float> center = -along(b_in_a_.rotation, b_in_a_.position);
-  return normalized(b_in_a_.rotation * -away_from(b.core_f32, center));
-}
 
 HullGap HullPair::gap(NodePair nodes, const Vec3<float>& heading, const GapLimits& limits) const {
   const Minkowski minkowski(*this, nodes);
