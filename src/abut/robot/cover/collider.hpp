@@ -45,6 +45,11 @@ struct Collider {
   /// The shape, when its joint frame is at `frame`.
   ShapeRef at(const Pose<double>& frame) const { return {*shape, frame * shape_pose}; }
 
+  /// The same, with its hull in place of a mesh.
+  ShapeRef hull_at(const Pose<double>& frame) const {
+    return {hulls != nullptr ? hulls->whole().shape.ref().shape : *shape, frame * shape_pose};
+  }
+
   // These are in the frame `pose`, and leave out the core's radius. `node` is one of `hulls`, or
   // null if there are none.
 

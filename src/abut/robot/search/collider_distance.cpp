@@ -60,36 +60,49 @@ class NearestSearch {
   const ColliderPair& pair_;
 };
 
+bool has_witnesses_on_meshes(const ColliderPair& pair, const Distance<double>& gap) {
+  const auto is_on = [&](const Collider& collider, const ShapeRef& shape,
+                         const Vec3<double>& point) {
+    return collider.hulls == nullptr ||
+           shape_closest_point(shape, point).distance <= pair.proof_tolerance();
+  };
+  return is_on(pair.a, pair.shape_a(), gap.point_a) && is_on(pair.b, pair.shape_b(), gap.point_b);
+}
+
+/// A convex shape searches a field, voxels or a mesh far more quickly than a mesh does.
+std::optional<Distance<double>> gap_by_hulls(const ColliderPair& pair, double max_distance) {
+  if (pair.a.hulls == nullptr && pair.b.hulls == nullptr) return {};
+  Distance<double> gap = pair_distance(pair.hull_a(), pair.hull_b(),
+                                       {.max_distance = max_distance, .depth = Depth::kNone});
+  if (!is_finite(gap.distance)) return gap;
+  if (gap.distance <= 0 || !has_witnesses_on_meshes(pair, gap)) return {};
+  gap.error_bound += pair.proof_tolerance();
+  return gap;
+}
+
 /// The move that parts the hulls also parts the shapes. It is their depth if it leaves them
 /// touching, and no move can be much shorter: because a witness point is that deep in the other
 /// shape, or because the meshes all but fill their hulls.
 std::optional<Distance<double>> depth_by_hulls(const ColliderPair& pair) {
-  const auto hull_of = [](const Collider& collider, const ShapeRef& shape) -> ShapeRef {
-    return {collider.hulls != nullptr ? collider.hulls->whole().shape.ref().shape : shape.shape,
-            shape.pose};
-  };
-  const ShapeRef a = pair.shape_a();
-  const ShapeRef b = pair.shape_b();
-  Distance<double> gap =
-      table_distance(hull_of(pair.a, a), hull_of(pair.b, b), kInfinity<double>, nullptr);
-  if (!(gap.distance < 0)) return {};
-  const double tolerance = pair.proof_tolerance();
-  double dents = 0;
-  const auto is_on_mesh = [&](const Collider& collider, const ShapeRef& shape,
-                              const Vec3<double>& point) {
-    if (collider.hulls == nullptr) return true;
-    dents += collider.hulls->whole().dent;
-    return shape_closest_point(shape, point).distance <= tolerance;
-  };
-  if (!is_on_mesh(pair.a, a, gap.point_a) || !is_on_mesh(pair.b, b, gap.point_b)) return {};
+  Distance<double> gap = table_distance(pair.hull_a(), pair.hull_b(), kInfinity<double>, nullptr);
+  if (!(gap.distance < 0) || !has_witnesses_on_meshes(pair, gap)) return {};
+  gap.error_bound += pair.proof_tolerance();
   const auto is_as_deep = [&](const Collider& collider, const ShapeRef& shape,
                               const Vec3<double>& point) {
     return collider.hulls == nullptr &&
-           shape_signed_distance(shape, point) <= gap.distance + tolerance;
+           shape_signed_distance(shape, point) <= gap.distance + gap.error_bound;
   };
-  if (is_as_deep(pair.b, b, gap.point_a) || is_as_deep(pair.a, a, gap.point_b)) dents = 0;
+  if (is_as_deep(pair.b, pair.shape_b(), gap.point_a) ||
+      is_as_deep(pair.a, pair.shape_a(), gap.point_b)) {
+    gap.error_bound *= 2;
+    return gap;
+  }
+  const auto dent_of = [](const Collider& own) {
+    return own.hulls != nullptr ? own.hulls->whole().dent : 0;
+  };
+  const double dents = dent_of(pair.a) + dent_of(pair.b);
   if (dents > kShallowDent * min(pair.a.size, pair.b.size)) return {};
-  gap.error_bound += dents + tolerance;
+  gap.error_bound += dents;
   return gap;
 }
 
@@ -106,7 +119,10 @@ Distance<double> collider_distance(const ColliderPair& pair, double max_distance
   NearestSearch search(pair, max_distance);
   const HullGap hulls = search.gap(pair.roots(), pair.heading());
   if (hulls.lower > max_distance) return {};
-  if (!pair.has_pieces()) return by_the_verb();
+  if (!pair.has_pieces()) {
+    const std::optional<Distance<double>> gap = gap_by_hulls(pair, max_distance);
+    return gap ? *gap : by_the_verb();
+  }
   if (hulls.lower <= 0 && pair_intersects(pair.shape_a(), pair.shape_b())) {
     if (!depth) return {0};
     const std::optional<Distance<double>> gap = depth_by_hulls(pair);

@@ -19,6 +19,8 @@ class ColliderPair : public HullPair {
 
   ShapeRef shape_a() const { return a.at(frame_a_); }
   ShapeRef shape_b() const { return b.at(frame_b_); }
+  ShapeRef hull_a() const { return a.hull_at(frame_a_); }
+  ShapeRef hull_b() const { return b.hull_at(frame_b_); }
 
   /// Whether the covers of both come down to convex pieces that are exact.
   bool has_pieces() const {

@@ -16,6 +16,10 @@ constexpr double kNarrowGap = 4;
 /// A gap below this share of the tolerance is a contact even if it is widening.
 constexpr double kClosedGap = 1.0 / 64;
 
+/// The gaps above which a ball and a hull stand in for a collider, as shares of its size.
+constexpr double kNearShare = 0.25;
+constexpr double kHullShare = 0.01;
+
 class StepSearch {
  public:
   StepSearch(const ColliderPair& pair, const PairMotion& relative, double limit)
@@ -91,12 +95,35 @@ class StepSearch {
   }
 
   /// With no hulls to go by, any other piece may be as near as the nearest, in any direction.
+  /// Searches cost more the farther they reach and the finer the shape, so a ball around the
+  /// smaller collider goes first, and hulls next.
   double step_by_the_verb() const {
-    const Distance<double> gap =
-        pair_distance(pair_.shape_a(), pair_.shape_b(),
-                      {.max_distance = farthest_that_matters(), .depth = Depth::kNone});
-    if (!is_finite(gap.distance)) return step;
-    return is_contact(gap) ? 0 : step_at_any_angle(gap.distance - gap.error_bound);
+    const bool is_a_smaller = pair_.a.size <= pair_.b.size;
+    const float size = is_a_smaller ? pair_.a.size : pair_.b.size;
+    const double near = motion_.margin + motion_.tolerance + kNearShare * size;
+    const auto gap_of = [&](const ShapeRef& a, const ShapeRef& b, double cutoff) {
+      Distance<double> gap = pair_distance(a, b, {.max_distance = cutoff, .depth = Depth::kNone});
+      if (!is_finite(gap.distance)) gap.distance = cutoff;
+      return gap;
+    };
+    const auto least_of = [](const Distance<double>& gap) {
+      return gap.distance - gap.error_bound;
+    };
+
+    const AnyShape ball = AnyProxy<double>(Sphere<double>{
+        (is_a_smaller ? pair_.pose_a : pair_.pose_b).position, size * (1 + kSkewSlack)});
+    double cutoff = farthest_that_matters();
+    const double of_ball =
+        least_of(gap_of(is_a_smaller ? pair_.shape_b() : pair_.shape_a(), {ball, {}}, cutoff));
+    if (of_ball >= min(near, cutoff)) return step_at_any_angle(of_ball);
+    cutoff = min(cutoff, near + kNearShare * size);
+    if (pair_.a.hulls != nullptr || pair_.b.hulls != nullptr) {
+      const double of_hulls = least_of(gap_of(pair_.hull_a(), pair_.hull_b(), cutoff));
+      if (of_hulls >= min(cutoff, motion_.margin + motion_.tolerance + kHullShare * size))
+        return step_at_any_angle(of_hulls);
+    }
+    const Distance<double> gap = gap_of(pair_.shape_a(), pair_.shape_b(), cutoff);
+    return gap.distance < cutoff && is_contact(gap) ? 0 : step_at_any_angle(least_of(gap));
   }
 
   bool is_contact(const Distance<double>& gap) const {
