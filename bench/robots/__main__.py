@@ -1,7 +1,8 @@
 """Time robots beside Pinocchio and MuJoCo: python bench/robots
 
 Every library gets every tenth scene of the Panda problems in $ABUT_DATA, on one thread. Verdicts and
-distances are held against Pinocchio's, and edges against 2,000 samples on each.
+distances are held against Pinocchio's, but a link that lies inside another counts as colliding.
+Edges are held against 2,000 samples on each.
 """
 
 import json
@@ -63,7 +64,7 @@ class Contest:
 
     def collisions(self, q: Any) -> None:
         robot, world, add = self.robot, self.world, self.table.add_hits
-        _, truth = self.pinocchio.batch("pool", q)
+        truth = self.pinocchio.batch("pool", q)[1] | problems.enclosures(robot, q).any(axis=1)
         ours = best_time(lambda: robot.any_collision(q, world, threads=1).hit)
         add(("boolean", "abut", "default"), ours, truth)
         for variant in POOLS:
@@ -81,23 +82,28 @@ class Contest:
             )
 
     def clearances(self, q: Any) -> None:
-        robot, world, add = self.robot, self.world, self.table.add
-        theirs, truth = self.pinocchio.distances(q, for_each_link=True)
-        for query, depth in (("clearance", False), ("clearance_with_depth", True)):
-            time, gaps = best_time(lambda d=depth: robot.distances(q, world, depth=d, threads=1))
-            found = np.stack([gaps.world.distance, gaps.self.distance], axis=1).clip(0)
-            add(
-                query,
-                "abut",
-                "default",
-                time / len(q),
-                excess(found[..., self.pinocchio.links], truth),
+        links, add = self.pinocchio.links, self.table.add
+
+        def ours(**options: bool) -> tuple[float, Any]:
+            time, gaps = best_time(
+                lambda: self.robot.distances(q, self.world, threads=1, **options)
             )
-        add("clearance", "coal", "each link", theirs / len(q), np.zeros(0))
-        theirs, least = self.pinocchio.distances(q, for_each_link=False)
-        add(
-            "clearance", "coal", "least only", theirs / len(q), excess(least[..., 0], truth.min(-1))
-        )
+            return time, np.stack([gaps.world.distance, gaps.self.distance], 1)[..., links].clip(0)
+
+        theirs = self.pinocchio.distances(q, for_each_link=True)
+        truth = theirs[1].copy()
+        truth[:, 1][problems.enclosures(self.robot, q)[:, links]] = 0
+        for key, (time, found) in {
+            ("clearance_each_link", "abut", "default"): ours(depth=False),
+            ("clearance_each_link", "coal", "pruned"): theirs,
+            ("clearance_each_link_signed", "abut", "default"): ours(),
+        }.items():
+            add(*key, time / len(q), excess(found, truth))
+        for key, (time, found) in {
+            ("clearance", "abut", "default"): ours(depth=False, each_link=False),
+            ("clearance", "coal", "pruned"): self.pinocchio.distances(q, for_each_link=False),
+        }.items():
+            add(*key, time / len(q), excess(found.min(axis=2), truth.min(axis=2)))
 
     def edges(self, rng: np.random.Generator) -> None:
         robot, world = self.robot, self.world

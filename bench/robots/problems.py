@@ -96,3 +96,15 @@ def shaped_pairs(robot: abut.Robot) -> list[tuple[int, int]]:
     return [
         (a, b) for b in shaped for a in shaped if a < b and (names[a], names[b]) not in excluded
     ]
+
+
+def enclosures(robot: abut.Robot, q: Any) -> Any:
+    """For (n, links), whether a point of a link is inside another, or the other way round."""
+    poses, shapes = robot.link_poses(q), list(robot.links.values())
+    found = np.zeros(poses.shape[:2], bool)
+    for pair in shaped_pairs(robot):
+        for inner, outer in (pair, pair[::-1]):
+            point = abut.closest_point(shapes[inner][0], [1, 1, 1]).point
+            placed = poses[:, inner, :3] @ np.append(point, 1)
+            found[:, pair] |= abut.contains(shapes[outer][0].at(poses[:, outer]), placed)[:, None]
+    return found

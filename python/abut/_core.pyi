@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import results as _results
+from .joints import Joint as _Joint
 
 class _HasMatrix(Protocol):
     def as_matrix(self) -> Any: ...
@@ -747,3 +748,75 @@ def _findings_csv(parts: Iterable[Any], report: Any) -> str: ...
 def _overlap(a: Any, b: Any, touch: float | None) -> tuple[Any, ...]: ...
 def _split_parts(parts: Iterable[Any], threads: int | None) -> list[Any]: ...
 def _run_command(words: Sequence[str]) -> int: ...
+
+class Robot:
+    links: dict[str, tuple[Shape | Placed, ...]]
+    joints: tuple[_Joint, ...]
+    excluded: list[tuple[str, str]]
+    base: _Floats
+    link_names: list[str]
+    joint_names: list[str]
+    limits: _Floats
+    def __init__(
+        self,
+        links: dict[str, _Body | Sequence[_Body] | None],
+        joints: Iterable[_Joint] = (),
+        *,
+        excluded: Sequence[tuple[str, str]] | None = None,
+        base: _Turn | None = None,
+        threads: int | None = None,
+    ) -> None: ...
+    def at(self, pose: _Turn) -> Robot: ...
+    def attached(
+        self, name: str, shape: _Body, link: str, touching: Sequence[str] = ()
+    ) -> Robot: ...
+    def link_poses(self, q: ArrayLike, *, threads: int | None = None) -> _Floats: ...
+    def any_collision(
+        self,
+        q: ArrayLike,
+        world: World | None = None,
+        margin: float = 0.0,
+        self_margin: float = 0.0,
+        *,
+        mask: int = ...,
+        link_masks: Mapping[str, int] | None = None,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _results.RobotCollision: ...
+    def distances(
+        self,
+        q: ArrayLike,
+        world: World | None = None,
+        max_distance: float = ...,
+        *,
+        depth: bool = True,
+        each_link: bool = True,
+        mask: int = ...,
+        link_masks: Mapping[str, int] | None = None,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _results.RobotDistances: ...
+    def time_of_impact(
+        self,
+        q0: ArrayLike,
+        q1: ArrayLike,
+        world: World | None = None,
+        margin: float = 0.0,
+        self_margin: float = 0.0,
+        *,
+        mask: int = ...,
+        link_masks: Mapping[str, int] | None = None,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _results.RobotImpact | None: ...
+    def contains(
+        self, q: ArrayLike, points: ArrayLike, margin: float = 0.0, *, threads: int | None = None
+    ) -> _Flags: ...
+
+def load_robot(
+    urdf: _Path,
+    srdf: _Path | None = None,
+    packages: _Path | Sequence[_Path] = (),
+    *,
+    threads: int | None = None,
+) -> Robot: ...

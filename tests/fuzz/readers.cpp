@@ -81,6 +81,23 @@ void gltf(const std::string& bytes) {
   if (text.find("\\u") == std::string::npos) require_sound(read_gltf(bytes, scratch().path("")));
 }
 
+/// One text serves as both files: from "<srdf" on, it is the SRDF.
+void urdf(const std::string& bytes) {
+  if (lower_case(decode_text(bytes)).find("filename") != std::string::npos)
+    return;  // as for scenes
+  ThreadPool this_thread(1);
+  RobotFileOptions options = {.executor = &this_thread};
+  const std::size_t cut = std::min(bytes.find("<srdf"), bytes.size());
+  if (cut < bytes.size())
+    options.srdf = scratch().write("a.srdf", "<robot" + bytes.substr(cut + 5));
+  const Robot robot = load_robot(scratch().write("a.urdf", bytes.substr(0, cut)), options);
+  const std::vector<double> q(robot.joint_names().size(), 0.5);
+  const std::vector<double> gaps =
+      robot.distances(q, nullptr, {.depth = false, .executor = &this_thread}).self.distance;
+  if (std::ranges::min(gaps) <= 0 && !robot.any_collision(q, nullptr, {.self_margin = 1e-6}))
+    std::abort();
+}
+
 void precheck(const std::string& bytes) {
   if (bytes.starts_with('<')) return precheck_collada(bytes);
   precheck_fbx(bytes);
@@ -101,6 +118,7 @@ bool reader(std::string_view format, const std::string& bytes) {
       {"gltf", gltf},
       {"3mf", threemf},
       {"json", json},
+      {"urdf", urdf},
       {"precheck", precheck}};
   for (const auto& [name, read] : readers) {
     if (name != format) continue;

@@ -136,7 +136,8 @@ never collide: by default, those that a joint connects and those that are fixed 
 robot never changes. Its configurations `q` are arrays of the shape (..., joints).
 
 >>> beam = abut.Capsule(radius=0.1, start=(0, 0, 0), end=(1, 0, 0))
->>> robot = abut.Robot({"base": None, "arm": beam}, [abut.Joint("turn", "continuous", "base", "arm")])
+>>> turn = abut.Joint("turn", "continuous", parent="base", child="arm")
+>>> robot = abut.Robot({"base": None, "arm": beam}, [turn])
 >>> world = abut.World()
 >>> post = world.add(abut.Sphere(0.1, center=(0, 1, 0)))
 >>> robot.any_collision([[0], [1.5]], world).hit

@@ -42,9 +42,10 @@ void RobotData::cover_links(const RobotData* earlier, Executor* executor) {
   const std::size_t first = earlier != nullptr ? earlier->links.size() : 0;
   if (earlier != nullptr) covers = earlier->covers;
   std::vector<std::shared_ptr<const LinkCover>> made(links.size() - first);
+  SharedHullTrees trees;
   parallel_for(executor, made.size(), [&](std::size_t index) {
     const auto link = static_cast<std::int32_t>(first + index);
-    made[index] = std::make_shared<LinkCover>(links[link], link, kinematics.mounts[link]);
+    made[index] = std::make_shared<LinkCover>(links[link], link, kinematics.mounts[link], trees);
   });
   std::ranges::copy_if(made, std::back_inserter(covers),
                        [](const auto& cover) { return !cover->colliders.empty(); });

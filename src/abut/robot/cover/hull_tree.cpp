@@ -175,6 +175,13 @@ const WholeHull& HullTree::whole() const {
   });
 }
 
+std::shared_ptr<const HullTree> SharedHullTrees::tree_of(const Mesh& mesh) {
+  std::unique_lock held(lock_);
+  const auto& tree = trees_[&mesh.data()];
+  held.unlock();
+  return tree.get([&] { return std::make_shared<const HullTree>(mesh); });
+}
+
 double HullNode::height(const Vec3<double>& direction) const {
   const Vec3<Doubles> up = in_all_lanes<Doubles>(direction);
   Doubles top = -kInfinity<double>;

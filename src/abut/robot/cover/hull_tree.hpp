@@ -9,6 +9,9 @@
 #include <abut/shapes/hull/hull_tables.hpp>
 #include <abut/shapes/results.hpp>
 
+#include <map>
+#include <mutex>
+
 namespace abut::detail {
 
 /// A point of a hull, and the vertex of the mesh that it is.
@@ -88,6 +91,16 @@ class HullTree {
   std::vector<std::int32_t> fans_;
   HullNode root_;
   Lazy<WholeHull> whole_;
+};
+
+/// Gives all copies of a mesh one tree. Any number of threads may ask.
+class SharedHullTrees {
+ public:
+  std::shared_ptr<const HullTree> tree_of(const Mesh& mesh);
+
+ private:
+  std::mutex lock_;
+  std::map<const MeshData*, Lazy<std::shared_ptr<const HullTree>>> trees_;
 };
 
 }  // namespace abut::detail

@@ -68,27 +68,29 @@ Sphere<double> ball_around(std::span<const Collider> colliders) {
 
 }  // namespace
 
-LinkCover::LinkCover(const Link& described, std::int32_t index, const Kinematics::Mount& mount)
+LinkCover::LinkCover(const Link& described, std::int32_t index, const Kinematics::Mount& mount,
+                     SharedHullTrees& trees)
     : link(index), frame(mount.frame), owners_(described.shapes) {
   for (const Shape& shape : owners_) {
     if (is_unbounded(shape.ref()))
       throw Error("link " + quoted_name(described.name) + " has a shape that is unbounded");
-    add({shape.ref().shape, mount.pose * shape.pose()});
+    add({shape.ref().shape, mount.pose * shape.pose()}, trees);
   }
   if (!colliders.empty()) fit_balls();
 }
 
-void LinkCover::add(const ShapeRef& shape) {
+void LinkCover::add(const ShapeRef& shape, SharedHullTrees& trees) {
   if (has_no_points(shape)) return;
   if (const Composite* const compound = compound_in(shape)) {
     for (std::int32_t child = 0; child < compound->piece_count(); ++child)
-      compound->with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece); });
+      compound->with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece, trees); });
     return;
   }
   require_count(colliders.size() + 1, limits::kLinkShapes, "shapes on links");
   Collider& collider =
       colliders.emplace_back(ShapeRef{shapes_.emplace_back(shape.shape), shape.pose});
-  if (const Mesh* const mesh = mesh_of(shape)) collider.use_hulls(trees_.emplace_back(*mesh));
+  if (const Mesh* const mesh = mesh_of(shape))
+    collider.use_hulls(*trees_.emplace_back(trees.tree_of(*mesh)));
 }
 
 void LinkCover::fit_balls() {

@@ -12,7 +12,8 @@ namespace abut::detail {
 class LinkCover {
  public:
   /// Throws `Error` for a shape that is unbounded.
-  LinkCover(const Link& described, std::int32_t index, const Kinematics::Mount& mount);
+  LinkCover(const Link& described, std::int32_t index, const Kinematics::Mount& mount,
+            SharedHullTrees& trees);
   LinkCover(const LinkCover&) = delete;
   LinkCover& operator=(const LinkCover&) = delete;
   ~LinkCover() = default;
@@ -26,13 +27,13 @@ class LinkCover {
   BallCover balls;
 
  private:
-  void add(const ShapeRef& shape);
+  void add(const ShapeRef& shape, SharedHullTrees& trees);
   void fit_balls();
 
   // What the colliders borrow.
   std::vector<Shape> owners_;
   std::deque<AnyShape> shapes_;
-  std::deque<HullTree> trees_;
+  std::vector<std::shared_ptr<const HullTree>> trees_;
 };
 
 }  // namespace abut::detail

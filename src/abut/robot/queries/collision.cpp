@@ -55,6 +55,7 @@ unsigned CollisionSearch::colliding_lanes(const Candidate& candidate, const doub
   const float error = filter_.error(candidate);
   unsigned open = candidate.lanes;
   for (const Collider& b : filter_.other_colliders(candidate)) {
+    poll_interrupt();
     const Pose<Floats> pose = between * in_all_lanes(b.pose_f32);
     for (const Collider& a : cover.colliders) {
       const Pose<Floats> b_in_a = relative_pose(in_all_lanes(a.pose_f32), pose);
@@ -65,7 +66,6 @@ unsigned CollisionSearch::colliding_lanes(const Candidate& candidate, const doub
         const HullPair pair(a, b, lane_of(b_in_a, lane), error);
         if (pair.gap(pair.roots(), lane_of(heading, lane), {margin, margin}).lower > margin)
           continue;
-        poll_interrupt();
         if (std::exchange(placed_, lane) != lane)
           kinematics.place(rows + lane * kinematics.names.size(), frames_);
         if (pair_intersects(a.at(frames_[cover.frame]), b.at(frames_[other_frame]),

@@ -46,7 +46,6 @@ class DistanceSearch {
     const unsigned lanes = filter_.place(q, first, count);
     bound_pairs(lanes);
     for (const int lane : LanesOf(lanes)) {
-      poll_interrupt();
       kinematics_.place(kinematics_.row(q, first + lane), frames_);
       nearest_.assign(upper_.size(), NearestCollector(options_.max_distance));
       measure_pairs(lane);
@@ -137,6 +136,7 @@ class DistanceSearch {
                            std::int32_t frame, double bound) const {
     ClosestCollector<Distance<double>> nearest(bound);
     for (const Collider& b : others) {
+      poll_interrupt();
       for (const Collider& a : cover.colliders) {
         const ColliderPair pair(a, frames_[cover.frame], b, frames_[frame]);
         const Distance<double> gap = collider_distance(pair, nearest.bound(), options_.depth);

@@ -115,7 +115,6 @@ class ImpactSearch {
     std::ranges::make_heap(open_, is_later);
     double placed = -1;
     while (!open_.empty()) {
-      poll_interrupt();
       std::ranges::pop_heap(open_, is_later);
       auto& [pair, time] = open_.back();
       if (std::exchange(placed, time) != time) {
@@ -155,6 +154,7 @@ class ImpactSearch {
     const PairMotion relative = {line.twist(frames.a, frames.b, frames_), motion.bound,
                                  collisions_.margin_of(pair), tolerance_};
     for (const Collider& b : resting) {
+      poll_interrupt();
       for (const Collider& a : moving) {
         limit = free_step({a, frames_[frames.a], b, frames_[frames.b]}, relative, limit);
         if (limit == 0) return 0;
