@@ -78,8 +78,7 @@ def test_the_pandas_gradients_in_and_out_of_overlap(panda):
         ahead, behind = (robot.distances(q[:, None] + s * np.eye(7), world) for s in (step, -step))
         for side in ("world", "self"):
             own = getattr(gaps, side)
-            # A depth that a search has found is only locally shortest, so it may jump.
-            kept = np.isfinite(own.distance) & (own.error_bound < 1e-3)
+            kept = np.isfinite(own.distance)
             ends = [getattr(d, side).distance.swapaxes(1, 2)[kept] for d in (ahead, behind)]
             errors += list(
                 np.abs((ends[0] - ends[1]) / (2 * step) - own.gradient[kept]).max(axis=1)

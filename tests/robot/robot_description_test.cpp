@@ -87,7 +87,7 @@ TEST(RobotDescription, RefusesBadArguments) {
   const Values rows = {0, std::nan("")};
   const std::uint64_t masks[] = {1};
   EXPECT_REFUSED(robot.link_poses(rows), "q has 2 values", "needs 1");
-  EXPECT_REFUSED(robot.any_collision({rows, 2}, nullptr), "row 1", "\"ab\"", "nan");
+  EXPECT_REFUSED(robot.any_collision({rows, 2}, nullptr), "row 1", "\"ab\"", "NaN");
   EXPECT_REFUSED(robot.time_of_impact(q, Values{2e6}, nullptr), "end", "at most");
   EXPECT_REFUSED(robot.time_of_impact({q, 1}, {rows, 2}, nullptr), "start", "end");
   EXPECT_REFUSED(robot.any_collision(q, nullptr, {.self_margin = -1}), "self_margin");

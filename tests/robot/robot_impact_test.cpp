@@ -54,7 +54,14 @@ TEST(RobotImpact, IsNeverLateAndEndsInContact) {
       const RobotScene::Gaps gaps = scene.plain_gaps(on_line(start, end, impact.time));
       const double room = impact.other_link == kNoIndex ? gaps.world[impact.link] - margin
                                                         : gaps.self[impact.link] - margin / 2;
-      EXPECT_LT(room, 2e-5 * scene.scale);
+      // What slips through a hole is near no triangle, but is inside a moment later.
+      bool is_contact = room < 2e-5 * scene.scale;
+      for (int k = 1; k <= 50 && !is_contact; ++k)
+        is_contact =
+            scene.robot
+                .any_collision(on_line(start, end, impact.time + k * 1e-4), &scene.world, options)
+                .hit;
+      EXPECT_TRUE(is_contact) << room;
     }
   }
   EXPECT_GT(std::min(counts[0], counts[1]), 40);
@@ -101,6 +108,28 @@ TEST(RobotImpact, FindsAWireThatNoSampleWould) {
   EXPECT_LE(100 * impact.time, angle);
   EXPECT_NEAR(100 * impact.time, angle, 1e-5);
   EXPECT_EQ(impact.link, 1);
+}
+
+TEST(RobotImpact, FindsWhatSlipsThroughAHoleIntoASolid) {
+  Soup cup = cube(1);
+  cup.triangles.resize(10);
+  const Mesh solid = cup.mesh(true);
+  const Shape grain = PointCloud(std::vector<V>{{0, 0, 0}}, 0.01);
+  const Shape soft = Deformable(cup.vertices, cup.triangles, {.solid = true});
+  const Shape ball = Sphere<double>{{}, 0.01};
+  for (const auto& [link, body, start] :
+       std::vector<std::tuple<Shape, Shape, double>>{{solid, ball, -2},
+                                                     {solid, grain, -2},
+                                                     {ball, solid, 2},
+                                                     {ball, Compound({solid}), 2},
+                                                     {ball, soft, 2}}) {
+    const Robot robot({{"base", {Point<double>{{3, 0, 0}}}}, {"arm", {link}}},
+                      {{"slide", JointType::kPrismatic, "base", "arm"}});
+    const World world = world_of(body);
+    const double time = robot.time_of_impact(Values{start}, Values{0}, &world).time;
+    EXPECT_LE(time, 0.5);
+    EXPECT_GE(time, 0.499);
+  }
 }
 
 TEST(RobotImpact, SlidesJustAboveAFloorAndLeavesAContact) {

@@ -465,8 +465,12 @@ inline constexpr double kLiftSlack = 0.1;
 
 // Robots
 
-/// A motion ends in contact once the gap is this near to the margin, as a share of the link's size.
+/// A motion ends in contact once the gap is this near to the margin, as a share of the robot's
+/// size.
 inline constexpr double kJointSpaceContact = 2e-6;
+
+/// Where a shape could slip into a solid through a hole, a motion is tested at steps of this share.
+inline constexpr double kHoleStep = 5e-4;
 
 /// The gap of two triangles is that of their hulls if it exceeds the hulls' gap along its normal by
 /// no more than this share of the pair's size. A curved shape has a less precise normal.

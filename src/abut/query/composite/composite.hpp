@@ -101,6 +101,8 @@ class Composite {
   virtual bool holds_line() const { return false; }
   /// False only if neither it nor any piece has an `inside`.
   virtual bool may_enclose() const { return true; }
+  /// Whether it or a piece has an inside that can be entered without touching any piece.
+  virtual bool has_holes() const { return false; }
   /// How many levels of compounds it is.
   virtual int nesting() const { return 0; }
   /// An address that copies of the shape have in common, if they share their data.

@@ -43,11 +43,6 @@ PieceVolume volume_of(const ShapeRef& shape) {
           min(reach, norm(box.half_extents)) + radius};
 }
 
-int nesting_of(const ShapeRef& shape) {
-  return shape.visit([](const HeldConvex auto& /*convex*/) { return 0; },
-                     [](const Composite& composite) { return composite.nesting(); });
-}
-
 }  // namespace
 
 struct CompoundData {
@@ -58,6 +53,7 @@ struct CompoundData {
   int nesting = 1;
   bool has_line = false;
   bool has_inside = false;
+  bool has_holed_child = false;
 
   CompoundData(std::vector<Shape>&& shapes, std::span<const Aabb<double>> boxes)
       : children(std::move(shapes)), tree(boxes) {
@@ -66,6 +62,7 @@ struct CompoundData {
       nesting = max(nesting, nesting_of(child.ref()) + 1);
       has_line = has_line || holds_line(child.ref());
       has_inside = has_inside || may_enclose(child.ref());
+      has_holed_child = has_holed_child || has_holes(child.ref());
     }
     if (nesting > limits::kNesting) {
       throw Error("compounds nest beyond the limit of " + std::to_string(limits::kNesting) +
@@ -117,6 +114,7 @@ const PiecePairTree* CompoundComposite::pair_tree() const {
 bool CompoundComposite::holds_line() const { return data_.has_line; }
 
 bool CompoundComposite::may_enclose() const { return data_.has_inside; }
+bool CompoundComposite::has_holes() const { return data_.has_holed_child; }
 
 int CompoundComposite::nesting() const { return data_.nesting; }
 

@@ -43,6 +43,12 @@ void DeformableComposite::search_sweep(const SweptBox& region, const Collector& 
   detail::search_sweep(data_, region, collector, test);
 }
 
+bool DeformableComposite::has_holes() const {
+  const auto& topology = *data_.topology;
+  return topology.options.solid == true && topology.given.tetrahedra.empty() &&
+         !topology.features().is_closed;
+}
+
 bool DeformableComposite::exists() const { return data_.topology->is_solid(); }
 
 bool DeformableComposite::encloses(const Vec3<double>& point) const {

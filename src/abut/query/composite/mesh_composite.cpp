@@ -52,6 +52,10 @@ void MeshComposite::append_triangles(const Pose<double>& pose, std::vector<Vec3<
 
 const Inside* MeshComposite::inside() const { return mesh_.data().may_be_solid() ? this : nullptr; }
 
+bool MeshComposite::has_holes() const {
+  return mesh_.data().requested_solid() == true && mesh_.data().solid().has_holes();
+}
+
 bool MeshComposite::encloses(const Vec3<double>& point) const {
   return boxes_meet(local_bounds(), {point, point}) && exists() &&
          mesh_.data().solid().contains(point);

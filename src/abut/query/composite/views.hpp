@@ -35,6 +35,7 @@ class MeshComposite final : public Surface, private Inside, private Neighbors {
   void append_triangles(const Pose<double>& pose, std::vector<Vec3<double>>& vertices,
                         std::vector<Corners>& triangles) const override;
   const Inside* inside() const override;
+  bool has_holes() const override;
   const Neighbors* neighbors() const override { return this; }
   const Mesh* mesh() const override { return &mesh_; }
   const void* identity() const override { return identity_; }
@@ -82,6 +83,7 @@ class DeformableComposite final : public Composite, private Inside {
                     CandidateTest test) const override;
 
   const Inside* inside() const override { return this; }
+  bool has_holes() const override;
   const DeformableData* deformable() const override { return &data_; }
   const void* identity() const override { return &data_; }
   void prepare() const override;
@@ -120,6 +122,7 @@ class CompoundComposite final : public Composite {
   const PiecePairTree* pair_tree() const override;
   bool holds_line() const override;
   bool may_enclose() const override;
+  bool has_holes() const override;
   int nesting() const override;
   const void* identity() const override { return &data_; }
 

@@ -1,4 +1,3 @@
-#include <abut/mesh/rigid/mesh_data.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/robot/cover/link_cover.hpp>
 #include <abut/runtime/validate.hpp>
@@ -7,36 +6,30 @@
 namespace abut::detail {
 namespace {
 
-const Composite* compound_in(const ShapeRef& shape) {
-  return shape.visit([](const HeldConvex auto& /*convex*/) -> const Composite* { return nullptr; },
-                     [](const Composite& own) { return own.nesting() > 0 ? &own : nullptr; });
-}
-
 /// The signed distance to a collider. The inside of a mesh with holes may end where there is no
-/// triangle, so balls are fitted around its hull, and to its surface alone.
+/// triangle, so balls are fitted around its hull or box, and to its surface alone.
 class ColliderField {
  public:
   explicit ColliderField(const Collider& collider) : collider_(collider) {
-    const Mesh* const mesh = mesh_of(collider.at({}));
-    if (mesh != nullptr && mesh->is_solid() && mesh->data().solid().has_holes())
-      hull_ = &collider.hulls->whole().shape;
+    if (!has_holes(collider.at({}))) return;
+    hull_ = collider.hulls != nullptr ? collider.hulls->whole().shape
+                                      : Shape(collider.at({}).composite().local_bounds());
   }
 
   /// The result is of no use unless it is below `bound`.
   double outer(const Vec3<double>& point, double bound) const {
     if (norm(point - collider_.pose.position) - collider_.size >= bound) return bound;
     return shape_signed_distance(
-        {hull_ != nullptr ? hull_->ref().shape : *collider_.shape, collider_.shape_pose}, point);
+        {hull_ ? hull_->ref().shape : *collider_.shape, collider_.shape_pose}, point);
   }
 
   double inner(const Vec3<double>& point, double bound) const {
-    return hull_ != nullptr ? shape_closest_point(collider_.at({}), point).distance
-                            : outer(point, bound);
+    return hull_ ? shape_closest_point(collider_.at({}), point).distance : outer(point, bound);
   }
 
  private:
   const Collider& collider_;
-  const Shape* hull_ = nullptr;
+  std::optional<Shape> hull_;
 };
 
 /// Appends points whose hull, grown by the core's radius, holds the collider.
@@ -81,9 +74,10 @@ LinkCover::LinkCover(const Link& described, std::int32_t index, const Kinematics
 
 void LinkCover::add(const ShapeRef& shape, SharedHullTrees& trees) {
   if (has_no_points(shape)) return;
-  if (const Composite* const compound = compound_in(shape)) {
-    for (std::int32_t child = 0; child < compound->piece_count(); ++child)
-      compound->with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece, trees); });
+  if (nesting_of(shape) > 0) {
+    const Composite& compound = shape.composite();
+    for (std::int32_t child = 0; child < compound.piece_count(); ++child)
+      compound.with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece, trees); });
     return;
   }
   require_count(colliders.size() + 1, limits::kLinkShapes, "shapes on links");

@@ -2,6 +2,7 @@
 // nearest first, until their bounds exceed what is known for their links.
 #include <abut/robot/search/ball_filter.hpp>
 #include <abut/robot/search/collider_distance.hpp>
+#include <abut/robot/search/wedge_moment.hpp>
 #include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/parallel.hpp>
 #include <abut/runtime/validate.hpp>
@@ -18,12 +19,17 @@ struct Party {
 };
 
 struct Nearest {
-  Distance<double> gap;
-  Party own;
-  Party other;
+  Distance<double> gap = {};
+  /// About the base, of a unit force along the normal.
+  Vec3<double> moment = {};
+  Party own = {};
+  Party other = {};
 
   Nearest mirrored() const {
-    return {{gap.distance, gap.point_b, gap.point_a, -gap.normal, gap.error_bound}, other, own};
+    return {{gap.distance, gap.point_b, gap.point_a, -gap.normal, gap.error_bound},
+            -moment,
+            other,
+            own};
   }
 };
 
@@ -101,9 +107,9 @@ class DistanceSearch {
       if (lower > bound || (is_settled(a) && is_settled(b))) continue;
       const LinkCover& cover = filter_.cover(pair.cover);
       const std::int32_t frame = filter_.other_frame(pair);
-      const Distance<double> gap = measure(cover, filter_.other_colliders(pair), frame, bound);
       const RobotCollision named = filter_.collision(pair);
-      const Nearest found = {gap, {cover.frame, cover.link}, {frame, named.other_link, named.body}};
+      const Nearest found = measure(cover, filter_.other_colliders(pair),
+                                    {frame, named.other_link, named.body}, bound);
       offer(a, found);
       if (b != a) offer(b, found.mirrored());
     }
@@ -116,9 +122,7 @@ class DistanceSearch {
       const auto test = [&](const Obstacle& body) {
         if (is_settled(slot)) return;
         const Collider& collider = body;
-        offer(slot, {measure(cover, {&collider, 1}, 0, nearest_[slot].bound()),
-                     {cover.frame, cover.link},
-                     {.body = body.id}});
+        offer(slot, measure(cover, {&collider, 1}, {.body = body.id}, nearest_[slot].bound()));
       };
       around_.search_near(cover, filter_.center(index, lane), nearest_[slot], test);
     }
@@ -132,19 +136,22 @@ class DistanceSearch {
     if (found.gap.distance <= options_.max_distance) nearest_[slot].add(found, found.gap.distance);
   }
 
-  Distance<double> measure(const LinkCover& cover, std::span<const Collider> others,
-                           std::int32_t frame, double bound) const {
-    ClosestCollector<Distance<double>> nearest(bound);
+  Nearest measure(const LinkCover& cover, std::span<const Collider> others, const Party& other,
+                  double bound) const {
+    Nearest nearest = {.own = {cover.frame, cover.link}, .other = other};
     for (const Collider& b : others) {
       poll_interrupt();
       for (const Collider& a : cover.colliders) {
-        const ColliderPair pair(a, frames_[cover.frame], b, frames_[frame]);
-        const Distance<double> gap = collider_distance(pair, nearest.bound(), options_.depth);
-        if (gap.distance <= 0 && !options_.depth) return gap;
-        nearest.add(gap, gap.distance);
+        const ColliderPair pair(a, frames_[cover.frame], b, frames_[other.frame]);
+        const ColliderDistance gap = collider_distance(pair, bound, options_.depth);
+        if (!(gap.distance < nearest.gap.distance)) continue;
+        nearest.gap = gap;
+        nearest.moment = gap.is_searched ? wedge_moment(pair, gap) : cross(gap.point_a, gap.normal);
+        if (gap.distance <= 0 && !options_.depth) return nearest;
+        bound = clamp(gap.distance, 0, bound);
       }
     }
-    return nearest.hit;
+    return nearest;
   }
 
   /// The distance changes as fast as the two witness points part along the normal.
@@ -163,7 +170,8 @@ class DistanceSearch {
     double* const gradient = out.gradient.data() + entry * kinematics_.names.size();
     kinematics_.for_each_twist(nearest.own.frame, nearest.other.frame, frames_,
                                [&](const JointFrame& frame, const Twist& twist) {
-                                 gradient[frame.variable] -= dot(twist.at(gap.point_a), gap.normal);
+                                 gradient[frame.variable] -= dot(twist.linear, gap.normal) +
+                                                             dot(twist.angular, nearest.moment);
                                });
   }
 

@@ -113,18 +113,16 @@ class ImpactSearch {
   RobotImpact advance(const JointLine& line, int first) {
     const auto is_later = [](const OpenPair& a, const OpenPair& b) { return a.time > b.time; };
     std::ranges::make_heap(open_, is_later);
-    double placed = -1;
+    placed_time_ = -1;
     while (!open_.empty()) {
       std::ranges::pop_heap(open_, is_later);
       auto& [pair, time] = open_.back();
-      if (std::exchange(placed, time) != time) {
-        line.configuration_at(time, samples_.data());
-        robot_.kinematics.place(samples_.data(), frames_);
-      }
+      place_at(line, time);
       const double end = start_of(first + static_cast<int>(std::bit_width(pair.lanes)));
       const double limit = end - time;
-      const double step = free_step_of(line, pair, limit);
-      if (step == 0) return {filter_.collision(pair), time};
+      const auto [step, may_enter] = free_step_of(line, pair, limit);
+      if (may_enter) place_at(line, time + step);
+      if (step == 0 || (may_enter && collides(pair))) return {filter_.collision(pair), time};
       if (step >= limit) {
         open_.pop_back();
         continue;
@@ -140,10 +138,26 @@ class ImpactSearch {
     return {};
   }
 
-  double free_step_of(const JointLine& line, const Candidate& pair, double limit) const {
+  void place_at(const JointLine& line, double time) {
+    if (std::exchange(placed_time_, time) == time) return;
+    line.configuration_at(time, samples_.data());
+    robot_.kinematics.place(samples_.data(), frames_);
+  }
+
+  bool collides(const Candidate& pair) const {
+    const LinkCover& cover = filter_.cover(pair.cover);
+    return std::ranges::any_of(filter_.other_colliders(pair), [&](const Collider& b) {
+      return std::ranges::any_of(cover.colliders, [&](const Collider& a) {
+        return pair_intersects(a.at(frames_[cover.frame]), b.at(frames_[filter_.other_frame(pair)]),
+                               {collisions_.margin_of(pair)});
+      });
+    });
+  }
+
+  FreeStep free_step_of(const JointLine& line, const Candidate& pair, double limit) const {
     const Motion& motion =
         motions_[pair.is_self() ? robot_.covers.size() + pair.self_pair : pair.cover];
-    if (motion.bound.speed == 0) return limit;
+    if (motion.bound.speed == 0) return {limit};
     std::span<const Collider> moving = filter_.cover(pair.cover).colliders;
     std::span<const Collider> resting = filter_.other_colliders(pair);
     IndexPair frames = {filter_.cover(pair.cover).frame, filter_.other_frame(pair)};
@@ -152,15 +166,19 @@ class ImpactSearch {
       std::swap(frames.a, frames.b);
     }
     const PairMotion relative = {line.twist(frames.a, frames.b, frames_), motion.bound,
-                                 collisions_.margin_of(pair), tolerance_};
+                                 collisions_.margin_of(pair), tolerance_,
+                                 kHoleStep * robot_.size + tolerance_};
+    FreeStep least = {limit};
     for (const Collider& b : resting) {
       poll_interrupt();
       for (const Collider& a : moving) {
-        limit = free_step({a, frames_[frames.a], b, frames_[frames.b]}, relative, limit);
-        if (limit == 0) return 0;
+        const FreeStep own =
+            free_step({a, frames_[frames.a], b, frames_[frames.b]}, relative, least.time);
+        least = {own.time, least.may_enter || own.may_enter};
+        if (least.time == 0) return least;
       }
     }
-    return limit;
+    return least;
   }
 
   const RobotData& robot_;
@@ -176,6 +194,7 @@ class ImpactSearch {
   std::vector<double> samples_;
   std::vector<OpenPair> open_;
   std::vector<Pose<double>> frames_;
+  double placed_time_ = -1;
 };
 
 }  // namespace

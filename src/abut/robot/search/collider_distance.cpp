@@ -108,28 +108,27 @@ std::optional<Distance<double>> depth_by_hulls(const ColliderPair& pair) {
 
 }  // namespace
 
-Distance<double> collider_distance(const ColliderPair& pair, double max_distance, bool depth) {
+ColliderDistance collider_distance(const ColliderPair& pair, double max_distance, bool depth) {
   if (pair.rough_gap() > max_distance) return {};
-  const auto by_the_verb = [&] {
+  const bool is_convex = pair.has_pieces() && pair.a.hulls == nullptr && pair.b.hulls == nullptr;
+  const auto by_the_verb = [&]() -> ColliderDistance {
     const Distance<double> gap = pair_distance(
         pair.shape_a(), pair.shape_b(), {.max_distance = max_distance, .depth = depth_if(depth)});
-    return gap.distance > 0 || depth ? gap : Distance<double>{0};
+    if (gap.distance <= 0 && !depth) return {{0}};
+    return {gap, gap.distance < 0 && !is_convex};
   };
-  if (pair.has_pieces() && pair.a.hulls == nullptr && pair.b.hulls == nullptr) return by_the_verb();
+  const auto or_the_verb = [&](const std::optional<Distance<double>>& gap) {
+    return gap ? ColliderDistance{*gap} : by_the_verb();
+  };
+  if (is_convex) return by_the_verb();
   NearestSearch search(pair, max_distance);
   const HullGap hulls = search.gap(pair.roots(), pair.heading());
   if (hulls.lower > max_distance) return {};
-  if (!pair.has_pieces()) {
-    const std::optional<Distance<double>> gap = gap_by_hulls(pair, max_distance);
-    return gap ? *gap : by_the_verb();
-  }
-  if (hulls.lower <= 0 && pair_intersects(pair.shape_a(), pair.shape_b())) {
-    if (!depth) return {0};
-    const std::optional<Distance<double>> gap = depth_by_hulls(pair);
-    return gap ? *gap : by_the_verb();
-  }
+  if (!pair.has_pieces()) return or_the_verb(gap_by_hulls(pair, max_distance));
+  if (hulls.lower <= 0 && pair_intersects(pair.shape_a(), pair.shape_b()))
+    return depth ? or_the_verb(depth_by_hulls(pair)) : ColliderDistance{{0}};
   search.descend(pair.roots(), hulls);
-  return search.nearest.hit;
+  return {search.nearest.hit};
 }
 
 }  // namespace abut::detail

@@ -4,8 +4,13 @@
 
 namespace abut::detail {
 
-/// As `pair_distance` of the two shapes, but it names no triangle. With no `depth`, an overlap has
-/// no points and no normal.
-Distance<double> collider_distance(const ColliderPair& pair, double max_distance, bool depth);
+struct ColliderDistance : Distance<double> {
+  /// Whether it is a depth that a search has found, which may rest on several contacts.
+  bool is_searched = false;
+};
+
+/// As `pair_distance` of the two shapes, but it may name no triangle. With no `depth`, an overlap
+/// has no points and no normal.
+ColliderDistance collider_distance(const ColliderPair& pair, double max_distance, bool depth);
 
 }  // namespace abut::detail

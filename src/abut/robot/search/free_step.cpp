@@ -1,3 +1,4 @@
+#include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/robot/search/free_step.hpp>
 #include <abut/runtime/interrupt.hpp>
 
@@ -23,14 +24,15 @@ constexpr double kHullShare = 0.01;
 class StepSearch {
  public:
   StepSearch(const ColliderPair& pair, const PairMotion& relative, double limit)
-      : step(limit), pair_(pair), motion_(relative), limit_(limit) {}
+      : pair_(pair), motion_(relative), limit_(limit), step_(limit) {}
 
-  /// The least so far.
-  double step;
-
-  void run() {
-    if (step_at_any_angle(pair_.rough_gap()) >= step) return;
-    descend(pair_.roots(), pair_.heading());
+  FreeStep run() {
+    if (step_at_any_angle(pair_.rough_gap()) >= step_) return {step_};
+    descend(pair_.roots(), pair_.heading(), true);
+    if (step_ <= outside_ || !(has_holes(pair_.shape_a()) || has_holes(pair_.shape_b())))
+      return {step_};
+    const double creeping = motion_.creep / motion_.bound.speed;
+    return outside_ >= creeping ? FreeStep{outside_} : FreeStep{min(step_, creeping), true};
   }
 
  private:
@@ -63,15 +65,16 @@ class StepSearch {
   }
 
   double farthest_that_matters() const {
-    return motion_.margin + motion_.tolerance + motion_.bound.speed * step;
+    return motion_.margin + motion_.tolerance + motion_.bound.speed * step_;
   }
 
-  void descend(NodePair nodes, const Vec3<float>& heading) {
+  void descend(NodePair nodes, const Vec3<float>& heading, bool is_root) {
     const auto cutoff = static_cast<float>(farthest_that_matters());
     const HullGap hulls = pair_.gap(nodes, heading, {cutoff, 0, kStepPrecision});
-    if (hulls.lower > cutoff) return;
-    double own = step_along(nodes.a, pair_.pose_a.rotation * cast<double>(hulls.axis), hulls.lower);
-    if (own >= step) return;
+    const Vec3<double> axis = pair_.pose_a.rotation * cast<double>(hulls.axis);
+    double own = hulls.lower > cutoff ? step_ : step_along(nodes.a, axis, hulls.lower);
+    if (is_root) outside_ = own;
+    if (own >= step_) return;
 
     const bool is_wide = hulls.lower - motion_.margin > kNarrowGap * pair_.error();
     if (is_wide && own >= kShortStep * limit_) return shorten_to(own);
@@ -85,19 +88,19 @@ class StepSearch {
       own = max(own, step_along(nodes.a, gap.normal, across));
       if (ColliderPair::is_leaf(nodes))
         return shorten_to(max(own, step_at_any_angle(gap.distance - gap.error_bound)));
-      if (own >= step || across - motion_.margin > (gap.distance - motion_.margin) / 2)
+      if (own >= step_ || across - motion_.margin > (gap.distance - motion_.margin) / 2)
         return shorten_to(own);
     }
     poll_interrupt();
     for (const NodePair half : pair_.split(nodes, pieces)) {
-      if (step > 0) descend(half, hulls.axis);
+      if (step_ > 0) descend(half, hulls.axis, false);
     }
   }
 
   /// With no hulls to go by, any other piece may be as near as the nearest, in any direction.
   /// Searches cost more the farther they reach and the finer the shape, so a ball around the
   /// smaller collider goes first, and hulls next.
-  double step_by_the_verb() const {
+  double step_by_the_verb() {
     const bool is_a_smaller = pair_.a.size <= pair_.b.size;
     const float size = is_a_smaller ? pair_.a.size : pair_.b.size;
     const double near = motion_.margin + motion_.tolerance + kNearShare * size;
@@ -105,6 +108,11 @@ class StepSearch {
       Distance<double> gap = pair_distance(a, b, {.max_distance = cutoff, .depth = Depth::kNone});
       if (!is_finite(gap.distance)) gap.distance = cutoff;
       return gap;
+    };
+    const auto by_covers = [&](double gap) {
+      const double own = step_at_any_angle(gap);
+      if (!has_holes(pair_.hull_a()) && !has_holes(pair_.hull_b())) outside_ = max(outside_, own);
+      return own;
     };
     const auto least_of = [](const Distance<double>& gap) {
       return gap.distance - gap.error_bound;
@@ -114,13 +122,14 @@ class StepSearch {
         (is_a_smaller ? pair_.pose_a : pair_.pose_b).position, size * (1 + kSkewSlack)});
     double cutoff = farthest_that_matters();
     const double of_ball =
-        least_of(gap_of(is_a_smaller ? pair_.shape_b() : pair_.shape_a(), {ball, {}}, cutoff));
-    if (of_ball >= min(near, cutoff)) return step_at_any_angle(of_ball);
+        least_of(gap_of(is_a_smaller ? pair_.hull_b() : pair_.hull_a(), {ball, {}}, cutoff));
+    if (of_ball >= min(near, cutoff)) return by_covers(of_ball);
     cutoff = min(cutoff, near + kNearShare * size);
     if (pair_.a.hulls != nullptr || pair_.b.hulls != nullptr) {
       const double of_hulls = least_of(gap_of(pair_.hull_a(), pair_.hull_b(), cutoff));
+      const double own = by_covers(of_hulls);
       if (of_hulls >= min(cutoff, motion_.margin + motion_.tolerance + kHullShare * size))
-        return step_at_any_angle(of_hulls);
+        return own;
     }
     const Distance<double> gap = gap_of(pair_.shape_a(), pair_.shape_b(), cutoff);
     return gap.distance < cutoff && is_contact(gap) ? 0 : step_at_any_angle(least_of(gap));
@@ -132,19 +141,21 @@ class StepSearch {
     return room <= motion_.tolerance * (closes ? 1 : kClosedGap);
   }
 
-  void shorten_to(double own) { step = min(step, own); }
+  void shorten_to(double own) { step_ = min(step_, own); }
 
   const ColliderPair& pair_;
   const PairMotion& motion_;
   double limit_;
+  /// The least so far.
+  double step_;
+  /// How long the convex covers of the whole colliders stay apart.
+  double outside_ = 0;
 };
 
 }  // namespace
 
-double free_step(const ColliderPair& pair, const PairMotion& relative, double limit) {
-  StepSearch search(pair, relative, limit);
-  search.run();
-  return search.step;
+FreeStep free_step(const ColliderPair& pair, const PairMotion& relative, double limit) {
+  return StepSearch(pair, relative, limit).run();
 }
 
 }  // namespace abut::detail

@@ -16,9 +16,19 @@ struct PairMotion {
   double margin;
   /// They are in contact once the gap is this near to the margin, unless it is widening.
   double tolerance;
+  /// How far it may move in a step that `may_enter`.
+  double creep;
 };
 
-/// At most `limit`, and 0 if they are in contact. They must not overlap.
-double free_step(const ColliderPair& pair, const PairMotion& relative, double limit);
+struct FreeStep {
+  /// 0 if they are in contact.
+  double time;
+  /// Whether one could slip into the other through a hole in its mesh, and so touch no triangle.
+  /// The step is then short, and the caller must test its end.
+  bool may_enter = false;
+};
+
+/// At most `limit`. They must not overlap.
+FreeStep free_step(const ColliderPair& pair, const PairMotion& relative, double limit);
 
 }  // namespace abut::detail
