@@ -43,6 +43,11 @@ PieceVolume volume_of(const ShapeRef& shape) {
           min(reach, norm(box.half_extents)) + radius};
 }
 
+int nesting_of(const ShapeRef& shape) {
+  return shape.visit([](const HeldConvex auto& /*convex*/) { return 0; },
+                     [](const Composite& composite) { return composite.nesting(); });
+}
+
 }  // namespace
 
 struct CompoundData {

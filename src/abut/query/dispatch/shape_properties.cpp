@@ -231,11 +231,6 @@ bool has_holes(const ShapeRef& shape) {
                      [](const Composite& composite) { return composite.has_holes(); });
 }
 
-int nesting_of(const ShapeRef& shape) {
-  return shape.visit([](const HeldConvex auto& /*convex*/) { return 0; },
-                     [](const Composite& composite) { return composite.nesting(); });
-}
-
 bool holds_line(const ShapeRef& shape) {
   return shape.visit([]<HeldConvex Held>(const Held& /*convex*/) { return Linear<Held>; },
                      [](const Composite& composite) { return composite.holds_line(); });

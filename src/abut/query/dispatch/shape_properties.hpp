@@ -40,9 +40,8 @@ bool has_no_points(const ShapeRef& shape);
 bool holds_line(const ShapeRef& shape);
 /// Whether another shape could be inside it and meet none of its pieces.
 bool may_enclose(const ShapeRef& shape);
-/// As `Composite::has_holes` and `Composite::nesting`. A convex shape has neither.
+/// As `Composite::has_holes`, and false for a convex shape.
 bool has_holes(const ShapeRef& shape);
-int nesting_of(const ShapeRef& shape);
 
 /// Whether the shape's distances are found by iteration, which a `Cache` shortens.
 bool is_iterative(const ShapeRef& shape);

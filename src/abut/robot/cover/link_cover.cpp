@@ -73,18 +73,22 @@ LinkCover::LinkCover(const Link& described, std::int32_t index, const Kinematics
 }
 
 void LinkCover::add(const ShapeRef& shape, SharedHullTrees& trees) {
-  if (has_no_points(shape)) return;
-  if (nesting_of(shape) > 0) {
-    const Composite& compound = shape.composite();
-    for (std::int32_t child = 0; child < compound.piece_count(); ++child)
-      compound.with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece, trees); });
-    return;
-  }
-  require_count(colliders.size() + 1, limits::kLinkShapes, "shapes on links");
-  Collider& collider =
-      colliders.emplace_back(ShapeRef{shapes_.emplace_back(shape.shape), shape.pose});
-  if (const Mesh* const mesh = mesh_of(shape))
-    collider.use_hulls(*trees_.emplace_back(trees.tree_of(*mesh)));
+  const auto add_whole = [&]() -> Collider& {
+    require_count(colliders.size() + 1, limits::kLinkShapes, "shapes on links");
+    return colliders.emplace_back(ShapeRef{shapes_.emplace_back(shape.shape), shape.pose});
+  };
+  const auto add_composite = [&](const Composite& composite) {
+    if (composite.nesting() > 0) {
+      for (std::int32_t child = 0; child < composite.piece_count(); ++child)
+        composite.with_piece(child, shape.pose, [&](const ShapeRef& piece) { add(piece, trees); });
+    } else if (composite.mesh() != nullptr) {
+      add_whole().use_hulls(*trees_.emplace_back(trees.tree_of(*composite.mesh())));
+    } else {
+      add_whole();
+    }
+  };
+  if (!has_no_points(shape))
+    shape.visit([&](const HeldConvex auto& /*convex*/) { add_whole(); }, add_composite);
 }
 
 void LinkCover::fit_balls() {
