@@ -1,7 +1,7 @@
 """Time robots beside Pinocchio and MuJoCo: python bench/robots
 
-Every library gets every tenth scene of the Panda problems in $ABUT_DATA, on one thread. Verdicts and
-distances are held against Pinocchio's, but a link that lies inside another counts as colliding.
+Every library gets every tenth scene of the Panda problems in $ABUT_DATA, on one thread. Verdicts
+and distances are held against Pinocchio's, but a link that lies inside another counts as colliding.
 Edges are held against 2,000 samples on each.
 """
 

@@ -77,7 +77,7 @@ def on_the_way(scene: Scene, count: int, rng: np.random.Generator) -> Any:
 def edges(
     robot: abut.Robot, world: abut.World, count: int, rng: np.random.Generator
 ) -> tuple[Any, Any]:
-    """As RRT makes them: from a free configuration towards a random one, by OMPL's default range."""
+    """As RRT's: from a free configuration towards a random one, by OMPL's default range."""
     starts = uniform(robot, 20 * count, rng)
     starts = starts[~robot.any_collision(starts, world).hit][:count]
     towards = uniform(robot, len(starts), rng) - starts

@@ -89,8 +89,8 @@ class Pinocchio:
     def distances(self, q: Any, for_each_link: bool) -> tuple[float, Any]:
         """The (n, 2, links) distances to the world and to self, or the (n, 2, 1) least of those.
 
-        Pairs are tried nearest first, by a ball around each link, until the balls rule the rest out.
-        Only Coal's own work is timed: not the kinematics, the pruning or Python's calls.
+        Pairs are tried nearest first, by a ball around each link, until the balls rule out the
+        rest. Only Coal's own work is timed: not the kinematics, the pruning or Python's calls.
         """
         own = len(self.links)
         found = np.full((len(q), 2, own if for_each_link else 1), np.inf)

@@ -118,8 +118,10 @@ def _split_for_robot(verb: str, robot: Any, *values: Any) -> list[_Argument]:
         arguments.append(_Argument(Parcel(value, may_change=True)) if is_world else _split(value))
     if verb == "Robot.contains":
         _, q, points = arguments
-        if q.batch or isinstance(q.array, da.Array):
-            points.cell = min(points.array.ndim, 2)
+        if points.batch == ():  # one point, which has no axis for all configurations to share
+            arguments[2] = _Argument(Parcel(np.asarray(points.array), may_change=True))
+        elif q.batch or isinstance(q.array, da.Array):
+            points.cell = 2
         else:  # one configuration, so the points themselves can be cut into tasks
             arguments[1] = _Argument(Parcel(q.array, may_change=True))
     return arguments

@@ -55,13 +55,13 @@ TEST_F(Urdf, ReadsEveryShapeOfALink) {
   folder.write("corner.obj", kOpenCorner);
   const Robot robot = load(R"(<link name="a">
     <visual><geometry><mesh filename="absent.dae"/></geometry></visual>
-    <collision><origin xyz="9 0 0"/><geometry><box size="2 4 6"/></geometry></collision>
+    <collision><origin xyz="9 0 0" quat_xyzw="0 0 1 1"/><geometry><box size="4 2 6"/></geometry></collision>
     <collision><geometry><cylinder radius="1" length="6"/></geometry></collision>
     <collision><geometry><capsule radius="1" length="6"/></geometry></collision>
     <collision><geometry><mesh filename="corner.obj" scale="-2 1 1"/></geometry></collision></link>)");
   const std::vector<Shape>& shapes = robot.links()[0].shapes;
   ASSERT_EQ(shapes.size(), 4);
-  EXPECT_EQ(bounds(shapes[0]).max, (V{10, 2, 3}));
+  EXPECT_CLOSE(bounds(shapes[0]).max, (V{10, 2, 3}), 1e-14);
   EXPECT_EQ(bounds(shapes[1]).max, (V{1, 1, 3}));
   EXPECT_EQ(bounds(shapes[2]).max, (V{1, 1, 4}));
   EXPECT_EQ(bounds(shapes[3]).min, (V{-2, 0, 0}));
@@ -86,6 +86,10 @@ TEST_F(Urdf, FindsMeshesInPackages) {
     options.packages = {folder.path("absent"), folder.path(root)};
     EXPECT_EQ(shapes(load(link)), 1) << root;
   }
+  const std::string renamed = naming("package://grippers/meshes/corner.obj");
+  EXPECT_REFUSED(load(renamed), "package.xml");
+  folder.write("ws/tools/package.xml", "<package><name> grippers </name></package>");
+  EXPECT_EQ(shapes(load(renamed)), 1);
 }
 
 TEST_F(Urdf, AnSrdfReplacesTheAdjacentPairs) {
@@ -117,7 +121,7 @@ TEST_F(Urdf, RefusesByTheCause) {
   EXPECT_REFUSED(load(urdf_link("a", "<mesh filename='$(find p)/a.stl'/>")), "Run `xacro");
   EXPECT_REFUSED(load(urdf_link("a", "<torus/>")), "link \"a\"", "<torus>");
   EXPECT_REFUSED(load(urdf_link("a", "")), "link \"a\"", "no shape");
-  EXPECT_REFUSED(load(urdf_link("a", "<box size='1 2'/>")), "size of <box>", "three numbers");
+  EXPECT_REFUSED(load(urdf_link("a", "<box size='1 2'/>")), "size of <box>", "3 numbers");
   EXPECT_REFUSED(load(urdf_link("a", "<sphere radius='0,5'/>")), "decimal comma");
   EXPECT_REFUSED(load(urdf_link("a", "<sphere radius='-1'/>")), "link \"a\"", "radius");
   EXPECT_REFUSED(load(two + urdf_joint("ab", "screw")), "joint \"ab\"", "\"screw\"");

@@ -167,6 +167,8 @@ def test_dask_arrays_give_the_same_answers(arm, cell, q, rng):
     for given in (q[0, 0], lazy, lazy[0, 0]):
         found = arm.contains(given, da.from_array(points, chunks=20), 0.1).compute()
         np.testing.assert_array_equal(found, arm.contains(np.asarray(given), points, 0.1))
+    point = [0, 0, 0.5]
+    np.testing.assert_array_equal(arm.contains(lazy, point, 0.1), arm.contains(q, point, 0.1))
     np.testing.assert_array_equal(arm.link_poses(lazy).compute(), arm.link_poses(q))
     assert_same(arm.any_collision(lazy).compute(), arm.any_collision(q))
     assert_same(

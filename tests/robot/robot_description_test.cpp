@@ -69,6 +69,8 @@ TEST(RobotDescription, RefusesBadJointsAndShapes) {
   joint = hinge("bc");
   joint.limits = {1, -1};
   EXPECT_REFUSED(with(joint), "lower limit", "\"bc\"");
+  joint.type = JointType::kPlanar;
+  EXPECT_REFUSED(with(joint), "planar", "no limits");
   EXPECT_REFUSED(with(mimicking(hinge("bc"), "zz")), "mimics", "\"zz\"");
   EXPECT_REFUSED(with(mimicking(hinge("bc"), "bc")), "loop");
   EXPECT_REFUSED(with(mimicking(hinge("bc", JointType::kPlanar), "ab")), "cannot mimic");

@@ -132,10 +132,23 @@ TEST(RobotImpact, FindsWhatSlipsThroughAHoleIntoASolid) {
   }
 }
 
+TEST(RobotImpact, ASmallRobotPassesALargeSolidWithHoles) {
+  Soup ball = blob(1);
+  ball.triangles.pop_back();
+  const World world = world_of(Compound({ball.mesh(true), at(ball.mesh(), shift(0, 4, 0))}));
+  const Robot small({{"base"}, {"body", {Sphere<double>{{}, 0.001}}}},
+                    {{"slide", JointType::kPrismatic, "base", "body"}});
+  EXPECT_FALSE(small.at(shift(0, 2, 0)).time_of_impact(Values{-1}, Values{1}, &world));
+}
+
 TEST(RobotImpact, SlidesJustAboveAFloorAndLeavesAContact) {
   const Mesh block = cube(0.1).moved(shift(1, 0, 0.1)).mesh();
   const World floor = world_of(HalfSpace<double>{{0, 0, -1e-5}, {0, 0, 1}});
   EXPECT_FALSE(turning(block).time_of_impact(Values{0}, Values{6}, &floor));
+
+  const World tiles =
+      world_of(sheet(4).moved(shift(-0.5, -0.5, 0)).scaled(4).moved(shift(0, 0, -1e-5)).mesh());
+  EXPECT_FALSE(turning(block).time_of_impact(Values{0}, Values{6}, &tiles));
 
   const World wall = world_of(HalfSpace<double>{{0, 0.8, 0}, {0, -1, 0}});
   const double stop = turning(block).time_of_impact(Values{0}, Values{1}, &wall).time;

@@ -209,6 +209,33 @@ TEST(RobotQueries, PointsAreWithinTheShapes) {
   EXPECT_GT(inside, 500);
 }
 
+TEST(RobotQueries, AgreeOnWhatIsInASolidWithHoles) {
+  Soup cup = cube(1);
+  cup.triangles.resize(10);
+  World world;
+  world.add({cup.mesh(true)});
+  const Robot robot({{"a", {cube(0.3).mesh()}}}, {});
+  const Values none;
+  Random random(2);
+  int hits = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    const Robot placed = robot.at(shift(0, 0, 1) * random.pose(0.2));
+    const bool hit = placed.any_collision(none, &world).hit;
+    EXPECT_EQ(placed.distances(none, &world, {.depth = false}).world.distance[0] == 0, hit);
+    hits += int{hit};
+  }
+  EXPECT_TRUE(hits > 5 && hits < 35);
+
+  // The winding number of several open layers reaches a half beyond their hull.
+  Soup layers;
+  for (const double down : {0.0, 0.01, 0.02})
+    layers.add(
+        detail::shifted(Triangle<double>{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, V{-down, -down, -down}));
+  const V point = V{1, 1, 1} * (1.0 / 3 + 0.01);
+  ASSERT_TRUE(contains(layers.mesh(true), point));
+  EXPECT_EQ(Robot({{"a", {layers.mesh(true)}}}, {}).contains(none, {&point, 1})[0], 0);
+}
+
 TEST(RobotQueries, MasksAndIgnoredBodiesHideOnlyThose) {
   const Robot robot({{"a", {Sphere<double>{{}, 1}}}}, {});
   World world;

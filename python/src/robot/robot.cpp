@@ -62,6 +62,8 @@ Joint read_joint(nb::handle given) {
     joint.limits = {lower, upper};
     if (!given.attr("mimic").is_none())
       joint.mimic = {text("mimic"), number("multiplier"), number("offset")};
+    if (!joint.mimic && (number("multiplier") != 1 || number("offset") != 0))
+      throw Error("a multiplier or an offset needs `mimic`, the name of a joint");
     return joint;
   } catch (const Error& error) {
     throw Error("joint \"" + name + "\": " + error.what());

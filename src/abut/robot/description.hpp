@@ -20,7 +20,7 @@ enum class JointType : std::uint8_t {
   kRevolute,
   kContinuous,  ///< revolute, with no limits
   kPrismatic,
-  /// Three values: x and y across the axis, and then the yaw about it.
+  /// Three values: the x and y of `Mat3::from_z(axis)`, and then the yaw about it.
   kPlanar,
   /// Six values: x, y and z, and then the yaw, pitch and roll of Rz Ry Rx.
   kFloating,
@@ -65,6 +65,10 @@ struct RobotOptions {
 };
 
 namespace detail {
+
+inline bool has_limits(JointType type) {
+  return type == JointType::kRevolute || type == JointType::kPrismatic;
+}
 
 /// The word for it in URDF.
 std::string_view to_string(JointType type);

@@ -2,8 +2,6 @@
 #include <abut/io/parse/tokenizer.hpp>
 #include <abut/io/robot/robot_xml.hpp>
 
-#include <array>
-
 namespace abut::detail {
 namespace {
 
@@ -14,25 +12,6 @@ namespace {
 
 bool is_xacro(pugi::xml_node element) {
   return std::string_view(element.name()).starts_with("xacro:");
-}
-
-std::string place_of(pugi::xml_node element, const char* attribute) {
-  return std::string(attribute) + " of <" + printable(element.name()) + ">";
-}
-
-template <std::size_t N>
-std::array<double, N> numbers_of(pugi::xml_node element, const char* attribute) {
-  const std::string text = text_of(element, attribute);
-  return naming_place(place_of(element, attribute), [&] {
-    Tokenizer words(text);
-    std::array<double, N> numbers = {};
-    std::size_t count = 0;
-    for (std::string_view word; !(word = words.any_word()).empty(); ++count)
-      numbers[std::min(count, N - 1)] = parse_number(word);
-    if (count != N)
-      throw Error(in_quotes(text) + " must be " + (N == 1 ? "one number" : "three numbers"));
-    return numbers;
-  });
 }
 
 }  // namespace
@@ -62,16 +41,29 @@ std::string text_of(pugi::xml_node element, const char* attribute) {
   return text;
 }
 
+std::vector<double> numbers_of(pugi::xml_node element, const char* attribute, std::size_t count) {
+  const std::string text = text_of(element, attribute);
+  return naming_place(std::string(attribute) + " of <" + printable(element.name()) + ">", [&] {
+    Tokenizer words(text);
+    std::vector<double> numbers;
+    for (std::string_view word; numbers.size() <= count && !(word = words.any_word()).empty();)
+      numbers.push_back(parse_number(word));
+    if (numbers.size() == count) return numbers;
+    throw Error(in_quotes(text) + " must be " +
+                (count == 1 ? "one number" : std::to_string(count) + " numbers"));
+  });
+}
+
 double number_of(pugi::xml_node element, const char* attribute, std::optional<double> fallback) {
   if (fallback && element.attribute(attribute).empty()) return *fallback;
-  return numbers_of<1>(element, attribute)[0];
+  return numbers_of(element, attribute, 1)[0];
 }
 
 Vec3<double> vector_of(pugi::xml_node element, const char* attribute,
                        const std::optional<Vec3<double>>& fallback) {
   if (fallback && element.attribute(attribute).empty()) return *fallback;
-  const auto [x, y, z] = numbers_of<3>(element, attribute);
-  return {x, y, z};
+  const std::vector<double> numbers = numbers_of(element, attribute, 3);
+  return {numbers[0], numbers[1], numbers[2]};
 }
 
 }  // namespace abut::detail

@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace abut::detail {
 
@@ -15,6 +16,7 @@ pugi::xml_document parse_robot_xml(std::string bytes);
 // With no `fallback`, these throw an `Error` if the attribute is missing.
 
 std::string text_of(pugi::xml_node element, const char* attribute);
+std::vector<double> numbers_of(pugi::xml_node element, const char* attribute, std::size_t count);
 double number_of(pugi::xml_node element, const char* attribute,
                  std::optional<double> fallback = {});
 Vec3<double> vector_of(pugi::xml_node element, const char* attribute,

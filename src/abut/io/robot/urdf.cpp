@@ -1,4 +1,5 @@
 #include <abut/io/parse/file.hpp>
+#include <abut/io/parse/tokenizer.hpp>
 #include <abut/io/read_model.hpp>
 #include <abut/io/robot/robot_xml.hpp>
 #include <abut/io/robot/urdf.hpp>
@@ -13,13 +14,19 @@ using Path = std::filesystem::path;
 /// Roll, pitch and yaw turn about the fixed x, y and z, in that order.
 Pose<double> origin_of(pugi::xml_node holder) {
   const pugi::xml_node origin = holder.child("origin");
+  const Vec3<double> position = vector_of(origin, "xyz", Vec3<double>{});
+  if (!origin.attribute("quat_xyzw").empty()) {
+    if (!origin.attribute("rpy").empty()) throw Error("<origin> has both rpy and quat_xyzw");
+    const std::vector<double> q = numbers_of(origin, "quat_xyzw", 4);
+    if (std::ranges::count(q, 0) == 4) throw Error("quat_xyzw of <origin> is zero");
+    return Pose<double>::from_quaternion(position, {q[3], q[0], q[1], q[2]});
+  }
   const Vec3<double> angles = vector_of(origin, "rpy", Vec3<double>{});
   require_coordinates(angles, "rpy of <origin>");
   const auto turn = [&](int axis) {
     return Quat<double>::from_axis_angle(Mat3<double>{}[axis], angles[axis]);
   };
-  return Pose<double>::from_quaternion(vector_of(origin, "xyz", Vec3<double>{}),
-                                       turn(2) * turn(1) * turn(0));
+  return Pose<double>::from_quaternion(position, turn(2) * turn(1) * turn(0));
 }
 
 std::string link_named_by(pugi::xml_node joint, const char* end) {
@@ -34,7 +41,7 @@ void read_joint(pugi::xml_node element, Joint& joint) {
   joint.origin = origin_of(element);
   if (joint.type == JointType::kFixed) return;
   joint.axis = vector_of(element.child("axis"), "xyz", Vec3<double>{1, 0, 0});
-  if (const pugi::xml_node limit = element.child("limit"))
+  if (const pugi::xml_node limit = element.child("limit"); !limit.empty() && has_limits(joint.type))
     joint.limits = {number_of(limit, "lower", 0), number_of(limit, "upper", 0)};
   if (const pugi::xml_node mimic = element.child("mimic")) {
     joint.mimic = {text_of(mimic, "joint"), number_of(mimic, "multiplier", 1),
@@ -45,6 +52,16 @@ void read_joint(pugi::xml_node element, Joint& joint) {
 bool is_file(const Path& path) {
   std::error_code unknown;
   return std::filesystem::is_regular_file(path, unknown);
+}
+
+/// A download or a clone may have given the folder another name than its manifest has.
+bool is_package(const Path& folder, std::string_view name) {
+  const Path manifest = folder / "package.xml";
+  return folder.filename() == name ||
+         (is_file(manifest) && naming_file(manifest, [&] {
+            const pugi::xml_document document = parse_xml(decode_text(read_file(manifest)));
+            return Tokenizer(document.document_element().child_value("name")).any_word() == name;
+          }));
 }
 
 class LinkReader {
@@ -78,14 +95,19 @@ class LinkReader {
   Shape shape_of(pugi::xml_node form) {
     const std::string_view kind = form.name();
     if (kind == "mesh") return mesh_of(form);
-    if (kind == "box") return Box<double>{{}, vector_of(form, "size") / 2.0};
-    if (kind == "sphere") return Sphere<double>{{}, number_of(form, "radius")};
-    if (kind == "cylinder")
-      return Cylinder<double>{{}, number_of(form, "radius"), number_of(form, "length") / 2};
-    if (kind == "capsule" || kind == "drake:capsule") {
-      require_length(number_of(form, "length"), "length");
-      return Capsule<double>::along_z(number_of(form, "radius"), number_of(form, "length") / 2);
+    const auto length = [&](const char* name) {
+      require_length(number_of(form, name), name);
+      return number_of(form, name);
+    };
+    if (kind == "box") {
+      const Vec3<double> size = vector_of(form, "size");
+      require_length(min_component(size), "size");
+      return Box<double>{{}, size / 2.0};
     }
+    if (kind == "sphere") return Sphere<double>{{}, length("radius")};
+    if (kind == "cylinder") return Cylinder<double>{{}, length("radius"), length("length") / 2};
+    if (kind == "capsule" || kind == "drake:capsule")
+      return Capsule<double>::along_z(length("radius"), length("length") / 2);
     throw Error("<" + printable(kind) + "> is not a box, sphere, cylinder, capsule or mesh");
   }
 
@@ -119,10 +141,11 @@ class LinkReader {
     const Path within = Path(name.substr(package.size())).relative_path();
     for (const Path& root : roots_) {
       if (is_file(root / package / within)) return root / package / within;
-      if (root.filename() == package && is_file(root / within)) return root / within;
+      if (is_file(root / within) && is_package(root, package)) return root / within;
     }
-    throw FileError("the mesh package://" + printable(name) + " is not found. List the folder " +
-                    in_quotes(package) + ", or the one that holds it, in `packages`");
+    throw FileError("the mesh package://" + printable(name) +
+                    " is not found. List in `packages` a folder that is called " +
+                    in_quotes(package) + ", holds that one, or has its package.xml");
   }
 
   Path folder_;

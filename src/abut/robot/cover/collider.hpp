@@ -53,7 +53,7 @@ struct Collider {
   // These are in the frame `pose`, and leave out the core's radius. `node` is one of `hulls`, or
   // null if there are none.
 
-  ABUT_INLINE HullCorner support(const HullNode* node, const Vec3<float>& direction) const {
+  ABUT_INLINE CoverPoint support(const HullNode* node, const Vec3<float>& direction) const {
     if (node != nullptr) return node->support(direction);
     if (fit != Fit::kConvex)
       return {core_f32.support(direction), RoundedCore<float>::corner_along(direction)};

@@ -15,7 +15,7 @@
 namespace abut::detail {
 
 /// A point of a hull, and the vertex of the mesh that it is.
-struct HullCorner {
+struct CoverPoint {
   Vec3<float> point;
   std::int32_t vertex = kNoIndex;
 };
@@ -37,7 +37,7 @@ struct HullNode {
   }
 
   /// Scanning all vertices is as quick as a table of directions, and needs far less of the cache.
-  ABUT_INLINE HullCorner support(const Vec3<float>& direction) const {
+  ABUT_INLINE CoverPoint support(const Vec3<float>& direction) const {
     const Vec3<Floats> against = in_all_lanes<Floats>(-direction);
     const auto [best, lane] =
         least_of_blocks(static_cast<int>(blocks.size()),

@@ -29,10 +29,6 @@ std::vector<Freedom> freedoms_of(const Joint& joint) {
   return {};
 }
 
-bool has_limits(const Joint& joint) {
-  return joint.type == JointType::kRevolute || joint.type == JointType::kPrismatic;
-}
-
 void check_joint(const Joint& joint) {
   const std::string name = "joint " + quoted_name(joint.name);
   require_rigid(joint.origin, "the origin of " + name);
@@ -41,7 +37,9 @@ void check_joint(const Joint& joint) {
   if (joint.type != JointType::kFloating && joint.axis == Vec3<double>{})
     throw Error("the axis of " + name + " is zero");
   const auto [lower, upper] = joint.limits;
-  if (has_limits(joint) && !(lower <= upper)) {
+  if (!has_limits(joint.type) && (is_finite(lower) || is_finite(upper)))
+    throw Error(name + " is " + std::string(to_string(joint.type)) + ", and so takes no limits");
+  if (!(lower <= upper)) {
     throw Error("the lower limit of " + name + ", " + to_text(lower) +
                 ", must be at most its upper limit, " + to_text(upper));
   }
@@ -113,7 +111,7 @@ std::vector<std::int32_t> Kinematics::name_variables(std::span<const Joint> join
     variables[index] = static_cast<std::int32_t>(names.size());
     for (const Freedom& freedom : freedoms_of(joint)) {
       names.push_back(joint.name + freedom.suffix);
-      limits.push_back(has_limits(joint) ? joint.limits : JointLimits());
+      limits.push_back(joint.limits);
     }
   }
   return variables;

@@ -19,15 +19,15 @@ CollisionSearch::CollisionSearch(const Surroundings& around, BallFilter& filter,
 
 void CollisionSearch::run(const JointRows& q, std::size_t first, std::span<RobotCollision> found) {
   unsigned open = filter_.place(q, first, found.size());
-  const auto collide = [&](const Candidate& candidate, unsigned lanes) {
+  const auto collide = [&](const RobotPair& candidate, unsigned lanes) {
     for (const int lane : LanesOf(lanes)) found[lane] = filter_.collision(candidate);
     open &= ~lanes;
   };
 
-  const std::span<const Candidate> candidates = filter_.candidates(open, margins_);
+  const std::span<const RobotPair> candidates = filter_.candidates(open, margins_);
   undecided_.resize(candidates.size());
   std::size_t count = 0;
-  for (Candidate candidate : candidates) {
+  for (RobotPair candidate : candidates) {
     if ((candidate.lanes &= open) == 0) continue;
     const double margin = margin_of(candidate);
     const GapBounds gap = filter_.bounds(candidate, rounded_up(margin));
@@ -39,13 +39,13 @@ void CollisionSearch::run(const JointRows& q, std::size_t first, std::span<Robot
   }
 
   placed_ = kNoIndex;
-  for (Candidate candidate : std::span(undecided_).first(count)) {
+  for (RobotPair candidate : std::span(undecided_).first(count)) {
     if ((candidate.lanes &= open) != 0)
       collide(candidate, colliding_lanes(candidate, around_.robot.kinematics.row(q, first)));
   }
 }
 
-unsigned CollisionSearch::colliding_lanes(const Candidate& candidate, const double* rows) {
+unsigned CollisionSearch::colliding_lanes(const RobotPair& candidate, const double* rows) {
   const Kinematics& kinematics = around_.robot.kinematics;
   const LinkCover& cover = filter_.cover(candidate.cover);
   const std::int32_t other_frame = filter_.other_frame(candidate);

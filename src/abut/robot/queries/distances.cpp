@@ -70,7 +70,7 @@ class DistanceSearch {
   std::int32_t slot_of(std::int32_t cover) const { return options_.each_link ? cover : 0; }
 
   /// The answers that a pair may change.
-  IndexPair slots_of(const Candidate& pair) const {
+  IndexPair slots_of(const RobotPair& pair) const {
     const std::int32_t own = slot_of(pair.cover);
     return pair.is_self() ? IndexPair{slots_ + own, slots_ + slot_of(pair.other)}
                           : IndexPair{own, own};
@@ -81,7 +81,7 @@ class DistanceSearch {
     lower_.resize(candidates_.size());
     upper_.assign(2 * static_cast<std::size_t>(slots_), rounded_up(options_.max_distance));
     for (std::size_t index = 0; index < candidates_.size(); ++index) {
-      const Candidate& pair = candidates_[index];
+      const RobotPair& pair = candidates_[index];
       const auto [a, b] = slots_of(pair);
       const GapBounds gap = filter_.bounds(pair, max(upper_[a], upper_[b]));
       lower_[index] = gap.lower;
@@ -101,7 +101,7 @@ class DistanceSearch {
   void measure_pairs(int lane) {
     std::ranges::sort(queues_[lane]);
     for (const auto& [lower, index] : queues_[lane]) {
-      const Candidate& pair = candidates_[index];
+      const RobotPair& pair = candidates_[index];
       const auto [a, b] = slots_of(pair);
       const double bound = max(nearest_[a].bound(), nearest_[b].bound());
       if (lower > bound || (is_settled(a) && is_settled(b))) continue;
@@ -119,7 +119,7 @@ class DistanceSearch {
     for (std::int32_t index = 0; index < std::ssize(around_.robot.covers); ++index) {
       const LinkCover& cover = filter_.cover(index);
       const std::int32_t slot = slot_of(index);
-      const auto test = [&](const Obstacle& body) {
+      const auto test = [&](const NearBody& body) {
         if (is_settled(slot)) return;
         const Collider& collider = body;
         offer(slot, measure(cover, {&collider, 1}, {.body = body.id}, nearest_[slot].bound()));
@@ -183,7 +183,7 @@ class DistanceSearch {
   Margins margins_;
   std::int32_t slots_;
 
-  std::span<const Candidate> candidates_;
+  std::span<const RobotPair> candidates_;
   /// For each candidate, and for each slot.
   Buffer<Floats> lower_;
   std::vector<Floats> upper_;

@@ -16,14 +16,14 @@ constexpr double kIntervalTravel = 1.0 / 24;
 constexpr int kMostGroups = 512;
 
 /// A search is cut short after this many steps.
-constexpr int kMostSteps = 100'000;
+constexpr int kMostAdvances = 100'000;
 
 class ImpactSearch {
  public:
   ImpactSearch(const Surroundings& around, const RobotMarginOptions& options)
       : robot_(around.robot),
         options_(options),
-        tolerance_(kJointSpaceContact * robot_.size + kDoubleSlack * around.reach),
+        tolerance_(kJointSpaceContact * robot_.size + kTouching<double> * around.reach),
         filter_(around),
         collisions_(around, filter_, options),
         margins_(robot_, 0, 0),
@@ -54,7 +54,7 @@ class ImpactSearch {
 
   /// A pair that is free until `time`, and in the intervals that its lanes leave out.
   struct OpenPair {
-    Candidate candidate;
+    RobotPair candidate;
     double time;
   };
 
@@ -100,7 +100,7 @@ class ImpactSearch {
       line.configuration_at((first + lane + 0.5) / intervals_, samples_.data() + lane * joints);
     open_.clear();
     const unsigned all = filter_.place({samples_, kWidth}, 0, kWidth);
-    for (Candidate pair : filter_.candidates(all, margins_)) {
+    for (RobotPair pair : filter_.candidates(all, margins_)) {
       const float margin =
           pair.is_self() ? margins_.self[pair.self_pair] : margins_.world[pair.cover];
       pair.lanes &= bits(filter_.bounds(pair, margin).lower <= Floats(margin));
@@ -127,7 +127,7 @@ class ImpactSearch {
         open_.pop_back();
         continue;
       }
-      if (++steps_ > kMostSteps) return {filter_.collision(pair), time, false};
+      if (++steps_ > kMostAdvances) return {filter_.collision(pair), time, false};
       time = std::nextafter(time + step, 0.0);
       while (time >= start_of(first + first_lane(pair.lanes) + 1) &&
              !std::has_single_bit(pair.lanes))
@@ -144,7 +144,7 @@ class ImpactSearch {
     robot_.kinematics.place(samples_.data(), frames_);
   }
 
-  bool collides(const Candidate& pair) const {
+  bool collides(const RobotPair& pair) const {
     const LinkCover& cover = filter_.cover(pair.cover);
     return std::ranges::any_of(filter_.other_colliders(pair), [&](const Collider& b) {
       return std::ranges::any_of(cover.colliders, [&](const Collider& a) {
@@ -154,7 +154,7 @@ class ImpactSearch {
     });
   }
 
-  FreeStep free_step_of(const JointLine& line, const Candidate& pair, double limit) const {
+  FreeStep free_step_of(const JointLine& line, const RobotPair& pair, double limit) const {
     const Motion& motion =
         motions_[pair.is_self() ? robot_.covers.size() + pair.self_pair : pair.cover];
     if (motion.bound.speed == 0) return {limit};
@@ -166,8 +166,7 @@ class ImpactSearch {
       std::swap(frames.a, frames.b);
     }
     const PairMotion relative = {line.twist(frames.a, frames.b, frames_), motion.bound,
-                                 collisions_.margin_of(pair), tolerance_,
-                                 kHoleStep * robot_.size + tolerance_};
+                                 collisions_.margin_of(pair), tolerance_, robot_.size};
     FreeStep least = {limit};
     for (const Collider& b : resting) {
       poll_interrupt();

@@ -1,5 +1,6 @@
 // Which points lie in a robot. Balls decide eight points at a time, and the rest are tested on the
 // shapes themselves.
+#include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/robot/search/ball_filter.hpp>
 #include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/parallel.hpp>
@@ -9,9 +10,9 @@ namespace abut {
 namespace detail {
 namespace {
 
-class PointSearch {
+class LinkPointSearch {
  public:
-  PointSearch(const Surroundings& around, const double* q, double margin)
+  LinkPointSearch(const Surroundings& around, const double* q, double margin)
       : around_(around), margin_(margin), from_world_(inverse(around.base)) {
     around.robot.kinematics.place(q, frames_);
     for (const auto& cover : around.robot.covers) {
@@ -78,13 +79,17 @@ class PointSearch {
     const Pose<double>& frame = frames_[cover.frame];
     const Vec3<double> own = along(frame.rotation, point - frame.position);
     const AnyShape probe = AnyProxy<double>(Sphere<double>{own});
+    const auto touches = [&](const ShapeRef& shape) {
+      return pair_intersects(shape, {probe, {}}, {margin_});
+    };
     return std::ranges::any_of(cover.colliders, [&](const Collider& collider) {
       const Vec3<float> offset =
           cast<float>(along(collider.pose.rotation, own - collider.pose.position));
       const float distance = sqrt(collider.core_f32.squared_distance(offset));
       return distance <= collider.core_f32.radius + rounded_up(margin_) +
                              kSkewSlack * collider.size + around_.error &&
-             pair_intersects(collider.at({}), {probe, {}}, {margin_});
+             touches(collider.at({})) &&
+             (!has_holes(collider.at({})) || touches(collider.hull_at({})));
     });
   }
 
@@ -118,7 +123,7 @@ std::vector<std::uint8_t> Robot::contains(const JointRows& q, std::span<const Ve
   const std::size_t tasks = chunk_count(points.size(), kPointsPerTask);
   parallel_for(options.executor, q.count * tasks, [&](std::size_t task) {
     const std::size_t row = task / tasks;
-    const PointSearch search(around, kinematics.row(q, row), options.margin);
+    const LinkPointSearch search(around, kinematics.row(q, row), options.margin);
     const std::size_t begin = task % tasks * kPointsPerTask;
     const std::size_t end = std::min(begin + kPointsPerTask, points.size());
     for (std::size_t first = begin; first < end; first += kWidth) {

@@ -54,7 +54,7 @@ unsigned BallFilter::place(const JointRows& q, std::size_t first, std::size_t co
   return lanes_below(static_cast<int>(std::min(count, rows.size())));
 }
 
-std::span<const Candidate> BallFilter::candidates(unsigned lanes, const Margins& margins,
+std::span<const RobotPair> BallFilter::candidates(unsigned lanes, const Margins& margins,
                                                   bool with_crowd) {
   candidates_.clear();
   crowd_.clear();
@@ -62,7 +62,7 @@ std::span<const Candidate> BallFilter::candidates(unsigned lanes, const Margins&
   for (std::int32_t index = 0; index < covers; ++index)
     placed_[index].reach = placed_[index].radius + margins.world[index];
   for (std::int32_t other = 0; other < std::ssize(around_.obstacles); ++other) {
-    const Obstacle& obstacle = around_.obstacles[other];
+    const NearBody& obstacle = around_.obstacles[other];
     const Pose<Floats> pose = in_all_lanes(obstacle.pose_f32);
     const RoundedCore<float> core = obstacle.core_f32;
     const Floats radius = core.radius + obstacle.error;
@@ -99,7 +99,7 @@ std::span<const Candidate> BallFilter::candidates(unsigned lanes, const Margins&
 void BallFilter::add_from_crowd(std::int32_t index, unsigned lanes, float margin) {
   for (const int lane : LanesOf(lanes)) {
     around_.search_near(
-        cover(index), center(index, lane), Collector(margin), [&](const Obstacle& found) {
+        cover(index), center(index, lane), Collector(margin), [&](const NearBody& found) {
           candidates_.push_back(
               {index, static_cast<std::int32_t>(crowd_.size()), kNoIndex, 1U << lane});
           crowd_.push_back(found);
@@ -107,12 +107,12 @@ void BallFilter::add_from_crowd(std::int32_t index, unsigned lanes, float margin
   }
 }
 
-GapBounds BallFilter::bounds(const Candidate& candidate, Floats cutoff) const {
+GapBounds BallFilter::bounds(const RobotPair& candidate, Floats cutoff) const {
   return candidate.is_self() ? self_bounds(candidate, cutoff)
                              : world_bounds(candidate.cover, obstacle(candidate.other));
 }
 
-GapBounds BallFilter::world_bounds(std::int32_t index, const Obstacle& obstacle) const {
+GapBounds BallFilter::world_bounds(std::int32_t index, const NearBody& obstacle) const {
   const BallCover& balls = cover(index).balls;
   const Pose<Floats> pose = in_all_lanes(obstacle.pose_f32);
   GapBounds gap;
@@ -128,7 +128,7 @@ GapBounds BallFilter::world_bounds(std::int32_t index, const Obstacle& obstacle)
           gap.upper - (is_tight ? radius - obstacle.error : -kInfinity<float>)};
 }
 
-GapBounds BallFilter::self_bounds(const Candidate& pair, Floats cutoff) const {
+GapBounds BallFilter::self_bounds(const RobotPair& pair, Floats cutoff) const {
   // Most balls of the larger link are clear of the whole of the smaller one.
   const bool is_larger = cover(pair.cover).bound.radius > cover(pair.other).bound.radius;
   const std::int32_t a = is_larger ? pair.cover : pair.other;
@@ -158,12 +158,12 @@ GapBounds BallFilter::self_bounds(const Candidate& pair, Floats cutoff) const {
   return {gap.lower - around_.error, gap.upper + around_.error};
 }
 
-std::span<const Collider> BallFilter::other_colliders(const Candidate& candidate) const {
+std::span<const Collider> BallFilter::other_colliders(const RobotPair& candidate) const {
   if (candidate.is_self()) return cover(candidate.other).colliders;
   return {&static_cast<const Collider&>(obstacle(candidate.other)), 1};
 }
 
-RobotCollision BallFilter::collision(const Candidate& candidate) const {
+RobotCollision BallFilter::collision(const RobotPair& candidate) const {
   const std::int32_t link = cover(candidate.cover).link;
   if (candidate.is_self()) return {true, link, cover(candidate.other).link};
   return {true, link, kNoIndex, obstacle(candidate.other).id};

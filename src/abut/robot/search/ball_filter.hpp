@@ -7,7 +7,7 @@
 namespace abut::detail {
 
 /// A link and what it may collide with.
-struct Candidate {
+struct RobotPair {
   /// The index of a cover.
   std::int32_t cover;
   /// That of another cover, or of an obstacle.
@@ -48,25 +48,25 @@ class BallFilter {
 
   /// The pairs that may be within their margins in some of `lanes`. They are valid until the next
   /// call. Those with the bodies of a crowded world are among them only `with_crowd`.
-  std::span<const Candidate> candidates(unsigned lanes, const Margins& margins,
+  std::span<const RobotPair> candidates(unsigned lanes, const Margins& margins,
                                         bool with_crowd = true);
   /// They hold in the candidate's lanes, and may be loose beyond `cutoff`.
-  GapBounds bounds(const Candidate& candidate, Floats cutoff) const;
+  GapBounds bounds(const RobotPair& candidate, Floats cutoff) const;
 
   const LinkCover& cover(std::int32_t index) const { return *around_.robot.covers[index]; }
-  const Obstacle& obstacle(std::int32_t index) const {
+  const NearBody& obstacle(std::int32_t index) const {
     return around_.is_crowded ? crowd_[index] : around_.obstacles[index];
   }
   /// Those of the other party, and the joint frame that they are fixed to.
-  std::span<const Collider> other_colliders(const Candidate& candidate) const;
-  std::int32_t other_frame(const Candidate& candidate) const {
+  std::span<const Collider> other_colliders(const RobotPair& candidate) const;
+  std::int32_t other_frame(const RobotPair& candidate) const {
     return candidate.is_self() ? cover(candidate.other).frame : 0;
   }
   /// Bounds the rounding of the pair's distance in `float`.
-  float error(const Candidate& candidate) const {
+  float error(const RobotPair& candidate) const {
     return candidate.is_self() ? around_.error : obstacle(candidate.other).error;
   }
-  RobotCollision collision(const Candidate& candidate) const;
+  RobotCollision collision(const RobotPair& candidate) const;
 
   const Pose<Floats>& frame(std::int32_t index) const { return frames_[index]; }
   Vec3<float> center(std::int32_t index, int lane) const {
@@ -84,14 +84,14 @@ class BallFilter {
   };
 
   void add_from_crowd(std::int32_t index, unsigned lanes, float margin);
-  GapBounds world_bounds(std::int32_t index, const Obstacle& obstacle) const;
-  GapBounds self_bounds(const Candidate& pair, Floats cutoff) const;
+  GapBounds world_bounds(std::int32_t index, const NearBody& obstacle) const;
+  GapBounds self_bounds(const RobotPair& pair, Floats cutoff) const;
 
   const Surroundings& around_;
   Buffer<Pose<Floats>> frames_;
   Buffer<PlacedCover> placed_;
-  std::vector<Candidate> candidates_;
-  std::vector<Obstacle> crowd_;
+  std::vector<RobotPair> candidates_;
+  std::vector<NearBody> crowd_;
 };
 
 }  // namespace abut::detail

@@ -1,4 +1,5 @@
 #include <abut/query/dispatch/convex_table.hpp>
+#include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/robot/search/collider_distance.hpp>
 #include <abut/runtime/interrupt.hpp>
 
@@ -13,20 +14,20 @@ constexpr float kCurvedPrecision = 1e-4F;
 constexpr double kShallowDent = 0.01;
 
 /// Branch and bound over the hulls of two colliders that do not intersect.
-class NearestSearch {
+class NearestHullSearch {
  public:
-  NearestSearch(const ColliderPair& pair, double max_distance)
+  NearestHullSearch(const ColliderPair& pair, double max_distance)
       : nearest(max_distance), pair_(pair) {}
 
   ClosestCollector<Distance<double>> nearest;
 
-  HullGap gap(NodePair nodes, const Vec3<float>& heading) const {
+  HullGap gap(HullNodes nodes, const Vec3<float>& heading) const {
     const bool is_curved = pair_.a.is_curved || pair_.b.is_curved;
     return pair_.gap(nodes, heading,
                      {static_cast<float>(nearest.bound()), 0, is_curved ? kCurvedPrecision : 0});
   }
 
-  void descend(NodePair nodes, const HullGap& hulls) {
+  void descend(HullNodes nodes, const HullGap& hulls) {
     if (hulls.lower > nearest.bound()) return;
     const IndexPair pieces = pair_.nearest_pieces(nodes, hulls);
     if (ColliderPair::are_found(pieces)) {
@@ -35,7 +36,7 @@ class NearestSearch {
       if (settles(nodes, pair_.piece_distance(pieces))) return;
     }
     poll_interrupt();
-    const std::array<NodePair, 2> halves = pair_.split(nodes, pieces);
+    const std::array<HullNodes, 2> halves = pair_.split(nodes, pieces);
     const HullGap gaps[] = {gap(halves[0], hulls.axis), gap(halves[1], hulls.axis)};
     const int nearer = gaps[1].lower < gaps[0].lower ? 1 : 0;
     descend(halves[nearer], gaps[nearer]);
@@ -48,7 +49,7 @@ class NearestSearch {
   }
 
   /// Takes a distance between the shapes if its normal proves that the nodes hold nothing nearer.
-  bool settles(NodePair nodes, Distance<double> found) {
+  bool settles(HullNodes nodes, Distance<double> found) {
     if (!is_finite(found.distance)) return false;
     const double least = min(found.distance, nearest.bound()) - pair_.proof_tolerance();
     if (!(pair_.gap_along(nodes, found.normal) >= least)) return false;
@@ -72,6 +73,8 @@ bool has_witnesses_on_meshes(const ColliderPair& pair, const Distance<double>& g
 /// A convex shape searches a field, voxels or a mesh far more quickly than a mesh does.
 std::optional<Distance<double>> gap_by_hulls(const ColliderPair& pair, double max_distance) {
   if (pair.a.hulls == nullptr && pair.b.hulls == nullptr) return {};
+  // A mesh in the mouth of a hole may count as inside although its hull does not.
+  if (has_holes(pair.hull_a()) || has_holes(pair.hull_b())) return {};
   Distance<double> gap = pair_distance(pair.hull_a(), pair.hull_b(),
                                        {.max_distance = max_distance, .depth = Depth::kNone});
   if (!is_finite(gap.distance)) return gap;
@@ -121,7 +124,7 @@ ColliderDistance collider_distance(const ColliderPair& pair, double max_distance
     return gap ? ColliderDistance{*gap} : by_the_verb();
   };
   if (is_convex) return by_the_verb();
-  NearestSearch search(pair, max_distance);
+  NearestHullSearch search(pair, max_distance);
   const HullGap hulls = search.gap(pair.roots(), pair.heading());
   if (hulls.lower > max_distance) return {};
   if (!pair.has_pieces()) return or_the_verb(gap_by_hulls(pair, max_distance));

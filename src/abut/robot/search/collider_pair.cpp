@@ -42,7 +42,7 @@ ColliderPair::ColliderPair(const Collider& first, const Pose<double>& frame_a,
       frame_a_(frame_a),
       frame_b_(frame_b) {}
 
-IndexPair ColliderPair::nearest_pieces(NodePair nodes, const HullGap& gap) const {
+IndexPair ColliderPair::nearest_pieces(HullNodes nodes, const HullGap& gap) const {
   return {nearest_piece(a, nodes.a, gap, gap.on_a), nearest_piece(b, nodes.b, gap, gap.on_b)};
 }
 
@@ -79,13 +79,13 @@ Distance<double> ColliderPair::feature_distance(const HullGap& gap) const {
   return {distance, point, point + normal * distance, normal};
 }
 
-double ColliderPair::gap_along(NodePair nodes, const Vec3<double>& axis) const {
+double ColliderPair::gap_along(HullNodes nodes, const Vec3<double>& axis) const {
   return dot(pose_b.position - pose_a.position, axis) - a.core.radius - b.core.radius -
          a.height(nodes.a, along(pose_a.rotation, axis)) -
          b.height(nodes.b, -along(pose_b.rotation, axis));
 }
 
-std::array<NodePair, 2> ColliderPair::split(NodePair nodes, IndexPair pieces) const {
+std::array<HullNodes, 2> ColliderPair::split(HullNodes nodes, IndexPair pieces) const {
   const auto urgency = [](const HullNode* node, std::int32_t piece) {
     return is_leaf(node) ? std::pair(-1, 0.0) : std::pair(int{piece == kNoIndex}, node->width);
   };

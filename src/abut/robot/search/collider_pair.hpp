@@ -26,11 +26,11 @@ class ColliderPair : public HullPair {
   bool has_pieces() const {
     return a.fit != Collider::Fit::kLoose && b.fit != Collider::Fit::kLoose;
   }
-  static bool is_leaf(NodePair nodes) { return is_leaf(nodes.a) && is_leaf(nodes.b); }
+  static bool is_leaf(HullNodes nodes) { return is_leaf(nodes.a) && is_leaf(nodes.b); }
 
   /// The triangle of each node that its nearest point lies on, or `kNoIndex` if that point spans a
   /// hollow or is not known. A collider with no hulls is its own piece 0.
-  IndexPair nearest_pieces(NodePair nodes, const HullGap& gap) const;
+  IndexPair nearest_pieces(HullNodes nodes, const HullGap& gap) const;
   static bool are_found(IndexPair pieces) { return pieces.a != kNoIndex && pieces.b != kNoIndex; }
   /// It stops at 0.
   Distance<double> piece_distance(IndexPair pieces) const;
@@ -40,14 +40,14 @@ class ColliderPair : public HullPair {
   Distance<double> feature_distance(const HullGap& gap) const;
 
   /// The gap along a unit vector, in full precision.
-  double gap_along(NodePair nodes, const Vec3<double>& axis) const;
+  double gap_along(HullNodes nodes, const Vec3<double>& axis) const;
   /// A distance that is within this of such a gap is the least of its nodes.
   double proof_tolerance() const {
     return (a.is_curved || b.is_curved ? kCurvedHullGapProof : kHullGapProof) * size();
   }
 
   /// Halves a node of a pair that is not a leaf. One whose nearest piece is not found goes first.
-  std::array<NodePair, 2> split(NodePair nodes, IndexPair pieces) const;
+  std::array<HullNodes, 2> split(HullNodes nodes, IndexPair pieces) const;
 
  private:
   ColliderPair(const Collider& first, const Pose<double>& frame_a, const Pose<double>& first_pose,

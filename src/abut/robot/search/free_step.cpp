@@ -29,9 +29,11 @@ class StepSearch {
   FreeStep run() {
     if (step_at_any_angle(pair_.rough_gap()) >= step_) return {step_};
     descend(pair_.roots(), pair_.heading(), true);
-    if (step_ <= outside_ || !(has_holes(pair_.shape_a()) || has_holes(pair_.shape_b())))
-      return {step_};
-    const double creeping = motion_.creep / motion_.bound.speed;
+    if (step_ <= outside_) return {step_};
+    const float holed = max(has_holes(pair_.shape_a()) ? pair_.a.size : 0,
+                            has_holes(pair_.shape_b()) ? pair_.b.size : 0);
+    if (holed == 0) return {step_};
+    const double creeping = kHoleStep * max(motion_.size, holed) / motion_.bound.speed;
     return outside_ >= creeping ? FreeStep{outside_} : FreeStep{min(step_, creeping), true};
   }
 
@@ -68,7 +70,7 @@ class StepSearch {
     return motion_.margin + motion_.tolerance + motion_.bound.speed * step_;
   }
 
-  void descend(NodePair nodes, const Vec3<float>& heading, bool is_root) {
+  void descend(HullNodes nodes, const Vec3<float>& heading, bool is_root) {
     const auto cutoff = static_cast<float>(farthest_that_matters());
     const HullGap hulls = pair_.gap(nodes, heading, {cutoff, 0, kStepPrecision});
     const Vec3<double> axis = pair_.pose_a.rotation * cast<double>(hulls.axis);
@@ -78,7 +80,11 @@ class StepSearch {
 
     const bool is_wide = hulls.lower - motion_.margin > kNarrowGap * pair_.error();
     if (is_wide && own >= kShortStep * limit_) return shorten_to(own);
-    if (!pair_.has_pieces()) return shorten_to(max(own, step_by_the_verb()));
+    if (!pair_.has_pieces()) {
+      // A box often fits a floor or a wall exactly, so its gap is worth measuring in full.
+      outside_ = own = max(own, step_along(nodes.a, axis, pair_.gap_along(nodes, axis)));
+      return shorten_to(own >= step_ ? own : max(own, step_by_the_verb()));
+    }
     const IndexPair pieces = pair_.nearest_pieces(nodes, hulls);
     if (ColliderPair::are_found(pieces)) {
       if (is_wide) return shorten_to(own);
@@ -92,7 +98,7 @@ class StepSearch {
         return shorten_to(own);
     }
     poll_interrupt();
-    for (const NodePair half : pair_.split(nodes, pieces)) {
+    for (const HullNodes half : pair_.split(nodes, pieces)) {
       if (step_ > 0) descend(half, hulls.axis, false);
     }
   }

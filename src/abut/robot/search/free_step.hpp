@@ -16,8 +16,8 @@ struct PairMotion {
   double margin;
   /// They are in contact once the gap is this near to the margin, unless it is widening.
   double tolerance;
-  /// How far it may move in a step that `may_enter`.
-  double creep;
+  /// The robot's.
+  double size;
 };
 
 struct FreeStep {

@@ -7,7 +7,7 @@ namespace abut::detail {
 /// gap that it is asked about.
 class HullPair::Minkowski {
  public:
-  Minkowski(const HullPair& pair, NodePair nodes)
+  Minkowski(const HullPair& pair, HullNodes nodes)
       : scale(1 / pair.size_), pair_(pair), nodes_(nodes) {}
 
   float scale;
@@ -16,8 +16,8 @@ class HullPair::Minkowski {
 
   ABUT_INLINE SupportPointF32 support_against(const Vec3<float>& direction) const {
     const Pose<float>& pose = pair_.b_in_a_;
-    const HullCorner on_a = pair_.a.support(nodes_.a, direction);
-    const HullCorner on_b = pair_.b.support(nodes_.b, -along(pose.rotation, direction));
+    const CoverPoint on_a = pair_.a.support(nodes_.a, direction);
+    const CoverPoint on_b = pair_.b.support(nodes_.b, -along(pose.rotation, direction));
     const Vec3<float> point = (pose * on_b.point - on_a.point) * scale;
     const float gap = dot(point, direction);
     // A direction that is too short for `float` comes out below unit length.
@@ -31,10 +31,10 @@ class HullPair::Minkowski {
 
  private:
   const HullPair& pair_;
-  NodePair nodes_;
+  HullNodes nodes_;
 };
 
-HullGap HullPair::gap(NodePair nodes, const Vec3<float>& heading, const GapLimits& limits) const {
+HullGap HullPair::gap(HullNodes nodes, const Vec3<float>& heading, const GapLimits& limits) const {
   const Minkowski minkowski(*this, nodes);
   const float radii = a.core_f32.radius + b.core_f32.radius;
   const auto scaled = [&](float gap) { return min((gap + radii) * minkowski.scale, 2.F); };

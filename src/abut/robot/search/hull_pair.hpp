@@ -7,7 +7,7 @@
 namespace abut::detail {
 
 /// A node of each collider's hulls, or null for one that has none.
-struct NodePair {
+struct HullNodes {
   const HullNode* a;
   const HullNode* b;
 };
@@ -75,7 +75,7 @@ class HullPair {
   const Collider& a;
   const Collider& b;
 
-  NodePair roots() const { return {a.root(), b.root()}; }
+  HullNodes roots() const { return {a.root(), b.root()}; }
   /// A lower bound on the distance that takes no search.
   float rough_gap() const { return ball_to_core(a, b, b_in_a_) - error_; }
   /// A first guess at the axis.
@@ -84,7 +84,7 @@ class HullPair {
   float error() const { return error_; }
   float size() const { return size_; }
 
-  HullGap gap(NodePair nodes, const Vec3<float>& heading, const GapLimits& limits) const;
+  HullGap gap(HullNodes nodes, const Vec3<float>& heading, const GapLimits& limits) const;
 
  private:
   class Minkowski;

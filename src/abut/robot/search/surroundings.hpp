@@ -7,7 +7,7 @@
 
 namespace abut::detail {
 
-struct Obstacle : Collider {
+struct NearBody : Collider {
   BodyId id;
   std::uint64_t layer;
   /// Bounds the rounding of a `float` distance from a link.
@@ -37,7 +37,7 @@ class Surroundings {
   /// Whether there are too many bodies to test them all. Then `search_near` finds them, and
   /// `obstacles` is empty.
   bool is_crowded = false;
-  std::vector<Obstacle> obstacles;
+  std::vector<NearBody> obstacles;
 
   std::uint64_t mask_of(const LinkCover& cover) const {
     return link_masks_.empty() ? kAllLayers : link_masks_[cover.link];
@@ -46,13 +46,13 @@ class Surroundings {
   /// Calls `use` with the bodies that a link meets and that may be within the collector's bound of
   /// a ball around it, roughly nearest first.
   void search_near(const LinkCover& cover, const Vec3<float>& center, const Collector& collector,
-                   FunctionRef<void(const Obstacle&)> use) const;
+                   FunctionRef<void(const NearBody&)> use) const;
 
  private:
   Surroundings(const Robot& placed, std::span<const std::uint64_t> link_masks, double travel);
 
   void gather(double margin);
-  Obstacle obstacle(std::int32_t index) const;
+  NearBody obstacle(std::int32_t index) const;
 
   std::span<const std::uint64_t> link_masks_;
   Pose<double> from_world_;
