@@ -7,7 +7,9 @@ Edges are held against 2,000 samples on each.
 
 import json
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,9 @@ CALLS = 32
 CLEARANCES = 16
 EDGES = 16
 DENSE_SAMPLES = 2000
+# For each obstacle.
+SCANNED = 10_000
+VOXEL = 0.02
 # OMPL's default, as a share of the joint space's extent.
 RESOLUTION = 0.01
 DISTANCE_TOLERANCE = 1e-5
@@ -62,13 +67,18 @@ class Contest:
         self.world = scene.world()
         self.pinocchio = Pinocchio(urdf, robot, scene)
 
-    def collisions(self, q: Any) -> None:
+    def batch(self, q: Any) -> Any:
         robot, world, add = self.robot, self.world, self.table.add_hits
         truth = self.pinocchio.batch("pool", q)[1] | problems.enclosures(robot, q).any(axis=1)
         ours = best_time(lambda: robot.any_collision(q, world, threads=1).hit)
         add(("boolean", "abut", "default"), ours, truth)
         for variant in POOLS:
             add(("boolean", "pinocchio", variant), self.pinocchio.batch(variant, q), truth)
+        return truth
+
+    def collisions(self, q: Any) -> None:
+        robot, world, add = self.robot, self.world, self.table.add_hits
+        truth = self.batch(q)
         add(("boolean", "mujoco", "hulls"), with_mujoco.collisions(robot, self.scene, q), truth)
 
         rows, truth = list(q[:CALLS]), truth[:CALLS]
@@ -105,6 +115,19 @@ class Contest:
         }.items():
             add(*key, time / len(q), excess(found.min(axis=2), truth.min(axis=2)))
 
+    def points(self, q: Any, others: Any, rng: np.random.Generator) -> None:
+        """No peer has this query, so it is held against the verbs on each link."""
+        posed = zip(self.robot.links.values(), self.robot.link_poses(q), strict=True)
+        links = [shape.at(pose) for shapes, pose in posed for shape in shapes]
+        points = np.concatenate([problems.scan(links, SCANNED // 10, rng), others])
+        probes = abut.Point().at(abut.pose(points))
+        plain = best_time(
+            lambda: np.any([abut.intersects(link, probes, 0.01, threads=1) for link in links], 0)
+        )
+        ours = best_time(lambda: self.robot.contains(q, points, 0.01, threads=1))
+        self.table.add_hits(("contains", "abut", "default"), ours, plain[1])
+        self.table.add_hits(("contains", "verbs", "each link"), plain, plain[1])
+
     def edges(self, rng: np.random.Generator) -> None:
         robot, world = self.robot, self.world
         spacing = RESOLUTION * problems.extent(robot)
@@ -137,8 +160,46 @@ def run(name: str, urdf: Path, srdf: Path, is_on_the_way: bool) -> None:
     table.print()
 
 
+def run_on_scans(urdf: Path, srdf: Path) -> None:
+    rng = np.random.default_rng(problems.SEED)
+    robot, table = abut.load_robot(urdf, srdf), Table("robot_panda_voxels")
+    for scene in problems.read_scenes()[::100]:
+        points = problems.scan([o.shape.at(o.pose) for o in scene.obstacles], SCANNED, rng)
+        scene.obstacles = [problems.Obstacle(abut.Voxels(points, VOXEL), np.eye(4))]
+        contest = Contest(table, urdf, robot, scene)
+        contest.batch(problems.on_the_way(scene, CONFIGURATIONS, rng))
+        contest.edges(rng)
+        contest.points(scene.goal, points, rng)
+    table.print()
+
+
+def run_on_threads(urdf: Path, srdf: Path) -> None:
+    robot, world = abut.load_robot(urdf, srdf), problems.read_scenes()[0].world()
+    q = problems.uniform(robot, 100_000, np.random.default_rng(problems.SEED))
+    queries = {
+        "boolean": (100_000, lambda n, **k: robot.any_collision(q[:n], world, **k).hit),
+        "clearance": (
+            4000,
+            lambda n, **k: robot.distances(q[:n], world, depth=False, **k).world.body,
+        ),
+        "edge": (2000, lambda n, **k: robot.time_of_impact(q[:n], q[-n:], world, **k).hit),
+    }
+    for query, (count, ask) in queries.items():
+        for threads in (1, 2):
+            took, found = best_time(partial(ask, count, threads=threads), 1, perf_counter)
+            line = {"peer": "abut", "variant": f"threads_{threads}", "workload": "panda"}
+            answer = {"count": int(np.count_nonzero(found)), "sum": 0, "wrong": 0}
+            print(
+                json.dumps(
+                    {**line, "query": query, "ns_per_item": 1e9 * took / count, "answer": answer}
+                )
+            )
+
+
 if problems.PANDA.is_dir():
     files = problems.robot_files()
     run("panda", *files["panda"], is_on_the_way=True)
     for name, (urdf, srdf) in files.items():
         run(name, urdf, srdf, is_on_the_way=False)
+    run_on_scans(*files["panda"])
+    run_on_threads(*files["panda"])

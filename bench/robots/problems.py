@@ -18,7 +18,7 @@ SEED = int(os.environ.get("SEED", "0"))
 
 @dataclass
 class Obstacle:
-    shape: abut.Box | abut.Cylinder
+    shape: abut.Box | abut.Cylinder | abut.Voxels
     pose: Any
 
 
@@ -33,6 +33,14 @@ class Scene:
         for obstacle in self.obstacles:
             world.add(obstacle.shape, obstacle.pose)
         return world
+
+
+def scan(shapes: list[Any], count: int, rng: np.random.Generator) -> Any:
+    """Points on the surface of each of some placed shapes, as a depth camera might give them."""
+    near = [rng.uniform(*abut.bounds(shape), (count, 3)) for shape in shapes]
+    return np.concatenate(
+        [abut.closest_point(*pair).point for pair in zip(shapes, near, strict=True)]
+    )
 
 
 def read_obstacle(given: dict[str, Any]) -> Obstacle:

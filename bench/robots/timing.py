@@ -3,11 +3,13 @@ from collections.abc import Callable
 from typing import Any
 
 
-def best_time(work: Callable[[], Any], budget: float = 0.01) -> tuple[float, Any]:
-    """The least of at least three passes, in seconds of this thread, and what `work` returns."""
+def best_time(
+    work: Callable[[], Any], budget: float = 0.01, clock: Callable[[], float] = time.thread_time
+) -> tuple[float, Any]:
+    """The least of at least three passes, in seconds, and what `work` returns."""
     times: list[float] = []
     while len(times) < 3 or sum(times) < budget:
-        start = time.thread_time()
+        start = clock()
         result = work()
-        times.append(time.thread_time() - start)
+        times.append(clock() - start)
     return min(times), result

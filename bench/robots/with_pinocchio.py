@@ -26,6 +26,8 @@ def to_coal(shape: Any) -> Any:
         return coal.Box(*2 * shape.half_extents)
     if isinstance(shape, abut.Cylinder):
         return coal.Cylinder(shape.radius, 2 * shape.half_height)
+    if isinstance(shape, abut.Voxels):
+        return coal.makeOctree((shape.cells + 0.5) * shape.size, shape.size)
     mesh = coal.BVHModelOBBRSS()
     mesh.beginModel(len(shape.triangles), len(shape.vertices))
     mesh.addVertices(np.array(shape.vertices))
