@@ -28,7 +28,8 @@ void CollisionSearch::run(const JointRows& q, std::size_t first, std::span<Robot
   undecided_.resize(candidates.size());
   std::size_t count = 0;
   for (RobotPair candidate : candidates) {
-    if ((candidate.lanes &= open) == 0) continue;
+    candidate.lanes &= open;
+    if (candidate.lanes == 0) continue;
     const double margin = margin_of(candidate);
     const GapBounds gap = filter_.bounds(candidate, rounded_up(margin));
     const auto within = static_cast<float>(margin * (1 - kSkewSlack));
@@ -40,7 +41,8 @@ void CollisionSearch::run(const JointRows& q, std::size_t first, std::span<Robot
 
   placed_ = kNoIndex;
   for (RobotPair candidate : std::span(undecided_).first(count)) {
-    if ((candidate.lanes &= open) != 0)
+    candidate.lanes &= open;
+    if (candidate.lanes != 0)
       collide(candidate, colliding_lanes(candidate, around_.robot.kinematics.row(q, first)));
   }
 }

@@ -69,7 +69,7 @@ Distance<double> ColliderPair::feature_distance(const HullGap& gap) const {
     const Vec3<double> back = nearest_to_origin(shifted(s, -t.a));
     bridge = {t.a + back, -back};
   } else {
-    bridge = shortest_bridge<double>({s.a, s.b}, {t.a, t.b});
+    bridge = shortest_bridge(Edge<double>(s.a, s.b), Edge<double>(t.a, t.b));
   }
   const double length = norm(bridge.step);
   const double distance = length - a.core.radius - b.core.radius;
