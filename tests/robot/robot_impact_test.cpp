@@ -150,11 +150,14 @@ TEST(RobotImpact, SlidesJustAboveAFloorAndLeavesAContact) {
       world_of(sheet(4).moved(shift(-0.5, -0.5, 0)).scaled(4).moved(shift(0, 0, -1e-5)).mesh());
   EXPECT_FALSE(turning(block).time_of_impact(Values{0}, Values{6}, &tiles));
 
-  const World wall = world_of(HalfSpace<double>{{0, 0.8, 0}, {0, -1, 0}});
-  const double stop = turning(block).time_of_impact(Values{0}, Values{1}, &wall).time;
-  ASSERT_LT(stop, 1);
-  EXPECT_FALSE(turning(block).time_of_impact(Values{stop}, Values{0}, &wall));
-  EXPECT_EQ(turning(block).time_of_impact(Values{stop}, Values{1}, &wall).time, 0);
+  for (const Shape& shape : {Shape(HalfSpace<double>{{0, 0.8, 0}, {0, -1, 0}}),
+                             Shape(cube(2).moved(shift(0, 2.8, 0)).mesh())}) {
+    const World wall = world_of(shape);
+    const RobotImpact stop = turning(block).time_of_impact(Values{0}, Values{1}, &wall);
+    ASSERT_TRUE(stop.hit && stop.converged);
+    EXPECT_FALSE(turning(block).time_of_impact(Values{stop.time}, Values{0}, &wall));
+    EXPECT_EQ(turning(block).time_of_impact(Values{stop.time}, Values{1}, &wall).time, 0);
+  }
 }
 
 TEST(RobotImpact, SaysWhenItIsCutShort) {

@@ -83,7 +83,9 @@ class StepSearch {
     if (!pair_.has_pieces()) {
       // A box often fits a floor or a wall exactly, so its gap is worth measuring in full.
       outside_ = own = max(own, step_along(nodes.a, axis, pair_.gap_along(nodes, axis)));
-      return shorten_to(own >= step_ ? own : max(own, step_by_the_verb()));
+      if (own >= step_) return;
+      const double by_the_verb = step_by_the_verb();
+      return shorten_to(by_the_verb == 0 ? 0 : max(own, by_the_verb));
     }
     const IndexPair pieces = pair_.nearest_pieces(nodes, hulls);
     if (ColliderPair::are_found(pieces)) {
