@@ -69,7 +69,8 @@ Robot random_robot(Random& random, double scale, double distance) {
           at(any_bounded_shape(random, 0.4 * scale), random.pose(0.2 * scale)));
     if (index > 0) joints.push_back(random_joint(random, index, joints, 0.6 * scale));
   }
-  return Robot(links, joints).at(random.pose(distance));
+  ThreadPool this_thread(1);  // ThreadSanitizer cannot follow oneTBB
+  return Robot(links, joints, {.executor = &this_thread}).at(random.pose(distance));
 }
 
 Shape any_obstacle(Random& random, double scale) {
