@@ -106,8 +106,7 @@ std::size_t HullTree::order_for_split(std::vector<std::int32_t>& triangles) cons
   std::vector<std::int32_t> sorted = triangles;
   std::vector<double> costs(count + 1);
   const auto cost_of = [](const Aabb<double>& box, std::size_t inside) {
-    const auto [x, y, z] = half_extents(box);
-    return (x * y + y * z + z * x) * static_cast<double>(inside);
+    return half_area(half_extents(box)) * static_cast<double>(inside);
   };
   std::pair best = {kInfinity<double>, count / 2};
   for (int axis = 0; axis < 3; ++axis) {

@@ -25,12 +25,7 @@ struct Nearest {
   Party own = {};
   Party other = {};
 
-  Nearest mirrored() const {
-    return {{gap.distance, gap.point_b, gap.point_a, -gap.normal, gap.error_bound},
-            -moment,
-            other,
-            own};
-  }
+  Nearest mirrored() const { return {detail::mirrored(gap), -moment, other, own}; }
 };
 
 using NearestCollector = ClosestCollector<Nearest>;
@@ -154,7 +149,7 @@ class DistanceSearch {
     return nearest;
   }
 
-  /// The distance changes as fast as the two witness points part along the normal.
+  /// The gradient is minus the work that a unit force along the normal does in each joint.
   void write(std::size_t row, const Nearest& nearest, LinkDistances& out) const {
     if (nearest.own.link == kNoIndex) return;
     const std::size_t entry = row * around_.robot.links.size() + nearest.own.link;

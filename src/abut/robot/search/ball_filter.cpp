@@ -33,7 +33,10 @@ BallFilter::BallFilter(const Surroundings& surroundings)
   candidates_.reserve(4 * placed_.size());
 }
 
-void BallFilter::place(const LaneRows& rows) {
+unsigned BallFilter::place(const JointRows& q, std::size_t first, std::size_t count) {
+  LaneRows rows;
+  for (std::size_t lane = 0; lane < rows.size(); ++lane)
+    rows[lane] = around_.robot.kinematics.row(q, first + std::min(lane, count - 1));
   around_.robot.lane_kinematics.place(rows, frames_.data());
   for (std::int32_t index = 0; index < std::ssize(placed_); ++index) {
     const LinkCover& own = cover(index);
@@ -44,13 +47,6 @@ void BallFilter::place(const LaneRows& rows) {
     for (int k = 0; k < kCoverBalls; ++k)
       placed.balls[k] = pose * in_all_lanes<Floats>(own.balls[k].center);
   }
-}
-
-unsigned BallFilter::place(const JointRows& q, std::size_t first, std::size_t count) {
-  LaneRows rows;
-  for (std::size_t lane = 0; lane < rows.size(); ++lane)
-    rows[lane] = around_.robot.kinematics.row(q, first + std::min(lane, count - 1));
-  place(rows);
   return lanes_below(static_cast<int>(std::min(count, rows.size())));
 }
 

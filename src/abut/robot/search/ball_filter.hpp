@@ -42,7 +42,6 @@ class BallFilter {
  public:
   explicit BallFilter(const Surroundings& surroundings);
 
-  void place(const LaneRows& rows);
   /// Places `count` rows of `q` from `first`, and returns their lanes.
   unsigned place(const JointRows& q, std::size_t first, std::size_t count);
 
