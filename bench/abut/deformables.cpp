@@ -1,6 +1,32 @@
 #include "driver.hpp"
 
+#include <numeric>
+
 namespace driver {
+namespace {
+
+/// A mesh at the start of a step, and where its vertices go.
+struct MeshStep {
+  explicit MeshStep(const bench::Run& run)
+      : vertices(run.load<Vec3>("vertices", "<f8")),
+        start(vertices.data(), vertices.size() / 2),
+        end(std::span(vertices).subspan(start.size())),
+        body({start.begin(), start.end()}, run.load<bench::Face>("faces", "<i4")) {
+    abut::proximities(body, 0);  // groups the edges, as the peer's mesh has done beforehand
+  }
+
+  std::vector<Vec3> vertices;
+  std::span<const Vec3> start;
+  std::span<const Vec3> end;
+  abut::Deformable body;
+};
+
+void add_rows(bench::Answer& answer, const abut::Proximities& near) {
+  answer.count += std::ssize(near.distances);
+  answer.sum += std::reduce(near.distances.begin(), near.distances.end());
+}
+
+}  // namespace
 
 void cloth(const bench::Run& run) {
   const bench::ClothWork work(run);
@@ -51,13 +77,12 @@ void cloth(const bench::Run& run) {
 }
 
 void steps(const bench::Run& run) {
-  const auto vertices = run.load<Vec3>("vertices", "<f8");
   const auto pairs = run.load<int32_t>("pairs", "<i4");
   const auto times = run.load<double>("times", "<f8");
-  const std::span<const Vec3> start(vertices.data(), vertices.size() / 2);
-  const std::span<const Vec3> end = std::span(vertices).subspan(start.size());
-  abut::Deformable body({start.begin(), start.end()}, run.load<bench::Face>("faces", "<i4"));
-  abut::first_impact(body, end);  // groups the edges, as the peer's mesh has done beforehand
+  MeshStep step(run);
+  const auto start = step.start;
+  const auto end = step.end;
+  abut::Deformable& body = step.body;
 
   const auto earliest = [&](abut::Executor* executor) {
     body.update(start, {executor});
@@ -81,6 +106,50 @@ void steps(const bench::Run& run) {
   run.items("earliest", "default", 1, [&] { return earliest(&one_thread); });
   run.items("all", "default", 1, [&] { return all(&one_thread); });
   time_threads(run, "all", 1, all);
+}
+
+void barrier(const bench::Run& run) {
+  constexpr int kTrials = 10;
+  const double margin = run.load<double>("margin", "<f8")[0];
+  MeshStep step(run);
+  abut::Deformable& body = step.body;
+  abut::ThreadPool one_thread(1);
+
+  const auto near = [&](abut::Executor* executor) {
+    body.update(step.start, {executor});
+    bench::Answer answer;
+    add_rows(answer, abut::proximities(body, margin, {.executor = executor}));
+    return answer;
+  };
+  run.items("proximities", "default", 1, [&] { return near(&one_thread); });
+  time_threads(run, "proximities", 1, near);
+
+  // A line search bounds the step, and then tries it whole, halved, halved again, and so on.
+  const auto with_candidates = [&] {
+    body.update(step.start, {&one_thread});
+    const auto found = abut::candidates(body, step.end, margin, {.executor = &one_thread});
+    bench::keep(found.first_impact(1, {.executor = &one_thread}));
+    bench::Answer answer;
+    for (int trial = 0; trial < kTrials; ++trial)
+      add_rows(answer, found.proximities(std::ldexp(1, -trial), {.executor = &one_thread}));
+    return answer;
+  };
+  std::vector<Vec3> tried(step.start.size());
+  const auto afresh = [&] {
+    body.update(step.start, {&one_thread});
+    bench::keep(abut::first_impact(body, step.end, {.executor = &one_thread}));
+    bench::Answer answer;
+    for (int trial = 0; trial < kTrials; ++trial) {
+      const double time = std::ldexp(1, -trial);
+      for (size_t i = 0; i < tried.size(); ++i)
+        tried[i] = step.start[i] + (step.end[i] - step.start[i]) * time;
+      body.update(tried, {&one_thread});
+      add_rows(answer, abut::proximities(body, margin, {.executor = &one_thread}));
+    }
+    return answer;
+  };
+  run.items("line_search", "default", 1, with_candidates);
+  run.items("line_search", "afresh", 1, afresh);
 }
 
 }  // namespace driver

@@ -96,6 +96,7 @@ inline constexpr std::pair<abut::VolumeKind, const char*> kVolumes[] = {
 void coherence(const bench::Run& run);
 void cloth(const bench::Run& run);
 void steps(const bench::Run& run);
+void barrier(const bench::Run& run);
 void world(const bench::Run& run);
 void convex(const bench::Run& run);
 void mesh(const bench::Run& run);

@@ -6,6 +6,7 @@ int main(int argc, char** argv) {
                             {"world", driver::world},
                             {"cloth", driver::cloth},
                             {"steps", driver::steps},
+                            {"barrier", driver::barrier},
                             {"choices", driver::coherence},
                             {"convex", driver::convex},
                             {"mesh", driver::mesh},

@@ -58,3 +58,17 @@ def step(folder, _):
         "pairs": np.array([np.isfinite(t).sum() for t in times], np.int32),
         "times": np.array([np.nanmin(t) for t in times]),
     }
+
+
+def barrier_step(folder, _):
+    """A published step, with the margin that IPC suggests: a thousandth of the diagonal."""
+    (start, faces), (end, _) = (read_ply(folder / f"t{k}.ply") for k in (0, 1))
+    margin = 1e-3 * np.linalg.norm(np.ptp(start, axis=0))
+    return {"vertices": np.array([start, end]), "faces": faces, "margin": np.array([margin])}
+
+
+def barrier_cloth(side, margin, rng):
+    """One frame of the wrinkling cloth. The margin is in edges."""
+    made = cloth(rng, side, frames=1)
+    vertices = made["vertices"].astype(float)
+    return {**made, "vertices": vertices, "margin": np.array([margin / (side - 1)])}

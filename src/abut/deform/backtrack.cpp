@@ -1,4 +1,5 @@
 #include <abut/deform/scene.hpp>
+#include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -25,20 +26,15 @@ class Trials {
   std::optional<FeatureContact> blocker(std::span<const Vec3<double>> vertices) const {
     require_same_size(body_.vertices().size(), "vertices in the body", vertices.size(),
                       "rows from the step function");
-    const DeformableComposite view(body_);
-    const AnyShape shape = to_any(view);
     const std::vector<FeatureContact> first =
-        scene_impacts(actors(shape, vertices), request(), false);
+        scene_impacts(actors(body_, vertices), request(), false);
     return first.empty() ? std::nullopt : std::optional(first[0]);
   }
 
-  std::vector<FeatureContact> contacts_at(std::span<const Vec3<double>> vertices,
-                                          double epsilon) const {
+  SceneProximities contacts_at(std::span<const Vec3<double>> vertices, double epsilon) const {
     Deformable moved = body_;
     moved.update(vertices, {options_.executor});
-    const DeformableComposite view(moved);
-    const AnyShape shape = to_any(view);
-    return scene_proximities(actors(shape, {}), request(), epsilon);
+    return scene_proximities(actors(moved, {}), request(), epsilon);
   }
 
  private:
@@ -46,10 +42,10 @@ class Trials {
     return {pairs_, options_.thickness, Initial::kKeepApart, options_.executor};
   }
 
-  std::vector<Actor> actors(const AnyShape& body, std::span<const Vec3<double>> next) const {
-    std::vector<Actor> all = {{.shape = {body, {}}, .next = next}};
+  std::vector<Actor> actors(const Deformable& body, std::span<const Vec3<double>> next) const {
+    std::vector<Actor> all = {Actor::of(body.data(), next)};
     for (const Shape& obstacle : options_.obstacles)
-      all.push_back({{obstacle.ref().shape, {}}, obstacle.pose(), obstacle.pose()});
+      all.push_back(Actor::of({obstacle.ref().shape, {}}, obstacle.pose()));
     return all;
   }
 
@@ -58,13 +54,21 @@ class Trials {
   std::vector<IndexPair> pairs_;
 };
 
-/// Against a rigid shape, an element is in contact through any of its vertices and edges.
-bool is_part_of(const FeatureContact& contact, const FeatureContact& blocker) {
-  if (blocker.features.kind != FeatureKind::kRigid) return contact.place() == blocker.place();
-  return contact.actors == blocker.actors &&
-         std::ranges::all_of(contact.features.vertices, [&](std::int32_t vertex) {
-           return std::ranges::count(blocker.features.vertices, vertex) > 0;
-         });
+/// Whether `blocker` is among `contacts`. Against a rigid shape, an element is in contact through
+/// any of its vertices and edges.
+bool holds(const SceneProximities& contacts, const FeatureContact& blocker) {
+  const FeatureImpact& features = blocker.features;
+  const auto is_corner = [&](std::int32_t vertex) {
+    return std::ranges::count(features.vertices, vertex) > 0;
+  };
+  for (std::size_t row = 0; row < contacts.size(); ++row) {
+    if (contacts.actors[row] != blocker.actors || contacts.kinds[row] != features.kind) continue;
+    const FeatureVertices& vertices = contacts.vertices[row];
+    if (features.kind == FeatureKind::kRigid ? std::ranges::all_of(vertices, is_corner)
+                                             : std::ranges::equal(vertices, features.vertices))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -80,7 +84,7 @@ Backtrack backtrack(const Deformable& body, FunctionRef<std::vector<Vec3<double>
   result.vertices.assign(body.vertices().begin(), body.vertices().end());
   result.converged = false;
   std::optional<FeatureContact> blocker;
-  std::optional<std::vector<FeatureContact>> contacts;
+  std::optional<SceneProximities> contacts;
   double blocked_at = time_step;
   for (int trial = 0; trial <= kMaxBisections && !result.converged; ++trial) {
     const double time = trial == 0 ? time_step : (result.time + blocked_at) / 2;
@@ -93,16 +97,12 @@ Backtrack backtrack(const Deformable& body, FunctionRef<std::vector<Vec3<double>
     result.time = time;
     result.vertices = std::move(vertices);
     contacts = trials.contacts_at(result.vertices, epsilon);
-    result.converged =
-        !blocker || std::ranges::any_of(*contacts, [&](const FeatureContact& contact) {
-          return is_part_of(contact, *blocker);
-        });
+    result.converged = !blocker || holds(*contacts, *blocker);
   }
   if (!contacts) contacts = trials.contacts_at(result.vertices, epsilon);
-  result.converged = result.converged || !contacts->empty();
-  result.contacts = to_proximities(*contacts);
-  for (const FeatureContact& contact : *contacts)
-    result.obstacles.push_back({contact.actors.a - 1, contact.actors.b - 1});
+  result.converged = result.converged || contacts->size() > 0;
+  for (const auto [a, b] : contacts->actors) result.obstacles.push_back({a - 1, b - 1});
+  result.contacts = std::move(static_cast<Proximities&>(*contacts));
   return result;
 }
 

@@ -12,9 +12,7 @@ std::vector<FeatureContact> self_impacts(const Deformable& body, std::span<const
                                          const StepOptions& options, bool all) {
   detail::require_same_size(body.vertices().size(), "vertices in the body", next.size(),
                             "rows in next_vertices");
-  const detail::DeformableComposite view(body);
-  const detail::AnyShape shape = to_any(view);
-  const detail::Actor actor = {.shape = {shape, {}}, .next = next};
+  const auto actor = detail::Actor::of(body.data(), next);
   return detail::scene_impacts(
       {&actor, 1}, {kItself, options.thickness, detail::initial_of(options), options.executor},
       all);
@@ -23,12 +21,11 @@ std::vector<FeatureContact> self_impacts(const Deformable& body, std::span<const
 }  // namespace
 
 Proximities proximities(const Deformable& body, double margin, const ProximityOptions& options) {
-  const detail::DeformableComposite view(body);
-  const detail::AnyShape shape = to_any(view);
-  const detail::Actor actor = {{shape, {}}};
-  return to_proximities(detail::scene_proximities(
+  const auto actor = detail::Actor::of(body.data());
+  detail::SceneProximities near = detail::scene_proximities(
       {&actor, 1}, {.pairs = kItself, .thickness = options.thickness, .executor = options.executor},
-      margin));
+      margin);
+  return std::move(static_cast<Proximities&>(near));
 }
 
 FeatureImpact first_impact(const Deformable& body, std::span<const Vec3<double>> next_vertices,
@@ -39,16 +36,7 @@ FeatureImpact first_impact(const Deformable& body, std::span<const Vec3<double>>
 
 Impacts impacts(const Deformable& body, std::span<const Vec3<double>> next_vertices,
                 const StepOptions& options) {
-  Impacts all;
-  for (const FeatureContact& found : self_impacts(body, next_vertices, options, true)) {
-    const FeatureImpact& impact = found.features;
-    const bool has_face = impact.kind == FeatureKind::kVertexFace;
-    (has_face ? all.vertex_face : all.edge_edge).push_back(std::to_array(impact.vertices));
-    (has_face ? all.vertex_face_times : all.edge_edge_times).push_back(impact.time);
-    (has_face ? all.vertex_face_converged : all.edge_edge_converged)
-        .push_back(impact.converged ? 1 : 0);
-  }
-  return all;
+  return to_impacts(self_impacts(body, next_vertices, options, true));
 }
 
 }  // namespace abut

@@ -2,7 +2,7 @@
 //
 // Features that share a vertex are never a pair. A loose edge or a particle meets another particle
 // as a face that repeats a corner. The thickness of a pair is the sum of its features' and the
-// call's.
+// call's. A pair that is within its thickness at the body's `rest_vertices` never counts.
 #pragma once
 
 #include <abut/narrow/feature_impact.hpp>
@@ -24,6 +24,9 @@ struct Proximities {
   std::vector<Vec3<double>> points;
 
   std::size_t size() const { return distances.size(); }
+  NearestFeatures features(std::size_t row) const {
+    return detail::nearest_features(vertices[row].data(), weights[row].data());
+  }
 };
 
 /// Every pair that comes into contact over a step, in order of their vertices.
@@ -34,6 +37,16 @@ struct Impacts {
   std::vector<FeatureVertices> edge_edge;
   std::vector<double> edge_edge_times;
   std::vector<std::uint8_t> edge_edge_converged;
+  /// As in `FeatureImpact`.
+  std::vector<std::array<double, 4>> vertex_face_weights;
+  std::vector<std::array<double, 4>> edge_edge_weights;
+
+  NearestFeatures vertex_face_features(std::size_t row) const {
+    return detail::nearest_features(vertex_face[row].data(), vertex_face_weights[row].data());
+  }
+  NearestFeatures edge_edge_features(std::size_t row) const {
+    return detail::nearest_features(edge_edge[row].data(), edge_edge_weights[row].data());
+  }
 };
 
 struct ProximityOptions {

@@ -294,6 +294,13 @@ inline constexpr double kStencilClearGap = 0x1p20;
 /// Across a gap below this, a stencil's nearest point is too noisy to be the normal.
 inline constexpr double kStencilNoisyGap = 0x1p-30;
 
+/// Added to the length of a separating axis in `float`, whose square may have underflowed.
+inline constexpr float kLeastAxisF32 = 1e-15F;
+
+/// How far a state may stray from the step that its candidates were found for, as a share of the
+/// largest deformable's radius. It covers vertices that were rounded to `float`.
+inline constexpr double kCandidateRoom = 4 * kFloatSlack;
+
 // ---- Hulls and bounding volumes ----
 
 /// Points that spread less than this in a direction are flat in it.

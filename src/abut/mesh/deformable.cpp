@@ -83,13 +83,8 @@ Aabb<double> DeformableData::loose_bounds() const {
 }
 
 const FeatureGroups& DeformableData::feature_groups(Executor* executor) const {
-  return groups_->get([&] {
-    const auto group = [&](std::span<const Corners> elements) {
-      return group_elements(elements, tree.points, static_cast<float>(radius), executor);
-    };
-    return FeatureGroups{group(topology->elements), group(topology->features().edges),
-                         group(topology->features().vertices)};
-  });
+  return groups_->get(
+      [&] { return FeatureGroups(*topology, tree.points, static_cast<float>(radius), executor); });
 }
 
 Deformable deformable_from_mesh(std::span<const Vec3<double>> vertices,

@@ -36,6 +36,9 @@ struct DeformableOptions {
   Executor* executor = nullptr;
   /// The volumes of its tree: any but `kBox`. Others than `kAabb` are always refitted eagerly.
   VolumeKind volume = VolumeKind::kAabb;
+  /// If it is not empty, where each vertex is at rest. The pairs of the body's own features that
+  /// are then within their thickness are never among its proximities and impacts.
+  std::vector<Vec3<double>> rest_vertices = {};
 };
 
 /// For `Deformable::update`.

@@ -69,6 +69,9 @@ ABUT_HOST_DEVICE inline StencilPoint nearest_in(FeatureKind kind, const Stencil&
     try_side(2, 3);
   }
 
+  // So that the corner across from the nearest side has no weight at all.
+  if (kind == FeatureKind::kVertexFace && best.from == 1 && best.to == 2) best.v = 1 - best.u;
+
   const Edge<double> base(stencil.corners[0], stencil.corners[1]);
   const Point3 rise = base.across(stencil.along_v());
   const double v = -dot(base.across(base.start), rise) * reciprocal(squared_norm(rise));
@@ -98,10 +101,11 @@ ABUT_HOST_DEVICE inline Point3 stencil_normal(const Stencil& stencil, const Poin
 }
 
 /// Weights whose sum over the four vertices is the point (u, v) of their stencil.
-ABUT_INLINE void stencil_weights(FeatureKind kind, double u, double v, double* weights) {
+template <class Real>
+ABUT_INLINE void stencil_weights(FeatureKind kind, Real u, Real v, Real* weights) {
   const bool has_face = kind == FeatureKind::kVertexFace;
-  weights[0] = has_face ? -1 : u - 1;
-  weights[1] = has_face ? max(1 - u - v, 0) : 0 - u;
+  weights[0] = has_face ? Real(-1) : u - 1;
+  weights[1] = has_face ? max(1 - u - v, Real(0)) : 0 - u;
   weights[2] = has_face ? u : 1 - v;
   weights[3] = v;
 }

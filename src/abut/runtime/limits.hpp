@@ -36,7 +36,7 @@ inline constexpr std::size_t kBodies = 100'000'000;
 /// Pairs of bodies in a `World` whose boxes overlap and whose filters let them collide.
 inline constexpr std::size_t kBodyPairs = 20'000'000;
 
-/// Pairs of features in one list of proximities or impacts.
+/// Pairs of features in one list of proximities or impacts, and among candidates.
 inline constexpr std::size_t kFeaturePairs = 20'000'000;
 
 /// Polygons in a `BspTree`, and tests of a polygon against a plane while it is built.

@@ -1,7 +1,7 @@
 // What a `World` takes and gives.
 #pragma once
 
-#include <abut/deform/searches.hpp>
+#include <abut/deform/candidates.hpp>
 
 #include <compare>
 
@@ -76,6 +76,13 @@ struct BodyFeatureImpact : FeatureImpact {
 struct BodyProximities : Proximities {
   /// For each row, the bodies of the first and the second feature.
   std::vector<BodyPair> bodies;
+};
+
+/// Every impact of a step. The fields of `BodyProximities` are as at the time of each.
+struct BodyFeatureImpacts : BodyProximities {
+  std::vector<double> times;
+  /// As in `FeatureImpact`.
+  std::vector<std::uint8_t> converged;
 };
 
 struct BodyMove {

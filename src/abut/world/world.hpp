@@ -1,7 +1,7 @@
 #pragma once
 
 #include <abut/query/batch.hpp>
-#include <abut/world/bodies.hpp>
+#include <abut/world/body_candidates.hpp>
 
 #include <optional>
 
@@ -94,6 +94,13 @@ class World {
   BodyProximities proximities(double margin, const WorldProximityOptions& options = {}) const;
   /// The contact that limits a step, among all bodies. It moves nothing.
   BodyFeatureImpact first_impact(const WorldStep& step, const WorldStepOptions& options = {}) const;
+  /// Every pair that comes into contact in a step, in order of bodies, kinds and vertices. Against
+  /// a rigid body, those are each vertex that touches it, and each edge or face that does so before
+  /// its rim.
+  BodyFeatureImpacts impacts(const WorldStep& step, const WorldStepOptions& options = {}) const;
+  /// The pairs that may come within `margin` in a step, for a line search along it.
+  BodyCandidates candidates(const WorldStep& step, double margin,
+                            const WorldProximityOptions& options = {}) const;
 
   // Queries with a shape or a ray. A batch from `at_each` or `moving_each` gives a vector.
 

@@ -1,16 +1,9 @@
 #pragma once
 
 #include <abut/bvh/traverse/piece_search.hpp>
-#include <abut/mesh/deformable/element_tree.hpp>
+#include <abut/mesh/deformable/feature_groups.hpp>
 
 namespace abut::detail {
-
-/// How the faces, edges and vertices are grouped for the searches that treat them apart.
-struct FeatureGroups {
-  TreeLayout faces;
-  TreeLayout edges;
-  TreeLayout vertices;
-};
 
 class DeformableData {
  public:
@@ -86,10 +79,5 @@ class DeformableData {
   std::shared_ptr<Lazy<FeatureGroups>> groups_;
   unsigned updates_ = 0;
 };
-
-/// Throws unless `points` can be the vertices of `topology`. Returns the box around them.
-Aabb<double> checked_extent(const DeformableTopology& topology,
-                            std::span<const Vec3<double>> points, const char* name,
-                            Executor* executor);
 
 }  // namespace abut::detail

@@ -1,5 +1,6 @@
 #include <abut/mesh/deformable/deformable_topology.hpp>
 #include <abut/mesh/search/fans.hpp>
+#include <abut/runtime/sort.hpp>
 #include <abut/runtime/validate.hpp>
 
 #include <algorithm>
@@ -13,9 +14,6 @@ Features find_features(const DeformableTopology& topology) {
   for (const Corners& corners : topology.elements) {
     for (const std::int32_t corner : corners) features.is_loose[corner] = true;
   }
-  for (std::int32_t vertex = 0; std::cmp_less(vertex, topology.vertex_count); ++vertex) {
-    if (features.is_loose[vertex]) features.vertices.push_back({vertex, vertex, vertex});
-  }
   for_each_edge(topology.elements, topology.vertex_count,
                 [&](std::int32_t lower, std::span<const EdgeUse> uses) {
                   const std::int32_t upper = uses[0].upper;
@@ -27,6 +25,31 @@ Features find_features(const DeformableTopology& topology) {
                 });
   features.seeds = find_seeds(topology.elements, topology.vertex_count);
   return features;
+}
+
+Faces find_faces(const DeformableTopology& topology) {
+  Faces faces = {topology.elements, {}};
+  sort_polling(faces.corners);
+  faces.corners.erase(std::unique(faces.corners.begin(), faces.corners.end()), faces.corners.end());
+  faces.any_repeats_a_corner = std::ranges::any_of(faces.corners, repeats_a_corner);
+
+  const std::vector<Corners>& edges = topology.features().edges;
+  std::vector<std::int32_t> starts(topology.vertex_count + 1);
+  for (const Corners& edge : edges) ++starts[edge[0] + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  const auto edge_between = [&](std::int32_t a, std::int32_t b) {
+    if (a == b) return kNoIndex;
+    const auto [lower, upper] = std::minmax(a, b);
+    const auto edge = std::lower_bound(edges.begin() + starts[lower],
+                                       edges.begin() + starts[lower + 1], Corners{lower, upper});
+    return static_cast<std::int32_t>(edge - edges.begin());
+  };
+  faces.edges.reserve(faces.corners.size());
+  for (const auto& [a, b, c] : faces.corners) {
+    poll_interrupt_at(faces.edges.size());
+    faces.edges.push_back({edge_between(a, b), edge_between(b, c), edge_between(c, a)});
+  }
+  return faces;
 }
 
 }  // namespace
@@ -48,6 +71,9 @@ DeformableTopology::DeformableTopology(std::span<const Vec3<double>> vertices,
     if (!(own[i] >= 0 && in_range(own[i]))) refuse_length(own[i], in_row("thickness", i));
   }
   max_thickness = options.thickness + (own.empty() ? 0 : std::ranges::max(own));
+  if (!options.rest_vertices.empty())
+    rest_extent =
+        checked_extent(*this, options.rest_vertices, "rest_vertices", given_options.executor);
 
   for (std::size_t i = 0; i < elements.size(); ++i)
     require_indices(elements[i], vertex_count, "triangle", i);
@@ -72,6 +98,10 @@ DeformableTopology::DeformableTopology(std::span<const Vec3<double>> vertices,
 
 const Features& DeformableTopology::features() const {
   return features_.get([&] { return find_features(*this); });
+}
+
+const Faces& DeformableTopology::faces() const {
+  return faces_.get([&] { return find_faces(*this); });
 }
 
 }  // namespace abut::detail

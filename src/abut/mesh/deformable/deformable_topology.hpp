@@ -7,9 +7,8 @@
 
 namespace abut::detail {
 
-/// Each vertex and each edge of the elements once, as triangles that repeat a corner.
 struct Features {
-  std::vector<Corners> vertices;
+  /// Each edge of the elements once and in order, as (lower, upper, upper).
   std::vector<Corners> edges;
   /// For each vertex of the body: whether it is an element but in no edge.
   std::vector<bool> is_loose;
@@ -18,6 +17,14 @@ struct Features {
   bool is_closed = true;
   /// Whether the triangles use each edge as often in one direction as in the other.
   bool is_consistent = true;
+};
+
+/// Each element once, in order of its corners. An edge or a particle is a face that repeats one.
+struct Faces {
+  std::vector<Corners> corners;
+  /// For each face, its places in `Features::edges`, or `kNoIndex` where a side has one corner.
+  std::vector<std::array<std::int32_t, 3>> edges;
+  bool any_repeats_a_corner = false;
 };
 
 struct DeformableTopology {
@@ -33,6 +40,8 @@ struct DeformableTopology {
   std::int32_t triangle_count;
   double max_thickness;
   bool has_large_fans = false;
+  /// Around the `rest_vertices`, if there are any.
+  Aabb<double> rest_extent = {};
 
   double thickness(const Corners& corners) const {
     const std::vector<double>& own = options.vertex_thickness;
@@ -41,6 +50,7 @@ struct DeformableTopology {
   }
 
   const Features& features() const;
+  const Faces& faces() const;
 
   bool is_solid() const {
     return options.solid.value_or(true) && triangle_count > 0 &&
@@ -49,6 +59,12 @@ struct DeformableTopology {
 
  private:
   Lazy<Features> features_;
+  Lazy<Faces> faces_;
 };
+
+/// Throws unless `points` can be the vertices of `topology`. Returns the box around them.
+Aabb<double> checked_extent(const DeformableTopology& topology,
+                            std::span<const Vec3<double>> points, const char* name,
+                            Executor* executor);
 
 }  // namespace abut::detail

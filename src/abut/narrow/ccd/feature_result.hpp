@@ -5,6 +5,38 @@
 
 namespace abut {
 
+enum class FeatureType : std::uint8_t { kVertex, kEdge, kFace, kRigid };
+
+/// The smallest features that hold the nearest points of a pair. The vertices that are in neither
+/// have a weight of exactly 0.
+struct NearestFeatures {
+  FeatureType first;
+  FeatureType second;
+
+  friend bool operator==(NearestFeatures, NearestFeatures) = default;
+};
+
+namespace detail {
+
+/// The feature that is made of the vertices whose weights have this `sign`.
+ABUT_INLINE FeatureType weighted_feature(const std::int32_t* vertices, const double* weights,
+                                         double sign) {
+  int count = 0;
+  for (int k = 0; k < 4; ++k) {
+    bool is_new = weights[k] * sign > 0;
+    for (int j = 0; j < k; ++j)
+      is_new = is_new && !(weights[j] * sign > 0 && vertices[j] == vertices[k]);
+    count += is_new ? 1 : 0;
+  }
+  return count == 0 ? FeatureType::kRigid : static_cast<FeatureType>(count - 1);
+}
+
+ABUT_INLINE NearestFeatures nearest_features(const std::int32_t* vertices, const double* weights) {
+  return {weighted_feature(vertices, weights, -1), weighted_feature(vertices, weights, 1)};
+}
+
+}  // namespace detail
+
 /// The first contact of two features over a step from time 0 to time 1.
 struct FeatureImpact {
   bool hit = false;
@@ -23,6 +55,9 @@ struct FeatureImpact {
   bool converged = true;
 
   ABUT_INLINE explicit operator bool() const { return hit; }
+  ABUT_INLINE NearestFeatures features() const {
+    return detail::nearest_features(vertices, weights);
+  }
 };
 
 }  // namespace abut

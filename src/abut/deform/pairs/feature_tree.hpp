@@ -1,8 +1,8 @@
-// Trees over a deformable's faces, edges and vertices, fitted for one search.
+// The tree over a deformable's faces, with the boxes of their edges and vertices, for one search.
 #pragma once
 
 #include <abut/bvh/traverse/traverse.hpp>
-#include <abut/mesh/deformable/deformable_data.hpp>
+#include <abut/deform/pairs/vertex_paths.hpp>
 
 namespace abut::detail {
 
@@ -59,34 +59,23 @@ ABUT_INLINE unsigned may_meet(const MovingBox<Floats>& a, const MovingBox<Floats
   return bits(max_component(max(ahead, behind)) <= Floats(0));
 }
 
+/// An `Aabb` holds a feature throughout the step, and a `MovingBox` follows it.
 template <template <class> class Volume>
 struct FeatureTree : Tree<Volume> {
-  struct Leaf {
-    Volume<Floats> boxes;
-    CornerLanes indices;
-    unsigned used;
-
-    Corners corners(int lane) const {
-      return {indices.corners[0][lane], indices.corners[1][lane], indices.corners[2][lane]};
-    }
-  };
-
-  Buffer<Leaf> leaves;
-};
-
-/// With `Aabb` the body rests, and with `MovingBox` it goes to `next`.
-template <template <class> class Volume>
-struct FeatureTrees {
   /// Boxes are grown by `padding`, by the thickness and by their rounding. They are measured from
-  /// the body's centre.
-  FeatureTrees(const DeformableData& data, std::span<const Vec3<double>> next_vertices,
-               double padding, Executor* executor);
+  /// the centre of the paths.
+  FeatureTree(const FeatureGroups& feature_groups, const VertexPaths& vertex_paths, double padding,
+              Executor* executor);
 
-  const DeformableData& body;
-  std::span<const Vec3<double>> next;
-  FeatureTree<Volume> faces;
-  FeatureTree<Volume> edges;
-  FeatureTree<Volume> vertices;
+  const FeatureGroups& groups;
+  const VertexPaths& paths;
+  /// For each block of the groups.
+  Buffer<Volume<Floats>> boxes;
 };
+
+/// The faces whose boxes may come within `distance` of `box`, in order.
+template <template <class> class Volume>
+std::vector<std::int32_t> faces_near(const FeatureTree<Volume>& tree, const Box<double>& box,
+                                     double distance);
 
 }  // namespace abut::detail

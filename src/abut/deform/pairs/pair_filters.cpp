@@ -1,0 +1,185 @@
+#include <abut/deform/pairs/pair_filters.hpp>
+#include <abut/narrow/lanes/stencil_lanes.hpp>
+
+namespace abut::detail {
+namespace {
+
+/// How near two features must be: `stretch` times their thickness, and a `margin`.
+struct PairReach {
+  double margin;
+  double stretch = 1;
+};
+
+constexpr PairReach kRestingReach = {0, 1 + kRestingSlack<double>};
+
+/// The stencils of a batch, in units in which no length is above 1. None is then wrong by as much
+/// as `kFloatSlack`.
+template <FeatureKind kKind>
+class ScaledStencils {
+ public:
+  struct Eight : StencilLanes<kKind, Floats> {
+    Floats reach;
+  };
+
+  ScaledStencils(const FeaturePairing& pairing, const PairReach& reach)
+      : pairing_(pairing),
+        scale_(static_cast<float>(1 / (pairing.a.radius + pairing.b.radius +
+                                       norm(pairing.b.center - pairing.a.center) + reach.margin +
+                                       pairing.call_thickness))),
+        shift_(splat<Floats>(pairing.b.center - pairing.a.center)),
+        margin_(static_cast<float>(reach.margin + pairing.call_thickness * reach.stretch)),
+        stretch_(static_cast<float>(reach.stretch)) {}
+
+  ABUT_INLINE Eight at_start(const FeatureBatch& batch, int first) const {
+    return gather(batch, first, pairing_.a.rounded_start(), pairing_.b.rounded_start());
+  }
+  ABUT_INLINE Eight at_end(const FeatureBatch& batch, int first) const {
+    return gather(batch, first, pairing_.a.rounded_end(), pairing_.b.rounded_end());
+  }
+
+ private:
+  static constexpr int kFirstSlots = kKind == FeatureKind::kVertexFace ? 1 : 2;
+
+  ABUT_INLINE Eight gather(const FeatureBatch& batch, int first, const RoundedVertex* a,
+                           const RoundedVertex* b) const {
+    Vec3<Floats> points[4];
+    Floats thickness[2] = {0, 0};
+    ABUT_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      const bool is_second = k >= kFirstSlots;
+      const VertexLanes vertex = VertexLanes::gather(is_second ? b : a, [&](int lane) ABUT_LAMBDA {
+        if (is_second) return pairing_.seconds[batch.second[first + lane]][k - kFirstSlots];
+        const std::int32_t id = batch.first[first + lane];
+        return kFirstSlots == 1 ? id : pairing_.firsts[id][k];
+      });
+      points[k] = (is_second ? vertex.points : vertex.points - shift_) * scale_;
+      thickness[is_second ? 1 : 0] = max(thickness[is_second ? 1 : 0], vertex.thickness);
+    }
+    return {StencilLanes<kKind, Floats>::of(points),
+            ((thickness[0] + thickness[1]) * stretch_ + margin_) * scale_};
+  }
+
+  const FeaturePairing& pairing_;
+  Floats scale_;
+  Vec3<Floats> shift_;
+  Floats margin_;
+  Floats stretch_;
+};
+
+/// Keeps the pairs in the lanes that `kept(first, used)` gives for each eight.
+template <class Kept>
+ABUT_INLINE void sift(FeatureBatch& batch, const Kept& kept) {
+  const int count = std::exchange(batch.size, 0);
+  if (count == 0) return;
+  Ints(batch.first[0]).store(batch.first + count);
+  Ints(batch.second[0]).store(batch.second + count);
+  for (int first = 0; first < count; first += kWidth) {
+    const unsigned used = lanes_below(std::min(count - first, kWidth));
+    const unsigned lanes = kept(first, used) & used;
+    batch.append(Ints::load(batch.first + first), Ints::load(batch.second + first), lanes);
+  }
+}
+
+ABUT_OUTLINE bool starts_within(const FeaturePairing& pairing, IndexPair pair,
+                                const PairReach& reach) {
+  const FeatureVertices vertices = pairing.vertices(pair);
+  Point3 start[4];
+  Point3 end[4];
+  pairing.points(vertices, start, end);
+  const Stencil stencil = Stencil::of(pairing.kind, start);
+  const Point3 nearest = nearest_in(pairing.kind, stencil).point;
+  const double noise = kNoise<double> * (reach.margin + sum_norm(stencil.along_u()) +
+                                         sum_norm(stencil.along_v()) + sum_norm(nearest));
+  return norm(nearest) - pairing.thickness(vertices) * reach.stretch <= reach.margin + noise;
+}
+
+/// Keeps the pairs that start within `reach`; or, unless `is_wanted`, the others.
+template <FeatureKind kKind>
+void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach,
+                 bool is_wanted) {
+  const ScaledStencils<kKind> stencils(pairing, reach);
+  sift(batch, [&](int first, unsigned used) ABUT_LAMBDA {
+    // The nearest point bounds the gap from above, and as a separating axis from below.
+    const auto stencil = stencils.at_start(batch, first);
+    const Vec3<Floats> axis = stencil.nearest().point;
+    const Floats length = norm(axis) + kLeastAxisF32;
+    unsigned within = bits(length < stencil.reach - kFloatSlack);
+    const unsigned beyond =
+        bits(stencil.least_along(axis) > (stencil.reach + kFloatSlack) * length);
+    for (const int lane : LanesOf(used & ~within & ~beyond))
+      within |= unsigned{starts_within(pairing, batch[first + lane], reach)} << lane;
+    return is_wanted ? within : ~within;
+  });
+}
+
+void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach,
+                 bool is_wanted) {
+  pairing.has_face() ? sift_by_gap<FeatureKind::kVertexFace>(pairing, batch, reach, is_wanted)
+                     : sift_by_gap<FeatureKind::kEdgeEdge>(pairing, batch, reach, is_wanted);
+}
+
+/// Along a fixed axis, the gap is concave in time, and so it is no less than its chord. A pair is
+/// dropped if its nearest directions at the two ends of the step share out the step between them.
+template <FeatureKind kKind>
+void sift_by_chords(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
+  const ScaledStencils<kKind> stencils(pairing, {margin});
+  sift(batch, [&](int first, unsigned used) ABUT_LAMBDA {
+    const auto start = stencils.at_start(batch, first);
+    const auto end = stencils.at_end(batch, first);
+    // The room along the nearest direction of `own`, at its end of the step and at the other.
+    const auto room = [&](const auto& own, const auto& other) ABUT_LAMBDA {
+      const Vec3<Floats> axis = own.nearest().point;
+      const Floats inverse_length = Floats(1) / (norm(axis) + kLeastAxisF32);
+      const Floats needed = own.reach + kFloatSlack;
+      return std::pair(own.least_along(axis) * inverse_length - needed,
+                       other.least_along(axis) * inverse_length - needed);
+    };
+    const auto [early, early_at_end] = room(start, end);
+    const unsigned stays_clear = bits(min(early, early_at_end) > Floats(0));
+    if ((used & ~stays_clear) == 0) return 0U;
+    const auto [late, late_at_start] = room(end, start);
+    const Floats shortfalls = min(early_at_end, Floats(0)) * min(late_at_start, Floats(0));
+    const unsigned is_shared = bits(both(min(early, late) > Floats(0), early * late > shortfalls));
+    return ~(stays_clear | is_shared);
+  });
+}
+
+/// Edges cover every contact of a face that repeats a corner, but that with a loose particle.
+bool is_covered(const FeaturePairing& pairing, IndexPair pair) {
+  const Corners& face = pairing.seconds[pair.b];
+  if (!repeats_a_corner(face)) return false;
+  if (!pairing.a.topology.features().is_loose[pair.a]) return true;
+  const bool is_mutual = pairing.b.topology.features().is_loose[face[0]];
+  return is_mutual && std::pair(pairing.actors.a, pair.a) >= std::pair(pairing.actors.b, face[0]);
+}
+
+void drop_uncounted(const FeaturePairing& pairing, FeatureBatch& batch) {
+  if (pairing.has_face() && pairing.b.topology.faces().any_repeats_a_corner) {
+    for (int index = 0, count = std::exchange(batch.size, 0); index < count; ++index) {
+      if (!is_covered(pairing, batch[index])) batch.push_back(batch[index]);
+    }
+  }
+  if (pairing.rest == nullptr) return;
+  const FeaturePairing at_rest(pairing, *pairing.rest, *pairing.rest, pairing.call_thickness);
+  sift_by_gap(at_rest, batch, kRestingReach, false);
+}
+
+}  // namespace
+
+void keep_near(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
+  sift_by_gap(pairing, batch, {margin}, true);
+  drop_uncounted(pairing, batch);
+}
+
+void keep_resting(const FeaturePairing& pairing, FeatureBatch& batch) {
+  sift_by_gap(pairing, batch, kRestingReach, true);
+  drop_uncounted(pairing, batch);
+}
+
+void keep_passing(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
+  pairing.has_face() ? sift_by_chords<FeatureKind::kVertexFace>(pairing, batch, margin)
+                     : sift_by_chords<FeatureKind::kEdgeEdge>(pairing, batch, margin);
+  drop_uncounted(pairing, batch);
+}
+
+}  // namespace abut::detail
