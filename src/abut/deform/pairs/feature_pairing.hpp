@@ -43,10 +43,16 @@ struct FeaturePairing : PairingKey {
   /// How many of a pair's four vertices belong to its first feature.
   int first_slots() const { return has_face() ? 1 : 2; }
 
+  template <FeatureKind kKind>
   ABUT_INLINE FeatureVertices vertices(IndexPair pair) const {
     const Corners& second = seconds[pair.b];
-    if (has_face()) return {pair.a, second[0], second[1], second[2]};
+    if constexpr (kKind == FeatureKind::kVertexFace)
+      return {pair.a, second[0], second[1], second[2]};
     return {firsts[pair.a][0], firsts[pair.a][1], second[0], second[1]};
+  }
+  ABUT_INLINE FeatureVertices vertices(IndexPair pair) const {
+    return has_face() ? vertices<FeatureKind::kVertexFace>(pair)
+                      : vertices<FeatureKind::kEdgeEdge>(pair);
   }
 
   ABUT_INLINE double thickness(const FeatureVertices& v) const {
@@ -69,9 +75,10 @@ struct FeatureBatch {
   /// A search hands on a batch once it has this many. One more row of a block then still fits, and
   /// so do the spare lanes after it.
   static constexpr int kFull = 128;
+  static constexpr int kCapacity = kFull + 2 * kWidth;
 
-  std::int32_t first[kFull + 2 * kWidth];
-  std::int32_t second[kFull + 2 * kWidth];
+  std::int32_t first[kCapacity];
+  std::int32_t second[kCapacity];
   int size = 0;
 
   IndexPair operator[](int index) const { return {first[index], second[index]}; }

@@ -21,7 +21,10 @@ ABUT_INLINE Aabb<Floats> block_boxes(const FeatureBlock& block, const RoundedVer
     high = max(high, other.points);
     thickness = max(thickness, other.thickness);
   }
-  return grown(Aabb<Floats>{low, high}, thickness + slack);
+  // Spare lanes get boxes that meet nothing.
+  const Floats inside_out = -kInfinity<float>;
+  return grown(Aabb<Floats>{low, high},
+               select(Floats::from_bits(block.used()), thickness + slack, inside_out));
 }
 
 template <int kCorners>
@@ -66,7 +69,10 @@ template <template <class> class Volume>
 FeatureTree<Volume>::FeatureTree(const FeatureGroups& feature_groups,
                                  const VertexPaths& vertex_paths, double padding,
                                  Executor* executor)
-    : groups(feature_groups), paths(vertex_paths), boxes(groups.blocks.size()) {
+    : groups(feature_groups),
+      paths(vertex_paths),
+      boxes(groups.blocks.size()),
+      block_bounds(groups.blocks.size()) {
   const auto slack =
       static_cast<float>(padding * (1 + kFloatSlack) + kFloatSlack * paths.radius + kLeastPadding);
   static_cast<Tree<Volume>&>(*this) = merge_tree(groups.layout, executor, [&](int index) {
@@ -76,7 +82,9 @@ FeatureTree<Volume>::FeatureTree(const FeatureGroups& feature_groups,
       fit<1>(boxes[block], groups.blocks[block], paths, slack);
     for (std::int32_t block = leaf.edges; block < leaf.end; ++block)
       fit<2>(boxes[block], groups.blocks[block], paths, slack);
-    return merge_lanes(boxes[leaf.faces], lanes_below(kWidth));
+    for (std::int32_t block = leaf.faces; block < leaf.end; ++block)
+      block_bounds[block] = merge_lanes(boxes[block], lanes_below(kWidth));
+    return block_bounds[leaf.faces];
   });
 }
 

@@ -62,15 +62,26 @@ ABUT_INLINE unsigned may_meet(const MovingBox<Floats>& a, const MovingBox<Floats
 /// An `Aabb` holds a feature throughout the step, and a `MovingBox` follows it.
 template <template <class> class Volume>
 struct FeatureTree : Tree<Volume> {
+  struct alignas(64) BlockBoxes : Volume<Floats> {};
+
   /// Boxes are grown by `padding`, by the thickness and by their rounding. They are measured from
   /// the centre of the paths.
   FeatureTree(const FeatureGroups& feature_groups, const VertexPaths& vertex_paths, double padding,
               Executor* executor);
 
+  ABUT_INLINE void prefetch_leaf(int leaf) const {
+    for (std::int32_t block = groups.leaves[leaf].faces; block < groups.leaves[leaf].end; ++block) {
+      prefetch(boxes[block]);
+      prefetch(groups.blocks[block]);
+    }
+  }
+
   const FeatureGroups& groups;
   const VertexPaths& paths;
-  /// For each block of the groups.
-  Buffer<Volume<Floats>> boxes;
+  /// For each block of the groups: the boxes of its features, and one around them all. Those of
+  /// spare lanes are empty.
+  Buffer<BlockBoxes> boxes;
+  Buffer<Volume<float>> block_bounds;
 };
 
 /// The faces whose boxes may come within `distance` of `box`, in order.

@@ -12,14 +12,17 @@ struct PairReach {
 
 constexpr PairReach kRestingReach = {0, 1 + kRestingSlack<double>};
 
+template <FeatureKind kKind>
+struct EightStencils : StencilLanes<kKind, Floats> {
+  Floats reach;
+};
+
 /// The stencils of a batch, in units in which no length is above 1. None is then wrong by as much
 /// as `kFloatSlack`.
 template <FeatureKind kKind>
 class ScaledStencils {
  public:
-  struct Eight : StencilLanes<kKind, Floats> {
-    Floats reach;
-  };
+  using Eight = EightStencils<kKind>;
 
   ScaledStencils(const FeaturePairing& pairing, const PairReach& reach)
       : pairing_(pairing),
@@ -30,11 +33,11 @@ class ScaledStencils {
         margin_(static_cast<float>(reach.margin + pairing.call_thickness * reach.stretch)),
         stretch_(static_cast<float>(reach.stretch)) {}
 
-  ABUT_INLINE Eight at_start(const FeatureBatch& batch, int first) const {
-    return gather(batch, first, pairing_.a.rounded_start(), pairing_.b.rounded_start());
+  ABUT_INLINE Eight at_start(const FeatureBatch& batch, int group) const {
+    return gather(batch, group * kWidth, pairing_.a.rounded_start(), pairing_.b.rounded_start());
   }
-  ABUT_INLINE Eight at_end(const FeatureBatch& batch, int first) const {
-    return gather(batch, first, pairing_.a.rounded_end(), pairing_.b.rounded_end());
+  ABUT_INLINE Eight at_end(const FeatureBatch& batch, int group) const {
+    return gather(batch, group * kWidth, pairing_.a.rounded_end(), pairing_.b.rounded_end());
   }
 
  private:
@@ -66,17 +69,26 @@ class ScaledStencils {
   Floats stretch_;
 };
 
-/// Keeps the pairs in the lanes that `kept(first, used)` gives for each eight.
-template <class Kept>
-ABUT_INLINE void sift(FeatureBatch& batch, const Kept& kept) {
+constexpr int kGroups = FeatureBatch::kCapacity / kWidth;
+
+/// Fills the spare lanes of the last eight pairs, and returns the number of such groups.
+int pad(FeatureBatch& batch) {
+  if (batch.size == 0) return 0;
+  Ints(batch.first[0]).store(batch.first + batch.size);
+  Ints(batch.second[0]).store(batch.second + batch.size);
+  return static_cast<int>(chunk_count(batch.size, kWidth));
+}
+
+ABUT_INLINE unsigned used_lanes(int size, int group) {
+  return lanes_below(std::min(size - group * kWidth, kWidth));
+}
+
+/// Keeps the pairs in the given `lanes` of each group.
+void pack(FeatureBatch& batch, const unsigned* lanes) {
   const int count = std::exchange(batch.size, 0);
-  if (count == 0) return;
-  Ints(batch.first[0]).store(batch.first + count);
-  Ints(batch.second[0]).store(batch.second + count);
   for (int first = 0; first < count; first += kWidth) {
-    const unsigned used = lanes_below(std::min(count - first, kWidth));
-    const unsigned lanes = kept(first, used) & used;
-    batch.append(Ints::load(batch.first + first), Ints::load(batch.second + first), lanes);
+    batch.append(Ints::load(batch.first + first), Ints::load(batch.second + first),
+                 lanes[first / kWidth] & used_lanes(count, first / kWidth));
   }
 }
 
@@ -98,18 +110,25 @@ template <FeatureKind kKind>
 void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach,
                  bool is_wanted) {
   const ScaledStencils<kKind> stencils(pairing, reach);
-  sift(batch, [&](int first, unsigned used) ABUT_LAMBDA {
-    // The nearest point bounds the gap from above, and as a separating axis from below.
-    const auto stencil = stencils.at_start(batch, first);
-    const Vec3<Floats> axis = stencil.nearest().point;
-    const Floats length = norm(axis) + kLeastAxisF32;
-    unsigned within = bits(length < stencil.reach - kFloatSlack);
+  // Short loops let the processor work on several groups at once.
+  const int groups = pad(batch);
+  EightStencils<kKind> own[kGroups];
+  for (int group = 0; group < groups; ++group) own[group] = stencils.at_start(batch, group);
+  Vec3<Floats> axes[kGroups];
+  for (int group = 0; group < groups; ++group) axes[group] = own[group].nearest().point;
+
+  // The nearest point bounds the gap from above, and as a separating axis from below.
+  unsigned lanes[kGroups];
+  for (int group = 0; group < groups; ++group) {
+    const Floats length = norm(axes[group]) + kLeastAxisF32;
+    unsigned within = bits(length < own[group].reach - kFloatSlack);
     const unsigned beyond =
-        bits(stencil.least_along(axis) > (stencil.reach + kFloatSlack) * length);
-    for (const int lane : LanesOf(used & ~within & ~beyond))
-      within |= unsigned{starts_within(pairing, batch[first + lane], reach)} << lane;
-    return is_wanted ? within : ~within;
-  });
+        bits(own[group].least_along(axes[group]) > (own[group].reach + kFloatSlack) * length);
+    for (const int lane : LanesOf(used_lanes(batch.size, group) & ~within & ~beyond))
+      within |= unsigned{starts_within(pairing, batch[group * kWidth + lane], reach)} << lane;
+    lanes[group] = is_wanted ? within : ~within;
+  }
+  pack(batch, lanes);
 }
 
 void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach,
@@ -123,25 +142,33 @@ void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairR
 template <FeatureKind kKind>
 void sift_by_chords(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
   const ScaledStencils<kKind> stencils(pairing, {margin});
-  sift(batch, [&](int first, unsigned used) ABUT_LAMBDA {
-    const auto start = stencils.at_start(batch, first);
-    const auto end = stencils.at_end(batch, first);
-    // The room along the nearest direction of `own`, at its end of the step and at the other.
-    const auto room = [&](const auto& own, const auto& other) ABUT_LAMBDA {
-      const Vec3<Floats> axis = own.nearest().point;
-      const Floats inverse_length = Floats(1) / (norm(axis) + kLeastAxisF32);
-      const Floats needed = own.reach + kFloatSlack;
-      return std::pair(own.least_along(axis) * inverse_length - needed,
-                       other.least_along(axis) * inverse_length - needed);
-    };
-    const auto [early, early_at_end] = room(start, end);
-    const unsigned stays_clear = bits(min(early, early_at_end) > Floats(0));
-    if ((used & ~stays_clear) == 0) return 0U;
-    const auto [late, late_at_start] = room(end, start);
+  const int groups = pad(batch);
+  EightStencils<kKind> starts[kGroups];
+  EightStencils<kKind> ends[kGroups];
+  for (int group = 0; group < groups; ++group) {
+    starts[group] = stencils.at_start(batch, group);
+    ends[group] = stencils.at_end(batch, group);
+  }
+  // The room along the nearest direction of `own`, at its end of the step and at the other.
+  const auto room = [](const auto& own, const auto& other) ABUT_LAMBDA {
+    const Vec3<Floats> axis = own.nearest().point;
+    const Floats inverse_length = Floats(1) / (norm(axis) + kLeastAxisF32);
+    const Floats needed = own.reach + kFloatSlack;
+    return std::pair(own.least_along(axis) * inverse_length - needed,
+                     other.least_along(axis) * inverse_length - needed);
+  };
+  std::pair<Floats, Floats> from_start[kGroups];
+  for (int group = 0; group < groups; ++group) from_start[group] = room(starts[group], ends[group]);
+  unsigned lanes[kGroups];
+  for (int group = 0; group < groups; ++group) {
+    const auto [early, early_at_end] = from_start[group];
+    lanes[group] = bits(min(early, early_at_end) > Floats(0)) ^ lanes_below(kWidth);
+    if ((lanes[group] & bits(early > Floats(0))) == 0) continue;
+    const auto [late, late_at_start] = room(ends[group], starts[group]);
     const Floats shortfalls = min(early_at_end, Floats(0)) * min(late_at_start, Floats(0));
-    const unsigned is_shared = bits(both(min(early, late) > Floats(0), early * late > shortfalls));
-    return ~(stays_clear | is_shared);
-  });
+    lanes[group] &= ~bits(both(min(early, late) > Floats(0), early * late > shortfalls));
+  }
+  pack(batch, lanes);
 }
 
 /// Edges cover every contact of a face that repeats a corner, but that with a loose particle.

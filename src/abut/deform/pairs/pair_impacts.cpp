@@ -73,7 +73,7 @@ FeatureImpact impact_of(const MovingPair& pair, Initial initial, double limit,
 void RestingDepths::add(const FeaturePairing& pairing, FeatureBatch& batch) {
   keep_resting(pairing, batch);
   if (batch.size == 0) return;
-  double found[std::extent_v<decltype(batch.first)>];
+  double found[FeatureBatch::kCapacity];
   for (int index = 0; index < batch.size; ++index) {
     const MovingPair pair(pairing, batch[index]);
     found[index] = resting_depth(pair.kind, pair.start, pair.thickness);

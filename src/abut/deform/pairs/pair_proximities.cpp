@@ -4,62 +4,109 @@
 namespace abut::detail {
 namespace {
 
-/// Measures up to four pairs, one in each lane.
+/// Measures runs of pairs, four to a register. Each stage takes a whole run, as short loops let the
+/// processor work on several registers at once.
 template <FeatureKind kKind>
-ABUT_INLINE void measure_four(const FeaturePairing& pairing, std::span<const IndexPair> pairs,
-                              Proximities& out, std::size_t first_row) {
-  constexpr int kFirstSlots = kKind == FeatureKind::kVertexFace ? 1 : 2;
-  FeatureVertices vertices[Doubles::kSize];
-  for (std::size_t lane = 0; lane < Doubles::kSize; ++lane)
-    vertices[lane] = pairing.vertices(pairs[std::min(lane, pairs.size() - 1)]);
-  Vec3<Doubles> x[4];
-  ABUT_UNROLL
-  for (int k = 0; k < 4; ++k) {
-    const Point3* const points = (k < kFirstSlots ? pairing.a : pairing.b).start.data();
-    const auto column = [&](double Point3::* axis) ABUT_LAMBDA {
-      return Doubles::from_each([&](int lane)
-                                    ABUT_LAMBDA { return points[vertices[lane][k]].*axis; });
-    };
-    x[k] = {column(&Point3::x), column(&Point3::y), column(&Point3::z)};
+class RunGaps {
+ public:
+  static constexpr std::size_t kRun = 32;
+
+  RunGaps(const FeaturePairing& pairing, std::span<const IndexPair> pairs)
+      : pairing_(pairing), count_(pairs.size()), groups_(chunk_count(count_, kLanes)) {
+    for (std::size_t i = 0; i < groups_ * kLanes; ++i)
+      vertices_[i] = pairing.vertices<kKind>(pairs[std::min(i, count_ - 1)]);
+    for (std::size_t group = 0; group < groups_; ++group) gather(group);
+    for (std::size_t group = 0; group < groups_; ++group)
+      feet_[group] = Stencils::of(points_[group]).nearest();
   }
 
-  const auto stencil = StencilLanes<kKind, Doubles>::of(x);
-  const auto [nearest, u, v] = stencil.nearest();
-  Doubles weights[4];
-  stencil_weights(kKind, u, v, weights);
-  Vec3<Doubles> point = x[kFirstSlots] * weights[kFirstSlots];
-  ABUT_UNROLL
-  for (int k = kFirstSlots + 1; k < 4; ++k) point += x[k] * weights[k];
-  const Doubles gap = norm(nearest);
-  const Vec3<Doubles> normal = nearest * reciprocal(gap);
-  const Doubles size = max_norm(stencil.corners[1] - stencil.corners[0]) +
-                       max_norm(stencil.corners[2] - stencil.corners[0]);
-  const unsigned has_normal = bits(max_norm(nearest) > size * kStencilNoisyGap + kLeastLaneSize);
-
-  for (int lane = 0; lane < std::ssize(pairs); ++lane) {
-    const auto own = [&](const Vec3<Doubles>& lanes) ABUT_LAMBDA {
-      return Point3{lanes.x[lane], lanes.y[lane], lanes.z[lane]};
-    };
-    const std::size_t row = first_row + lane;
-    out.vertices[row] = vertices[lane];
-    out.weights[row] = {weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]};
-    out.distances[row] = gap[lane] - pairing.thickness(vertices[lane]);
-    out.points[row] = own(point);
-    out.normals[row] = own(normal);
-    if ((has_normal >> lane & 1) == 0) [[unlikely]] {
-      const auto& [c0, c1, c2, c3] = stencil.corners;
-      out.normals[row] = stencil_normal({{own(c0), own(c1), own(c2), own(c3)}}, own(nearest), {});
+  void write(Proximities& out, std::size_t first_row) const {
+    std::fill_n(&out.kinds[first_row], count_, kKind);
+    std::copy_n(vertices_, count_, &out.vertices[first_row]);
+    Measures measures[kRun / kLanes];
+    for (std::size_t group = 0; group < groups_; ++group) measures[group] = measure(group);
+    const bool is_even = pairing_.a.topology.options.vertex_thickness.empty() &&
+                         pairing_.b.topology.options.vertex_thickness.empty();
+    const double even_thickness = pairing_.thickness(vertices_[0]);
+    for (std::size_t i = 0; i < count_; ++i) {
+      const auto& [weights, normal, point, gap, has_normal] = measures[i / kLanes];
+      const int lane = i % kLanes;
+      const std::size_t row = first_row + i;
+      out.weights[row] = {weights[0][lane], weights[1][lane], weights[2][lane], weights[3][lane]};
+      out.distances[row] =
+          gap[lane] - (is_even ? even_thickness : pairing_.thickness(vertices_[i]));
+      out.points[row] = lane_of(point, lane);
+      out.normals[row] =
+          (has_normal >> lane & 1) != 0 ? lane_of(normal, lane) : normal_in_contact(i);
     }
   }
-}
+
+ private:
+  using Stencils = StencilLanes<kKind, Doubles>;
+  static constexpr std::size_t kLanes = Doubles::kSize;
+  static constexpr int kFirstSlots = kKind == FeatureKind::kVertexFace ? 1 : 2;
+
+  struct Measures {
+    Doubles weights[4];
+    Vec3<Doubles> normal;
+    Vec3<Doubles> point;
+    Doubles gap;
+    /// The lanes whose gap is wide enough to give a direction.
+    unsigned has_normal;
+  };
+
+  static ABUT_INLINE Point3 lane_of(const Vec3<Doubles>& lanes, int lane) {
+    return {lanes.x[lane], lanes.y[lane], lanes.z[lane]};
+  }
+
+  ABUT_INLINE void gather(std::size_t group) {
+    const FeatureVertices* const vertices = vertices_ + group * kLanes;
+    ABUT_UNROLL
+    for (int k = 0; k < 4; ++k) {
+      const Point3* const x = (k < kFirstSlots ? pairing_.a : pairing_.b).start.data();
+      points_[group][k] = in_lanes<Doubles>(x[vertices[0][k]], x[vertices[1][k]], x[vertices[2][k]],
+                                            x[vertices[3][k]]);
+    }
+  }
+
+  ABUT_INLINE Measures measure(std::size_t group) const {
+    const auto& [nearest, u, v] = feet_[group];
+    const auto& x = points_[group];
+    Measures own;
+    stencil_weights(kKind, u, v, own.weights);
+    own.point = x[kFirstSlots] * own.weights[kFirstSlots];
+    ABUT_UNROLL
+    for (int k = kFirstSlots + 1; k < 4; ++k) own.point += x[k] * own.weights[k];
+    own.gap = norm(nearest);
+    own.normal = nearest * reciprocal(own.gap);
+    const Doubles size =
+        max_norm(x[kFirstSlots] - x[3]) + max_norm(x[3 - kFirstSlots] - x[2 - kFirstSlots]);
+    own.has_normal = bits(own.gap > size * (4 * kStencilNoisyGap) + kLeastLaneSize);
+    return own;
+  }
+
+  ABUT_OUTLINE Point3 normal_in_contact(std::size_t i) const {
+    Point3 start[4];
+    Point3 end[4];
+    pairing_.points(vertices_[i], start, end);
+    return stencil_normal(Stencil::of(kKind, start), lane_of(feet_[i / kLanes].point, i % kLanes),
+                          {});
+  }
+
+  const FeaturePairing& pairing_;
+  std::size_t count_;
+  std::size_t groups_;
+  FeatureVertices vertices_[kRun];
+  Vec3<Doubles> points_[kRun / kLanes][4];
+  StencilFoot<Doubles> feet_[kRun / kLanes];
+};
 
 template <FeatureKind kKind>
-void measure_run(const FeaturePairing& pairing, std::span<const IndexPair> pairs, Proximities& out,
-                 std::size_t first_row) {
-  std::fill_n(out.kinds.data() + first_row, pairs.size(), kKind);
-  for (std::size_t first = 0; first < pairs.size(); first += Doubles::kSize) {
-    const std::size_t count = std::min<std::size_t>(Doubles::kSize, pairs.size() - first);
-    measure_four<kKind>(pairing, pairs.subspan(first, count), out, first_row + first);
+void measure_runs(const FeaturePairing& pairing, std::span<const IndexPair> pairs, Proximities& out,
+                  std::size_t first_row) {
+  for (std::size_t first = 0; first < pairs.size(); first += RunGaps<kKind>::kRun) {
+    const std::size_t count = std::min(RunGaps<kKind>::kRun, pairs.size() - first);
+    RunGaps<kKind>(pairing, pairs.subspan(first, count)).write(out, first_row + first);
   }
 }
 
@@ -67,8 +114,8 @@ void measure_run(const FeaturePairing& pairing, std::span<const IndexPair> pairs
 
 void measure_pairs(const FeaturePairing& pairing, std::span<const IndexPair> pairs,
                    Proximities& out, std::size_t first_row, Executor* executor) {
-  const auto measure = pairing.has_face() ? measure_run<FeatureKind::kVertexFace>
-                                          : measure_run<FeatureKind::kEdgeEdge>;
+  const auto measure = pairing.has_face() ? measure_runs<FeatureKind::kVertexFace>
+                                          : measure_runs<FeatureKind::kEdgeEdge>;
   parallel_chunks(executor, pairs.size(), 2048, [&](std::size_t begin, std::size_t end) {
     measure(pairing, pairs.subspan(begin, end - begin), out, first_row + begin);
   });

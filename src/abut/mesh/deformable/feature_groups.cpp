@@ -3,17 +3,19 @@
 namespace abut::detail {
 namespace {
 
-/// Appends the blocks that hold `ids`.
+/// Appends the blocks that hold `ids`, shared out evenly.
 template <class CornersOf>
 void add_blocks(std::span<const std::int32_t> ids, const CornersOf& corners_of,
                 Buffer<FeatureBlock>& blocks) {
-  for (std::size_t first = 0; first < ids.size(); first += kWidth) {
+  for (std::size_t left = chunk_count(ids.size(), kWidth); left > 0; --left) {
+    const std::size_t count = ids.size() / left;
     FeatureBlock& block = blocks.emplace_back();
     for (int lane = 0; lane < kWidth; ++lane) {
-      const std::int32_t id = ids[std::min(first + lane, ids.size() - 1)];
+      const std::int32_t id = ids[std::min<std::size_t>(lane, count - 1)];
       for (int k = 0; k < 3; ++k) block.corners[k].set(lane, corners_of(id)[k]);
-      block.ids.set(lane, first + lane < ids.size() ? id : kNoIndex);
+      block.ids.set(lane, std::cmp_less(lane, count) ? id : kNoIndex);
     }
+    ids = ids.subspan(count);
   }
 }
 
@@ -25,6 +27,17 @@ void take(const std::array<std::int32_t, 3>& ids, std::vector<bool>& is_taken,
     is_taken[id] = true;
     own.push_back(id);
   }
+}
+
+/// Orders `ids` along the longest side of their box, so that each of their blocks is compact.
+void sort_edges(std::vector<std::int32_t>& ids, std::span<const Corners> edges,
+                std::span<const Vec3<float>> points) {
+  if (ids.size() <= kWidth) return;
+  const auto middle = [&](std::int32_t id) { return points[edges[id][0]] + points[edges[id][1]]; };
+  auto box = Aabb<float>::empty();
+  for (const std::int32_t id : ids) box = merge(box, middle(id));
+  const int axis = largest_axis(box.max - box.min);
+  std::ranges::sort(ids, {}, [&](std::int32_t id) { return middle(id)[axis]; });
 }
 
 }  // namespace
@@ -58,6 +71,7 @@ FeatureGroups::FeatureGroups(const DeformableTopology& topology,
     add_blocks(own_faces, [&](std::int32_t id) { return faces.corners[id]; }, blocks);
     add_blocks(own_vertices, [](std::int32_t id) { return Corners{id, id, id}; }, blocks);
     leaf.edges = next_block();
+    sort_edges(own_edges, edges, points);
     add_blocks(own_edges, [&](std::int32_t id) { return edges[id]; }, blocks);
     leaf.end = next_block();
   }

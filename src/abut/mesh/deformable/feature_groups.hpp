@@ -10,7 +10,7 @@
 namespace abut::detail {
 
 /// Up to 8 features of one kind. Spare lanes repeat the corners of the last.
-struct FeatureBlock : CornerLanes {
+struct alignas(64) FeatureBlock : CornerLanes {
   /// A vertex's index, or a place in `Features::edges` or in `Faces`. Spare lanes have `kNoIndex`.
   Ints ids;
 
@@ -19,11 +19,16 @@ struct FeatureBlock : CornerLanes {
 
 /// The blocks of a leaf: one of faces, then those of vertices until `edges`, then those of edges.
 struct LeafBlocks {
+  /// Of vertices, and of edges.
+  static constexpr int kMost = 3;
+
   std::int32_t faces;
   std::int32_t edges;
   std::int32_t end;
 
   std::int32_t vertices() const { return faces + 1; }
+  int vertex_count() const { return edges - vertices(); }
+  int edge_count() const { return end - edges; }
 };
 
 struct FeatureGroups {

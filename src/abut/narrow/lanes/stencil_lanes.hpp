@@ -35,44 +35,58 @@ struct StencilLanes {
   }
 
   ABUT_INLINE StencilFoot<Real> nearest() const {
-    const Real zero = 0;
-    const Real one = 1;
     const Edge<Real> base(corners[0], corners[1]);
     const Edge<Real> rising(corners[0], corners[2]);
-    StencilFoot<Real> best;
-    best.u = base.nearest_t(-base.start);
-    best.v = zero;
-    best.point = select(best.u == one, corners[1], base.at(best.u));
-    Real best2 = squared_norm(best.point);
-    const auto offer = [&](auto is_valid, const StencilFoot<Real>& foot) ABUT_LAMBDA {
-      const Real distance2 = squared_norm(foot.point);
-      const auto is_nearer = both(is_valid, distance2 < best2);
-      best2 = select(is_nearer, distance2, best2);
-      best = {select(is_nearer, foot.point, best.point), select(is_nearer, foot.u, best.u),
-              select(is_nearer, foot.v, best.v)};
-    };
-    // The sides. `place(t)` gives the (u, v) of the point that is `t` along one.
-    const auto try_side = [&](const Edge<Real>& side, int end, const auto& place) ABUT_LAMBDA {
-      const Real t = side.nearest_t(-side.start);
-      const auto [u, v] = place(t);
-      offer(t >= zero, {select(t == one, corners[end], side.at(t)), u, v});
-    };
-    try_side(rising, 2, [&](Real t) ABUT_LAMBDA { return std::pair(zero, t); });
-    if constexpr (kHasFace) {
-      try_side({corners[1], corners[2]}, 2,
-               [&](Real t) ABUT_LAMBDA { return std::pair(one - t, one - (one - t)); });
-    } else {
-      try_side({corners[1], corners[3]}, 3, [&](Real t) ABUT_LAMBDA { return std::pair(one, t); });
-      try_side({corners[2], corners[3]}, 3, [&](Real t) ABUT_LAMBDA { return std::pair(t, one); });
-    }
-
-    // The inside.
+    // The origin's projection on the stencil's plane is at this `v`, unless there is no plane.
     const Vec3<Real> rise = base.across(rising.along);
-    const Real v = -dot(base.across(base.start), rise) * reciprocal(squared_norm(rise));
-    const Real u = base.share(-base.start - rising.along * v);
-    const Real farthest = kHasFace ? u + v : max(u, v);
-    offer(both(u > zero, v > zero, farthest < one), {base.at(u) + rising.along * v, u, v});
-    return best;
+    const Real rise2 = squared_norm(rise);
+    const auto has_plane = rise2 * rising.inverse_length2 > Real(square(kParallelSine<Real>));
+    const Real v =
+        select(has_plane, -dot(base.across(base.start), rise) * reciprocal(rise2), Real(0));
+    if constexpr (kHasFace) {
+      return nearest_in_triangle(base, rising, v);
+    } else {
+      return nearest_in_parallelogram(base, rising, v);
+    }
+  }
+
+ private:
+  /// Clamps `v`, takes the best `u` for it, and if that is clamped too, the best `v` for that.
+  static ABUT_INLINE StencilFoot<Real> nearest_in_parallelogram(const Edge<Real>& base,
+                                                                const Edge<Real>& rising, Real v) {
+    v = clamp(v, 0, 1);
+    const Real unclamped = base.share(-rising.at(v));
+    const Real u = clamp(unclamped, 0, 1);
+    const Vec3<Real> on_base = base.at(u);
+    v = select(both(unclamped > Real(0), unclamped < Real(1)), v, rising.nearest_t(-on_base));
+    return {on_base + rising.along * v, u, v};
+  }
+
+  ABUT_INLINE StencilFoot<Real> nearest_in_triangle(const Edge<Real>& base,
+                                                    const Edge<Real>& rising, Real v) const {
+    const Real zero = 0;
+    const Real one = 1;
+    Real best_u = base.nearest_t(-base.start);
+    Real best_v = zero;
+    Real best2 = squared_norm(base.at(best_u));
+    const auto offer = [&](const Vec3<Real>& point, Real at_u, Real at_v, auto... is_valid)
+                           ABUT_LAMBDA {
+                             const Real distance2 = squared_norm(point);
+                             auto is_nearer = distance2 < best2;
+                             ((is_nearer = both(is_nearer, is_valid)), ...);
+                             best2 = select(is_nearer, distance2, best2);
+                             best_u = select(is_nearer, at_u, best_u);
+                             best_v = select(is_nearer, at_v, best_v);
+                           };
+    const Real up = rising.nearest_t(-rising.start);
+    offer(rising.at(up), zero, up);
+    const Edge<Real> far_side(corners[1], corners[2]);
+    const Real over = far_side.nearest_t(-far_side.start);
+    offer(far_side.at(over), one - over, one - (one - over));
+    const Real u = base.share(-rising.at(v));
+    offer(base.at(u) + rising.along * v, u, v, u > zero, v > zero, u + v < one);
+    return {corners[0] * (one - best_u - best_v) + corners[1] * best_u + corners[2] * best_v,
+            best_u, best_v};
   }
 };
 
