@@ -21,6 +21,7 @@ CHOICES = ("box", "aabb", "sphere", "kdop", "cold", "cache", "front", "percentil
 REFITS = ("eager", "lazy")
 DEPTH = ("depth", "default")
 REDUCE = ("each", "reduce")
+CANDIDATES = ("afresh", "default")
 PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
 SUM_TOLERANCE = 2e-3
@@ -37,6 +38,8 @@ def show_time_and_points(row: Row) -> str:
 
 def agree(ours: Row, theirs: Row) -> bool:
     a, b = ours["answer"], theirs["answer"]
+    if ours["workload"].startswith("barrier_"):  # both work in double, and find the same pairs
+        return a["count"] == b["count"] and math.isclose(a["sum"], b["sum"], rel_tol=1e-9)
     sums_agree = math.isclose(a["sum"], b["sum"], rel_tol=SUM_TOLERANCE)
     tolerance = WORLD_TOLERANCE if "world" in ours["workload"] else COUNT_TOLERANCE
     counts_agree = math.isclose(a["count"], b["count"], rel_tol=tolerance)
@@ -147,7 +150,7 @@ def main() -> None:
     rows = [row for row in rows if not row["workload"].startswith(("check_", "scene_", "robot_"))]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python")
+    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python", "afresh")
     confirmed = print_ratios([row for row in own if row["variant"] not in apart], peers)
     confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
@@ -155,6 +158,7 @@ def main() -> None:
     confirmed &= print_gains(own, REDUCE, "By triangle | Reduced", show_time_and_points)
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")
     confirmed &= print_gains(own, MOTION, "No cache | Cache")
+    confirmed &= print_gains(own, CANDIDATES, "Fresh searches | Candidates")
     confirmed &= print_choices(own)
     confirmed &= print_scenes(scenes)
     confirmed &= print_checks(checks)

@@ -115,14 +115,21 @@ void barrier(const bench::Run& run) {
   abut::Deformable& body = step.body;
   abut::ThreadPool one_thread(1);
 
-  const auto near = [&](abut::Executor* executor) {
+  abut::Proximities rows;
+  const auto near = [&](abut::Executor* executor, abut::Proximities* reuse) {
     body.update(step.start, {executor});
+    rows = abut::proximities(body, margin, {.executor = executor, .reuse = reuse});
     bench::Answer answer;
-    add_rows(answer, abut::proximities(body, margin, {.executor = executor}));
+    add_rows(answer, rows);
     return answer;
   };
-  run.items("proximities", "default", 1, [&] { return near(&one_thread); });
-  time_threads(run, "proximities", 1, near);
+  run.items("proximities", "new_memory", 1, [&] {
+    rows = {};
+    return near(&one_thread, nullptr);
+  });
+  run.items("proximities", "default", 1, [&] { return near(&one_thread, &rows); });
+  time_threads(run, "proximities", 1,
+               [&](abut::Executor* executor) { return near(executor, &rows); });
 
   // A line search bounds the step, and then tries it whole, halved, halved again, and so on.
   const auto with_candidates = [&] {
@@ -130,8 +137,10 @@ void barrier(const bench::Run& run) {
     const auto found = abut::candidates(body, step.end, margin, {.executor = &one_thread});
     bench::keep(found.first_impact(1, {.executor = &one_thread}));
     bench::Answer answer;
-    for (int trial = 0; trial < kTrials; ++trial)
-      add_rows(answer, found.proximities(std::ldexp(1, -trial), {.executor = &one_thread}));
+    for (int trial = 0; trial < kTrials; ++trial) {
+      rows = found.proximities(std::ldexp(1, -trial), {.executor = &one_thread, .reuse = &rows});
+      add_rows(answer, rows);
+    }
     return answer;
   };
   std::vector<Vec3> tried(step.start.size());
@@ -144,7 +153,8 @@ void barrier(const bench::Run& run) {
       for (size_t i = 0; i < tried.size(); ++i)
         tried[i] = step.start[i] + (step.end[i] - step.start[i]) * time;
       body.update(tried, {&one_thread});
-      add_rows(answer, abut::proximities(body, margin, {.executor = &one_thread}));
+      rows = abut::proximities(body, margin, {.executor = &one_thread, .reuse = &rows});
+      add_rows(answer, rows);
     }
     return answer;
   };

@@ -53,7 +53,7 @@ class Step:
     def pairs(self, sets: list[tuple[ipctk.NormalCollisions, Any]]) -> tuple[int, float]:
         """The number of pairs, and the sum of their distances.
 
-        Pairs with the same nearest features are merged into one collision, whose weight counts them.
+        Pairs with the same nearest features are one collision, whose weight counts them.
         """
         edges, faces = (np.asfortranarray(part) for part in (self.mesh.edges, self.mesh.faces))
         count, total = 0.0, 0.0
@@ -75,19 +75,20 @@ def time_impacts(step: Step) -> None:
 
 def time_barrier(step: Step) -> None:
     margin = float(np.load(step.folder / "margin.npy")[0])
+    kept = [ipctk.NormalCollisions() for _ in range(TRIALS)]  # with their memory
 
     def collision_set(search: ipctk.BroadPhase) -> list[tuple[ipctk.NormalCollisions, Any]]:
-        collisions = ipctk.NormalCollisions()
-        collisions.build(step.mesh, step.start, margin, broad_phase=search)
-        return [(collisions, step.start)]
+        step.candidates.build(step.mesh, step.start, margin / 2, search)
+        kept[0].build(step.candidates, step.mesh, step.start, margin)
+        return [(kept[0], step.start)]
 
     def line_search() -> list[tuple[ipctk.NormalCollisions, Any]]:
         step.free_step(ipctk.AdditiveCCD(), margin)
         sets = []
         for trial in range(TRIALS):
             tried = step.start + (step.end - step.start) * 0.5**trial
-            sets.append((ipctk.NormalCollisions(), tried))
-            sets[-1][0].build(step.candidates, step.mesh, tried, margin)
+            kept[trial].build(step.candidates, step.mesh, tried, margin)
+            sets.append((kept[trial], tried))
         return sets
 
     for name, search in {"lbvh": ipctk.LBVH(), "hash_grid": ipctk.HashGrid()}.items():

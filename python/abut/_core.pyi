@@ -21,6 +21,7 @@ _Floats: TypeAlias = NDArray[np.float64]
 _Indices: TypeAlias = NDArray[np.int32]
 _Turn: TypeAlias = ArrayLike | _HasMatrix
 _Body: TypeAlias = Shape | Placed | _ForeignMesh
+_BodyState: TypeAlias = float | Mapping[int, ArrayLike]
 _Path: TypeAlias = str | os.PathLike[str]
 # One value, or an array of them for a batch.
 _Flags: TypeAlias = bool | Any
@@ -260,6 +261,7 @@ class Deformable(Shape):
     edges: _Indices | None
     particles: _Indices | None
     thickness: _Reals
+    rest_vertices: _Floats | None
     solid: bool | None
     is_solid: bool
     refit: str
@@ -273,6 +275,7 @@ class Deformable(Shape):
         edges: ArrayLike | None = None,
         particles: ArrayLike | None = None,
         thickness: ArrayLike = 0.0,
+        rest_vertices: ArrayLike | None = None,
         solid: bool | None = None,
         refit: str = ...,
         volume: str = ...,
@@ -300,6 +303,14 @@ class Deformable(Shape):
         skip_separating: bool = False,
         threads: int | None = None,
     ) -> _results.Impacts: ...
+    def candidates(
+        self,
+        next_vertices: ArrayLike,
+        margin: float,
+        thickness: float = 0.0,
+        *,
+        threads: int | None = None,
+    ) -> Candidates: ...
     def backtrack(
         self,
         step: Callable[[float], ArrayLike],
@@ -310,6 +321,32 @@ class Deformable(Shape):
         thickness: float = 0.0,
         threads: int | None = None,
     ) -> _results.Backtrack: ...
+
+class Candidates:
+    margin: float
+    def __len__(self) -> int: ...
+    def covers(self, state: ArrayLike, margin: float | None = None) -> bool: ...
+    def proximities(
+        self, state: ArrayLike, margin: float | None = None, *, threads: int | None = None
+    ) -> _results.Proximities: ...
+    def first_impact(
+        self,
+        end: ArrayLike = 1.0,
+        *,
+        start: ArrayLike = 0.0,
+        skip_initial: bool = False,
+        skip_separating: bool = False,
+        threads: int | None = None,
+    ) -> _results.FeatureImpact | None: ...
+    def impacts(
+        self,
+        end: ArrayLike = 1.0,
+        *,
+        start: ArrayLike = 0.0,
+        skip_initial: bool = False,
+        skip_separating: bool = False,
+        threads: int | None = None,
+    ) -> _results.Impacts: ...
 
 class Compound(Shape):
     children: tuple[Shape | Placed, ...]
@@ -563,6 +600,32 @@ class BroadPhase:
         threads: int | None = None,
     ) -> _results.BoxHits: ...
 
+class BodyCandidates:
+    margin: float
+    def __len__(self) -> int: ...
+    def covers(self, state: _BodyState, margin: float | None = None) -> bool: ...
+    def proximities(
+        self, state: _BodyState, margin: float | None = None, *, threads: int | None = None
+    ) -> _results.BodyProximities: ...
+    def first_impact(
+        self,
+        end: _BodyState = 1.0,
+        *,
+        start: _BodyState = 0.0,
+        skip_initial: bool = False,
+        skip_separating: bool = False,
+        threads: int | None = None,
+    ) -> _results.BodyFeatureImpact | None: ...
+    def impacts(
+        self,
+        end: _BodyState = 1.0,
+        *,
+        start: _BodyState = 0.0,
+        skip_initial: bool = False,
+        skip_separating: bool = False,
+        threads: int | None = None,
+    ) -> _results.BodyFeatureImpacts: ...
+
 class World:
     margin: float
     max_contacts: int
@@ -621,6 +684,27 @@ class World:
         ignore: ArrayLike | None = None,
         threads: int | None = None,
     ) -> _results.BodyFeatureImpact | None: ...
+    def impacts(
+        self,
+        step: Mapping[int, _Turn],
+        thickness: float = 0.0,
+        *,
+        skip_initial: bool = False,
+        skip_separating: bool = False,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> _results.BodyFeatureImpacts: ...
+    def candidates(
+        self,
+        step: Mapping[int, _Turn],
+        margin: float,
+        thickness: float = 0.0,
+        *,
+        mask: int = ...,
+        ignore: ArrayLike | None = None,
+        threads: int | None = None,
+    ) -> BodyCandidates: ...
     def ids(self) -> _Ids: ...
     def body(self, ids: ArrayLike) -> _results.Body: ...
     def shape(self, id: int) -> Shape | Placed: ...

@@ -20,6 +20,7 @@ _DEFAULTS = {
     "edges": None,
     "particles": None,
     "thickness": 0,
+    "rest_vertices": None,
     "refit": "lazy",
     "volume": "box",
     "holes": None,

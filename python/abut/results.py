@@ -10,11 +10,14 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from ._features import nearest_features
+
 __all__ = [
     "Polygons",
     "Regions",
     "Backtrack",
     "BodyFeatureImpact",
+    "BodyFeatureImpacts",
     "BodyProximities",
     "FeatureImpact",
     "Impacts",
@@ -45,6 +48,7 @@ __all__ = [
 ]
 
 Floats = NDArray[np.float64]
+Names = NDArray[np.str_]
 # One value, or an array of them. Which it is depends on the shapes of the arguments.
 Real: TypeAlias = Any
 Integer: TypeAlias = Any
@@ -303,6 +307,11 @@ class FeatureImpact(_MaybeHit):
     point: Floats
     converged: Flag
 
+    @property
+    def features(self) -> Names:
+        """The two nearest features, as in Proximities."""
+        return nearest_features(self.vertices, self.weights)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyFeatureImpact(FeatureImpact):
@@ -312,9 +321,26 @@ class BodyFeatureImpact(FeatureImpact):
     b: int
 
 
+class _FeatureRows(Result):
+    """Rows of features, whose names are worked out when they are first asked for."""
+
+    __slots__ = ("_names",)
+    _names: dict[str, Names]
+
+    def _features(self, key: str, vertices: NDArray[np.int32], weights: Floats) -> Names:
+        if not hasattr(self, "_names"):
+            object.__setattr__(self, "_names", {})
+        if key not in self._names:
+            self._names[key] = nearest_features(vertices, weights)
+        return self._names[key]
+
+
 @dataclass(frozen=True, slots=True, eq=False)
-class Impacts(Result):
-    """Every pair of features that comes into contact in a step, as (k, 4) vertex indices."""
+class Impacts(_FeatureRows):
+    """Every pair of features that comes into contact in a step, as (k, 4) vertex indices.
+
+    The weights and the features are as in Proximities. A result that abut 0.1.0 pickled has None.
+    """
 
     vertex_face: NDArray[np.int32]
     vertex_face_times: Floats
@@ -322,16 +348,32 @@ class Impacts(Result):
     edge_edge: NDArray[np.int32]
     edge_edge_times: Floats
     edge_edge_converged: NDArray[np.bool_]
+    vertex_face_weights: Floats | None = None
+    edge_edge_weights: Floats | None = None
+
+    @property
+    def vertex_face_features(self) -> Names | None:
+        weights = self.vertex_face_weights
+        return None if weights is None else self._features("faces", self.vertex_face, weights)
+
+    @property
+    def edge_edge_features(self) -> Names | None:
+        weights = self.edge_edge_weights
+        return None if weights is None else self._features("edges", self.edge_edge, weights)
+
+
+# Pickles hold the fields in order, so the constructor gives those that one lacks their defaults.
+Impacts.__setstate__ = lambda self, state: Impacts.__init__(self, *state)  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Proximities(Result):
+class Proximities(_FeatureRows):
     """One row for each near pair of features, with fields as in FeatureImpact.
 
     The weighted sum of a row's vertices is `(distance + thickness) * normal`.
     """
 
-    kinds: NDArray[np.str_]
+    kinds: Names
     vertices: NDArray[np.int32]
     weights: Floats
     normals: Floats
@@ -341,12 +383,28 @@ class Proximities(Result):
     def __len__(self) -> int:
         return len(self.distances)
 
+    @property
+    def features(self) -> Names:
+        """(k, 2): "vertex", "edge", "face" or "rigid", for what holds each side's nearest point.
+
+        The vertices that are in neither of the two have a weight of exactly 0.
+        """
+        return self._features("rows", self.vertices, self.weights)
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyProximities(Proximities):
     """The same in a World. `bodies` (k, 2) are those of the first and the second feature."""
 
     bodies: NDArray[np.uint64]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BodyFeatureImpacts(BodyProximities):
+    """Every impact of a step in a World. The other fields of a row are as at its time."""
+
+    times: Floats
+    converged: NDArray[np.bool_]
 
 
 @dataclass(frozen=True, slots=True, eq=False)

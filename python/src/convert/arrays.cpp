@@ -59,14 +59,19 @@ Array new_array(Dtype dtype, std::span<const Py_ssize_t> dims) {
                            type_number(dtype), nullptr, nullptr, sizeof(Name), 0, nullptr));
 }
 
-nb::object view_array(Dtype dtype, const Dims& dims, const void* data, nb::handle owner) {
+nb::object array_over(Dtype dtype, const Dims& dims, void* data, nb::handle owner) {
   const Array view = adopt(PyArray_SimpleNewFromData(static_cast<int>(dims.size()), dims.data(),
-                                                     type_number(dtype), const_cast<void*>(data)));
+                                                     type_number(dtype), data));
   if (PyArray_SetBaseObject(as_numpy(view.object), owner.inc_ref().ptr()) < 0) {
     throw nb::python_error();
   }
-  freeze(view.object);
   return view.object;
+}
+
+nb::object view_array(Dtype dtype, const Dims& dims, const void* data, nb::handle owner) {
+  const nb::object view = array_over(dtype, dims, const_cast<void*>(data), owner);
+  freeze(view);
+  return view;
 }
 
 void freeze(nb::handle array) { PyArray_CLEARFLAGS(as_numpy(array), NPY_ARRAY_WRITEABLE); }

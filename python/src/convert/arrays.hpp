@@ -41,7 +41,9 @@ bool is_array(nb::handle value);
 /// Throws `Error` for an array with more rows than `limit`, before anything is copied.
 void require_rows(nb::handle value, std::size_t limit, const char* name);
 Array new_array(Dtype dtype, std::span<const Py_ssize_t> dims);
-/// A read-only array over memory that `owner` keeps alive.
+/// An array over memory that `owner` keeps alive.
+nb::object array_over(Dtype dtype, const Dims& dims, void* data, nb::handle owner);
+/// As `array_over`, and read-only.
 nb::object view_array(Dtype dtype, const Dims& dims, const void* data, nb::handle owner);
 void freeze(nb::handle array);
 std::span<const Py_ssize_t> dims_of(const Array& array);
@@ -117,6 +119,16 @@ nb::object to_rows(const Values& values) {
   const Array array = new_array_of<T>({std::ssize(values)});
   std::copy(values.begin(), values.end(), reinterpret_cast<T*>(array.data));
   return array.object;
+}
+
+/// As `to_rows`, with no copy.
+template <class T>
+nb::object take_rows(std::vector<T> values) {
+  if (values.empty()) return to_rows(values);
+  auto* const kept = new std::vector<T>(std::move(values));
+  const nb::capsule owner(kept,
+                          [](void* own) noexcept { delete static_cast<std::vector<T>*>(own); });
+  return array_over(Cell<T>::kDtype, with_cell<T>({std::ssize(*kept)}), kept->data(), owner);
 }
 
 template <class T>

@@ -31,13 +31,36 @@ struct Record<FeatureImpact> {
   }
 };
 
-/// The class `name`, whose fields are those of `Proximities` and then `more`.
+inline nb::object to_flags(const std::vector<std::uint8_t>& bytes) {
+  return to_rows(std::vector<bool>(bytes.begin(), bytes.end()));
+}
+
+/// The class `name`, whose fields are those of `Proximities` and then `more`. It takes the memory
+/// of `near`.
 template <class... More>
-nb::object proximity_record(const char* name, const Proximities& near, const More&... more) {
-  std::vector<Name> kinds(near.size());
-  std::ranges::transform(near.kinds, kinds.begin(), name_of);
-  return make_record(name, to_rows(kinds), to_rows(near.vertices), to_rows(near.weights),
-                     to_rows(near.normals), to_rows(near.distances), to_rows(near.points), more...);
+nb::object proximity_record(const char* name, Proximities& near, const More&... more) {
+  const Name names[] = {name_of(FeatureKind::kVertexFace), name_of(FeatureKind::kEdgeEdge),
+                        name_of(FeatureKind::kRigid)};
+  const Array kinds = new_array_of<Name>({std::ssize(near.kinds)});
+  std::ranges::transform(near.kinds, reinterpret_cast<Name*>(kinds.data),
+                         [&](FeatureKind kind) { return names[static_cast<int>(kind)]; });
+  return make_record(name, kinds.object, take_rows(std::move(near.vertices)),
+                     take_rows(std::move(near.weights)), take_rows(std::move(near.normals)),
+                     take_rows(std::move(near.distances)), take_rows(std::move(near.points)),
+                     more...);
+}
+
+inline nb::object to_result(Proximities near) { return proximity_record("Proximities", near); }
+
+inline nb::object to_result(const FeatureImpact& impact) {
+  return impact.hit ? to_python(impact) : nb::none();
+}
+
+inline nb::object to_result(const Impacts& all) {
+  return make_record("Impacts", to_rows(all.vertex_face), to_rows(all.vertex_face_times),
+                     to_flags(all.vertex_face_converged), to_rows(all.edge_edge),
+                     to_rows(all.edge_edge_times), to_flags(all.edge_edge_converged),
+                     to_rows(all.vertex_face_weights), to_rows(all.edge_edge_weights));
 }
 
 }  // namespace abut::python

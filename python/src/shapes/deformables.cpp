@@ -1,6 +1,7 @@
 #include "convert/features.hpp"
 #include "module.hpp"
 #include "runtime/batch.hpp"
+#include "shapes/candidates.hpp"
 #include "shapes/volumes.hpp"
 
 #include <nanobind/stl/string.h>
@@ -9,6 +10,13 @@ namespace abut::python {
 namespace {
 
 using PyDeformable = PyTyped<Deformable>;
+
+/// The vertices of a state of `Candidates`.
+struct GivenVertices {
+  explicit GivenVertices(nb::handle state) : places(Items<Vec>(state, "vertices", 1).copy()) {}
+
+  std::vector<Vec> places;
+};
 
 Elements read_elements(nb::handle triangles, nb::handle tetrahedra, nb::handle edges,
                        nb::handle particles) {
@@ -37,8 +45,8 @@ std::optional<bool> solidity_of(nb::handle source) {
 
 void make_deformable(PyDeformable* self, nb::object vertices, nb::object triangles,
                      nb::object tetrahedra, nb::handle edges, nb::handle particles,
-                     nb::handle thickness, std::optional<bool> solid, const std::string& refit,
-                     const std::string& volume, Threads threads) {
+                     nb::handle thickness, nb::handle rest_vertices, std::optional<bool> solid,
+                     const std::string& refit, const std::string& volume, Threads threads) {
   if (refit != "lazy" && refit != "eager") throw Error(R"(refit must be "lazy" or "eager")");
   const bool is_bare =
       triangles.is_none() && tetrahedra.is_none() && edges.is_none() && particles.is_none();
@@ -62,6 +70,11 @@ void make_deformable(PyDeformable* self, nb::object vertices, nb::object triangl
     options.thickness = radii[0];
   } else {
     options.vertex_thickness = radii.copy();
+  }
+  if (!rest_vertices.is_none()) {
+    options.rest_vertices = read_points(rest_vertices, "rest_vertices", 1).copy();
+    detail::require_same_size(points.size(), "vertices in the body", options.rest_vertices.size(),
+                              "rows in rest_vertices");
   }
   new (self) PyDeformable(without_gil(threads, [&](Executor* executor) {
     options.executor = executor;
@@ -96,29 +109,29 @@ auto search_step(const PyDeformable& self, nb::handle next_vertices, double thic
 
 nb::object py_first_impact(const PyDeformable& self, nb::handle next, double thickness,
                            bool skip_initial, bool skip_separating, Threads threads) {
-  const FeatureImpact impact =
-      search_step(self, next, thickness, skip_initial, skip_separating, threads, first_impact);
-  return impact.hit ? to_python(impact) : nb::none();
+  return to_result(
+      search_step(self, next, thickness, skip_initial, skip_separating, threads, first_impact));
 }
 
 nb::object py_impacts(const PyDeformable& self, nb::handle next, double thickness,
                       bool skip_initial, bool skip_separating, Threads threads) {
-  const Impacts all =
-      search_step(self, next, thickness, skip_initial, skip_separating, threads, impacts);
-  const auto flags = [](const std::vector<std::uint8_t>& bytes) {
-    return to_rows(std::vector<bool>(bytes.begin(), bytes.end()));
-  };
-  return make_record("Impacts", to_rows(all.vertex_face), to_rows(all.vertex_face_times),
-                     flags(all.vertex_face_converged), to_rows(all.edge_edge),
-                     to_rows(all.edge_edge_times), flags(all.edge_edge_converged));
+  return to_result(
+      search_step(self, next, thickness, skip_initial, skip_separating, threads, impacts));
 }
 
 nb::object py_proximities(const PyDeformable& self, double margin, double thickness,
                           Threads threads) {
-  return proximity_record("Proximities",
-                          without_gil(threads, [&, body = self.value()](Executor* executor) {
-                            return proximities(body, margin, {thickness, executor});
-                          }));
+  return to_result(without_gil(threads, [&, body = self.value()](Executor* executor) {
+    return proximities(body, margin, {thickness, executor});
+  }));
+}
+
+Candidates py_candidates(const PyDeformable& self, nb::handle next_vertices, double margin,
+                         double thickness, Threads threads) {
+  const std::vector<Vec> next = Items<Vec>(next_vertices, "next_vertices", 1).copy();
+  return without_gil(threads, [&, body = self.value()](Executor* executor) {
+    return candidates(body, next, margin, {thickness, executor});
+  });
 }
 
 nb::object py_backtrack(const PyDeformable& self, const nb::callable& step, double time_step,
@@ -136,7 +149,7 @@ nb::object py_backtrack(const PyDeformable& self, const nb::callable& step, doub
     result = backtrack(body, call_step, time_step, epsilon, {shapes, thickness, executor});
   });
   return make_record("Backtrack", result.time, to_rows(result.vertices),
-                     proximity_record("Proximities", result.contacts), to_rows(result.obstacles),
+                     to_result(std::move(result.contacts)), to_rows(result.obstacles),
                      result.converged);
 }
 
@@ -166,12 +179,26 @@ void def_feature_verb(nb::module_& module, const char* name, FeatureKind kind, c
 }  // namespace
 
 void bind_deformables(nb::module_& module) {
+  bind_candidates<Candidates, GivenVertices>(
+      module, "Candidates", [](auto result) { return to_result(std::move(result)); },
+      R"(The pairs that may come near each other in a step. See Deformable.candidates.
+
+They answer for any state within the step, and walk no tree. A state is a time from 0 to 1, or
+vertices. Those may stray from the step by half of the margin that a query does not use.
+
+>>> x = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.25, 0.25, 1]])
+>>> body = abut.Deformable(x, [[0, 1, 2]], particles=[3])
+>>> pairs = body.candidates(x * [1, 1, -1], margin=0.3)
+>>> round(pairs.first_impact().time, 9), len(pairs.proximities(0.25)), len(pairs.proximities(0.4))
+(0.5, 0, 1)
+)");
   const auto none = nb::none();
   nb::class_<PyDeformable, PyShape> type(module, "Deformable",
                                          R"(A body whose vertices move while their connections stay.
 
 It is made of any mix of triangles, tetrahedra, loose edges and particles, or from a mesh.
-`thickness` is a radius, for the body or for each vertex. Neighbours are judged by index.
+`thickness` is a radius, for the body or for each vertex. Neighbours are judged by index. Pairs of
+its own features that are within their thickness at `rest_vertices` never count.
 From a mesh that is closed only by equal coordinates, triangles take the first vertex of each place.
 
 >>> x = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.25, 0.25, 1]])
@@ -182,7 +209,8 @@ From a mesh that is closed only by equal coordinates, triangles take the first v
 )");
   type.def("__init__", make_deformable, "vertices"_a, "triangles"_a = none, nb::kw_only(),
            "tetrahedra"_a = none, "edges"_a = none, "particles"_a = none, "thickness"_a = 0.0,
-           "solid"_a = none, "refit"_a = "lazy", "volume"_a = "aabb", "threads"_a = none)
+           "rest_vertices"_a = none, "solid"_a = none, "refit"_a = "lazy", "volume"_a = "aabb",
+           "threads"_a = none)
       .def_prop_ro("vertices",
                    [](const PyDeformable& self) {
                      nb::object copy = to_rows(self.value().vertices());
@@ -203,6 +231,11 @@ From a mesh that is closed only by equal coordinates, triangles take the first v
                      const DeformableOptions& options = self.value().options();
                      return options.vertex_thickness.empty() ? nb::cast(options.thickness)
                                                              : to_rows(options.vertex_thickness);
+                   })
+      .def_prop_ro("rest_vertices",
+                   [](const PyDeformable& self) {
+                     const std::vector<Vec>& rest = self.value().options().rest_vertices;
+                     return rest.empty() ? nb::none() : to_rows(rest);
                    })
       .def_prop_ro("solid", [](const PyDeformable& self) { return self.value().options().solid; })
       .def_prop_ro("is_solid",
@@ -230,6 +263,9 @@ It never misses and is never late. `skip_initial` leaves out the pairs that star
       .def("impacts", py_impacts, "next_vertices"_a, "thickness"_a = 0.0, nb::kw_only(),
            "skip_initial"_a = false, "skip_separating"_a = false, "threads"_a = none,
            "Every pair that comes into contact in such a step.")
+      .def("candidates", py_candidates, "next_vertices"_a, "margin"_a, "thickness"_a = 0.0,
+           nb::kw_only(), "threads"_a = none,
+           "The pairs that may come within `margin` in such a step, for a line search along it.")
       .def("backtrack", py_backtrack, "step"_a, "time_step"_a, "epsilon"_a, nb::kw_only(),
            "obstacles"_a = nb::tuple(), "thickness"_a = 0.0, "threads"_a = none,
            R"(Takes as much of a time step as is free, and leaves the body as it is.
@@ -238,7 +274,7 @@ It never misses and is never late. `skip_initial` leaves out the pairs that star
 is bisected until the way there is free and the pair that blocked it is within `epsilon`.
 )");
   describe(type, {"vertices", "_triangles", "tetrahedra", "edges", "particles", "thickness",
-                  "solid", "refit", "volume"});
+                  "rest_vertices", "solid", "refit", "volume"});
 
   def_feature_verb(
       module, "vertex_face_impact", FeatureKind::kVertexFace,

@@ -281,7 +281,7 @@ array([-0.5])
       .def("ended", events(&World::ended), "The (k, 2) pairs that parted, or that lost a body.");
   bind_bodies(type);
   bind_world_queries(type);
-  bind_world_steps(type);
+  bind_world_steps(module, type);
   bind_world_pickle(type);
 }
 

@@ -20,7 +20,7 @@ inline std::vector<BodyId> read_ignored(nb::handle ignore) {
 }
 
 void bind_world_queries(nb::class_<PyWorld>& type);
-void bind_world_steps(nb::class_<PyWorld>& type);
+void bind_world_steps(nb::module_& module, nb::class_<PyWorld>& type);
 void bind_world_pickle(nb::class_<PyWorld>& type);
 
 }  // namespace abut::python

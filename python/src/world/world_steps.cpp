@@ -1,6 +1,7 @@
 // Deformables in a World.
 #include "convert/features.hpp"
 #include "module.hpp"
+#include "shapes/candidates.hpp"
 #include "world/world.hpp"
 
 #include <deque>
@@ -19,6 +20,62 @@ struct Record<BodyFeatureImpact> {
 
 namespace {
 
+/// Gives the result of a search to Python.
+struct BodyResult {
+  nb::object operator()(BodyProximities near) const {
+    return proximity_record("BodyProximities", near, take_rows(std::move(near.bodies)));
+  }
+  nb::object operator()(const BodyFeatureImpact& impact) const {
+    return impact.hit ? to_python(impact) : nb::none();
+  }
+  nb::object operator()(BodyFeatureImpacts all) const {
+    return proximity_record("BodyFeatureImpacts", all, take_rows(std::move(all.bodies)),
+                            take_rows(std::move(all.times)), to_flags(all.converged));
+  }
+};
+
+/// A mapping from the ids of bodies to where they are.
+class GivenPlaces {
+ public:
+  /// All are deformables.
+  explicit GivenPlaces(nb::handle state) {
+    if (!nb::hasattr(state, "keys"))
+      throw nb::type_error("a state is a time, or maps the id of each deformable to its vertices");
+    for (const auto [key, place] : as_dict(state))
+      add_vertices(read_one<BodyId>(key, "an id"), place, "vertices");
+  }
+
+  GivenPlaces(nb::handle step, const World& world) {
+    for (const auto [key, end] : as_dict(step)) {
+      const auto id = read_one<BodyId>(key, "an id");
+      if (world.body(id).shape.get_if<Deformable>() != nullptr) {
+        add_vertices(id, end, "next_vertices");
+      } else if (const Poses pose(end, "the next pose"); pose.dims.empty()) {
+        moves_.push_back({id, pose[0]});
+      } else {
+        throw Error("the next pose of a body is a batch");
+      }
+    }
+  }
+
+  WorldStep step() const { return {moves_, places}; }
+
+  std::vector<BodyDeformation> places;
+
+ private:
+  const nb::dict& as_dict(nb::handle mapping) {
+    return items_ = nb::cast<nb::dict>(nb::module_::import_("builtins").attr("dict")(mapping));
+  }
+
+  void add_vertices(BodyId id, nb::handle vertices, const char* name) {
+    places.push_back({id, vertices_.emplace_back(Items<Vec>(vertices, name, 1).copy())});
+  }
+
+  nb::dict items_;
+  std::vector<BodyMove> moves_;
+  std::deque<std::vector<Vec>> vertices_;
+};
+
 void deform_body(PyWorld& self, std::uint64_t id, nb::handle vertices, Threads threads) {
   const std::vector<Vec> points = Items<Vec>(vertices, "vertices", 1).copy();
   const auto world = self.change();
@@ -29,55 +86,65 @@ nb::object world_proximities(const PyWorld& self, double margin, double thicknes
                              std::uint64_t mask, nb::handle ignore, Threads threads) {
   const std::vector<BodyId> ignored = read_ignored(ignore);
   const auto world = self.read();
-  const BodyProximities near = without_gil(threads, [&](Executor* executor) {
+  return BodyResult{}(without_gil(threads, [&](Executor* executor) {
     return world->proximities(margin, {thickness, mask, executor, ignored});
-  });
-  return proximity_record("BodyProximities", near, to_rows(near.bodies));
+  }));
 }
 
-nb::object world_first_impact(const PyWorld& self, nb::handle step, double thickness,
-                              bool skip_initial, bool skip_separating, std::uint64_t mask,
-                              nb::handle ignore, Threads threads) {
+template <auto kSearch>
+nb::object world_step(const PyWorld& self, nb::handle step, double thickness, bool skip_initial,
+                      bool skip_separating, std::uint64_t mask, nb::handle ignore,
+                      Threads threads) {
   const std::vector<BodyId> ignored = read_ignored(ignore);
   const auto world = self.read();
-  std::vector<BodyMove> moves;
-  std::vector<BodyDeformation> deformations;
-  std::deque<std::vector<Vec>> vertices;
-  const auto ends = nb::cast<nb::dict>(nb::module_::import_("builtins").attr("dict")(step));
-  for (const auto [key, end] : ends) {
-    const auto id = read_one<BodyId>(key, "an id");
-    if (world->body(id).shape.get_if<Deformable>() != nullptr) {
-      deformations.push_back(
-          {id, vertices.emplace_back(Items<Vec>(end, "next_vertices", 1).copy())});
-    } else if (const Poses pose(end, "the next pose"); pose.dims.empty()) {
-      moves.push_back({id, pose[0]});
-    } else {
-      throw Error("the next pose of a body is a batch");
-    }
-  }
-  const BodyFeatureImpact impact = without_gil(threads, [&](Executor* executor) {
-    return world->first_impact({moves, deformations},
+  const GivenPlaces ends(step, *world);
+  return BodyResult{}(without_gil(threads, [&](Executor* executor) {
+    return ((*world).*kSearch)(ends.step(),
                                {thickness, skip_initial, mask, executor, ignored, skip_separating});
+  }));
+}
+
+BodyCandidates world_candidates(const PyWorld& self, nb::handle step, double margin,
+                                double thickness, std::uint64_t mask, nb::handle ignore,
+                                Threads threads) {
+  const std::vector<BodyId> ignored = read_ignored(ignore);
+  const auto world = self.read();
+  const GivenPlaces ends(step, *world);
+  return without_gil(threads, [&](Executor* executor) {
+    return world->candidates(ends.step(), margin, {thickness, mask, executor, ignored});
   });
-  return impact.hit ? to_python(impact) : nb::none();
 }
 
 }  // namespace
 
-void bind_world_steps(nb::class_<PyWorld>& type) {
+void bind_world_steps(nb::module_& module, nb::class_<PyWorld>& type) {
+  bind_candidates<BodyCandidates, GivenPlaces>(
+      module, "BodyCandidates", BodyResult{},
+      R"(As Candidates, for a step of a World. They do not see what happens to that afterwards.
+
+A state is a time, or maps the ids of deformables to their vertices. Those that it leaves out are
+where they start. If a rigid body moves in the step, each state must be a time.
+)");
   const auto none = nb::none();
   type.def("deform", deform_body, "id"_a, "vertices"_a, nb::kw_only(), "threads"_a = none,
            "Gives a deformable body new vertices.")
       .def("proximities", world_proximities, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
            "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
            "The pairs of features within `margin` in which a deformable takes part.")
-      .def("first_impact", world_first_impact, "step"_a, "thickness"_a = 0.0, nb::kw_only(),
-           "skip_initial"_a = false, "skip_separating"_a = false, "mask"_a = kAllLayers,
-           "ignore"_a = none, "threads"_a = none,
+      .def("first_impact", world_step<&World::first_impact>, "step"_a, "thickness"_a = 0.0,
+           nb::kw_only(), "skip_initial"_a = false, "skip_separating"_a = false,
+           "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
            R"(The contact that limits a step, among all bodies, or None. It moves nothing.
 
 `step` maps the id of each body that moves to its next pose, or to its next vertices.
-)");
+)")
+      .def("impacts", world_step<&World::impacts>, "step"_a, "thickness"_a = 0.0, nb::kw_only(),
+           "skip_initial"_a = false, "skip_separating"_a = false, "mask"_a = kAllLayers,
+           "ignore"_a = none, "threads"_a = none,
+           "Every pair that comes into contact in such a step, against rigid bodies too.")
+      .def("candidates", world_candidates, "step"_a, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
+           "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           "The pairs that may come within `margin` in such a step, for a line search along it.");
 }
 
 }  // namespace abut::python

@@ -61,12 +61,15 @@ bool holds(const SceneProximities& contacts, const FeatureContact& blocker) {
   const auto is_corner = [&](std::int32_t vertex) {
     return std::ranges::count(features.vertices, vertex) > 0;
   };
-  for (std::size_t row = 0; row < contacts.size(); ++row) {
-    if (contacts.actors[row] != blocker.actors || contacts.kinds[row] != features.kind) continue;
-    const FeatureVertices& vertices = contacts.vertices[row];
-    if (features.kind == FeatureKind::kRigid ? std::ranges::all_of(vertices, is_corner)
-                                             : std::ranges::equal(vertices, features.vertices))
-      return true;
+  std::size_t row = 0;
+  for (const auto& [actors, end] : contacts.runs) {
+    for (; row < end; ++row) {
+      if (actors != blocker.actors || contacts.rows.kinds[row] != features.kind) continue;
+      const FeatureVertices& vertices = contacts.rows.vertices[row];
+      if (features.kind == FeatureKind::kRigid ? std::ranges::all_of(vertices, is_corner)
+                                               : std::ranges::equal(vertices, features.vertices))
+        return true;
+    }
   }
   return false;
 }
@@ -100,9 +103,10 @@ Backtrack backtrack(const Deformable& body, FunctionRef<std::vector<Vec3<double>
     result.converged = !blocker || holds(*contacts, *blocker);
   }
   if (!contacts) contacts = trials.contacts_at(result.vertices, epsilon);
-  result.converged = result.converged || contacts->size() > 0;
-  for (const auto [a, b] : contacts->actors) result.obstacles.push_back({a - 1, b - 1});
-  result.contacts = std::move(static_cast<Proximities&>(*contacts));
+  result.converged = result.converged || contacts->rows.size() > 0;
+  contacts->fill_by_actors(result.obstacles,
+                           [](IndexPair pair) { return IndexPair{pair.a - 1, pair.b - 1}; });
+  result.contacts = std::move(contacts->rows);
   return result;
 }
 

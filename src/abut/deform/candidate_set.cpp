@@ -137,8 +137,8 @@ std::span<const Vec3<double>> CandidateSet::vertices_at(const SceneState& state,
   return points;
 }
 
-SceneProximities CandidateSet::proximities(const SceneState& state,
-                                           const CandidateProximityOptions& options) const {
+SceneProximities CandidateSet::proximities(
+    const SceneState& state, const CandidateProximityOptions<Proximities>& options) const {
   const double margin = options.margin.value_or(margin_);
   require_covered(state, margin);
   std::deque<Points> made;
@@ -148,8 +148,9 @@ SceneProximities CandidateSet::proximities(const SceneState& state,
     actors[index].vertices = vertices_at(state, index, made);
     actors[index].next = {};
   }
-  return scene_proximities(
-      actors, {pairs_, thickness_, Initial::kReport, options.executor, &lists_}, margin);
+  return scene_proximities(actors,
+                           {pairs_, thickness_, Initial::kReport, options.executor, &lists_},
+                           margin, options.reuse);
 }
 
 std::vector<FeatureContact> CandidateSet::impacts(const SceneState& start, const SceneState& end,

@@ -30,7 +30,7 @@ class CandidateSet {
 
   bool covers(const SceneState& state, std::optional<double> margin) const;
   SceneProximities proximities(const SceneState& state,
-                               const CandidateProximityOptions& options) const;
+                               const CandidateProximityOptions<Proximities>& options) const;
   std::vector<FeatureContact> impacts(const SceneState& start, const SceneState& end,
                                       Initial initial, Executor* executor, bool all) const;
 

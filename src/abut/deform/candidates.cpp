@@ -37,9 +37,8 @@ bool Candidates::covers(const State& state, std::optional<double> margin) const 
 }
 
 Proximities Candidates::proximities(const State& state,
-                                    const CandidateProximityOptions& options) const {
-  detail::SceneProximities near = set_->proximities(of_one_body(state), options);
-  return std::move(static_cast<Proximities&>(near));
+                                    const CandidateProximityOptions<Proximities>& options) const {
+  return set_->proximities(of_one_body(state), options).rows;
 }
 
 FeatureImpact Candidates::first_impact(const State& end,

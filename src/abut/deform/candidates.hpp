@@ -21,10 +21,13 @@ struct StepState {
   StepState(const Given& given) : places(given) {}  // NOLINT(google-explicit-constructor)
 };
 
+template <class Result>
 struct CandidateProximityOptions {
   /// At most the margin of the candidates, which is the default.
   std::optional<double> margin = {};
   Executor* executor = nullptr;
+  /// As in `ProximityOptions`.
+  Result* reuse = nullptr;
 };
 
 /// For the impacts on the straight way from `start` to another state. Times are shares of that way.
@@ -52,7 +55,8 @@ class Candidates {
   /// Whether `state` may be asked for its proximities within `margin`. Impacts need a margin of 0.
   bool covers(const State& state, std::optional<double> margin = {}) const;
 
-  Proximities proximities(const State& state, const CandidateProximityOptions& options = {}) const;
+  Proximities proximities(const State& state,
+                          const CandidateProximityOptions<Proximities>& options = {}) const;
   FeatureImpact first_impact(const State& end = 1.0,
                              const CandidateStepOptions<State>& options = {}) const;
   Impacts impacts(const State& end = 1.0, const CandidateStepOptions<State>& options = {}) const;

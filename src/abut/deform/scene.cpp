@@ -68,7 +68,7 @@ std::vector<FeatureContact> scene_impacts(std::span<const Actor> actors,
 }
 
 SceneProximities scene_proximities(std::span<const Actor> actors, const SceneRequest& request,
-                                   double margin) {
+                                   double margin, Proximities* reuse) {
   require_length(request.thickness, "thickness");
   require_length(margin, "margin");
   const ActorPairs pairs(actors, request);
@@ -88,20 +88,21 @@ SceneProximities scene_proximities(std::span<const Actor> actors, const SceneReq
     maker.count(rigid_rows[pair].size());
   }
   SceneProximities near;
-  resize_rows(near, maker.size());
-  near.actors.reserve(maker.size());
+  if (reuse != nullptr) near.rows = std::exchange(*reuse, {});
+  resize_rows(near.rows, maker.size());
   PairLists lists = std::move(maker).finish();
   for (const auto& [pair, rows] : rigid_rows) lists[{pair, FeatureKind::kRigid}];
 
   // Measure each into its row.
   for (const auto& [key, ids] : lists) {
-    std::size_t row = near.actors.size();
+    std::size_t row = near.runs.empty() ? 0 : near.runs.back().end;
     if (key.kind == FeatureKind::kRigid) {
-      for (const FeatureContact& contact : rigid_rows[key.actors]) set_row(near, row++, contact);
+      for (const FeatureContact& contact : rigid_rows[key.actors])
+        set_row(near.rows, row++, contact);
     } else {
-      measure_pairs(source.pairing(key), ids, near, row, request.executor);
+      measure_pairs(source.pairing(key), ids, near.rows, row, request.executor);
     }
-    near.actors.resize(row + ids.size(), key.actors);
+    near.runs.push_back({key.actors, row + ids.size()});
   }
   return near;
 }

@@ -6,9 +6,23 @@
 
 namespace abut::detail {
 
-struct SceneProximities : Proximities {
-  /// For each row, the actors of its first and its second feature.
-  std::vector<IndexPair> actors;
+struct SceneProximities {
+  /// Rows that follow each other, and whose first and second features belong to these actors.
+  struct Run {
+    IndexPair actors;
+    std::size_t end;
+  };
+
+  Proximities rows;
+  std::vector<Run> runs;
+
+  /// `of(actors)` for each row.
+  template <class T, class Of>
+  void fill_by_actors(std::vector<T>& values, const Of& of) const {
+    values.clear();
+    values.reserve(rows.size());
+    for (const auto& [actors, end] : runs) values.resize(end, of(actors));
+  }
 };
 
 /// These check where the vertices go, and the request. Results are in order of their actors, kinds
@@ -16,7 +30,7 @@ struct SceneProximities : Proximities {
 std::vector<FeatureContact> scene_impacts(std::span<const Actor> actors,
                                           const SceneRequest& request, bool all);
 SceneProximities scene_proximities(std::span<const Actor> actors, const SceneRequest& request,
-                                   double margin);
+                                   double margin, Proximities* reuse = nullptr);
 
 /// What may come within `margin`. `size` is set to the number of pairs in the lists.
 CandidateLists scene_candidates(std::span<const Actor> actors, const SceneRequest& request,

@@ -22,10 +22,9 @@ std::vector<FeatureContact> self_impacts(const Deformable& body, std::span<const
 
 Proximities proximities(const Deformable& body, double margin, const ProximityOptions& options) {
   const auto actor = detail::Actor::of(body.data());
-  detail::SceneProximities near = detail::scene_proximities(
-      {&actor, 1}, {.pairs = kItself, .thickness = options.thickness, .executor = options.executor},
-      margin);
-  return std::move(static_cast<Proximities&>(near));
+  const detail::SceneRequest request = {
+      .pairs = kItself, .thickness = options.thickness, .executor = options.executor};
+  return detail::scene_proximities({&actor, 1}, request, margin, options.reuse).rows;
 }
 
 FeatureImpact first_impact(const Deformable& body, std::span<const Vec3<double>> next_vertices,

@@ -52,6 +52,8 @@ struct Impacts {
 struct ProximityOptions {
   double thickness = 0;
   Executor* executor = nullptr;
+  /// For `proximities`: an earlier result, whose memory the new one takes over. It is left empty.
+  Proximities* reuse = nullptr;
 };
 
 /// For `first_impact` and `impacts`.

@@ -155,6 +155,8 @@ struct WorldProximityOptions {
   std::uint64_t mask = kAllLayers;
   Executor* executor = nullptr;
   std::span<const BodyId> ignore = {};
+  /// As in `ProximityOptions`.
+  BodyProximities* reuse = nullptr;
 };
 
 struct WorldStepOptions {

@@ -22,7 +22,7 @@ class BodyCandidates {
   bool covers(const State& state, std::optional<double> margin = {}) const;
 
   BodyProximities proximities(const State& state,
-                              const CandidateProximityOptions& options = {}) const;
+                              const CandidateProximityOptions<BodyProximities>& options = {}) const;
   BodyFeatureImpact first_impact(const State& end = 1.0,
                                  const CandidateStepOptions<State>& options = {}) const;
   BodyFeatureImpacts impacts(const State& end = 1.0,

@@ -112,9 +112,9 @@ void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairR
   const ScaledStencils<kKind> stencils(pairing, reach);
   // Short loops let the processor work on several groups at once.
   const int groups = pad(batch);
-  EightStencils<kKind> own[kGroups];
+  Unfilled<EightStencils<kKind>, kGroups> own;
   for (int group = 0; group < groups; ++group) own[group] = stencils.at_start(batch, group);
-  Vec3<Floats> axes[kGroups];
+  Unfilled<Vec3<Floats>, kGroups> axes;
   for (int group = 0; group < groups; ++group) axes[group] = own[group].nearest().point;
 
   // The nearest point bounds the gap from above, and as a separating axis from below.
@@ -137,37 +137,74 @@ void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairR
                      : sift_by_gap<FeatureKind::kEdgeEdge>(pairing, batch, reach, is_wanted);
 }
 
-/// Along a fixed axis, the gap is concave in time, and so it is no less than its chord. A pair is
-/// dropped if its nearest directions at the two ends of the step share out the step between them.
+/// Eight moving stencils, and the part of the step in which each may yet come within its reach.
 template <FeatureKind kKind>
-void sift_by_chords(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
+class OpenTimes {
+ public:
+  OpenTimes(const EightStencils<kKind>& start, const EightStencils<kKind>& end, unsigned used)
+      : start_(start), end_(end), open_(used) {}
+
+  unsigned open() const { return open_; }
+  bool is_decided() const { return (open_ & ~within_) == 0; }
+
+  /// Takes the nearest direction at some `share` of the open times as a separating axis. Along a
+  /// fixed axis the gap is concave in time, so it is no less than its chord.
+  ABUT_INLINE void narrow(float share) {
+    const Vec3<Floats> axis = at(first_ + (last_ - first_) * share).nearest().point;
+    const Floats length = norm(axis) + kLeastAxisF32;
+    const Floats needed = (start_.reach + 2 * kFloatSlack) * length;
+    Floats early = kInfinity<float>;
+    Floats late = early;
+    ABUT_UNROLL
+    for (int k = 0; k < start_.kCorners; ++k) {
+      const Floats height = dot(axis, start_.corners[k]);
+      const Floats rise = dot(axis, end_.corners[k]) - height;
+      early = min(early, height + rise * first_ - needed);
+      late = min(late, height + rise * last_ - needed);
+    }
+    const Floats zero = 0;
+    const Floats crossing = first_ + (last_ - first_) * (early / (early - late));
+    first_ = select(both(early > zero, late <= zero), crossing, first_);
+    last_ = select(both(late > zero, early <= zero), crossing, last_);
+    open_ &= ~bits(min(early, late) > zero);
+    within_ |= bits(length * length <= needed);
+  }
+
+ private:
+  ABUT_INLINE StencilLanes<kKind, Floats> at(Floats time) const {
+    StencilLanes<kKind, Floats> now;
+    ABUT_UNROLL
+    for (int k = 0; k < 3; ++k)
+      now.corners[k] = start_.corners[k] + (end_.corners[k] - start_.corners[k]) * time;
+    return now;
+  }
+
+  EightStencils<kKind> start_;
+  EightStencils<kKind> end_;
+  Floats first_ = 0;
+  Floats last_ = 1;
+  unsigned open_;
+  /// The lanes that no axis will clear.
+  unsigned within_ = 0;
+};
+
+template <FeatureKind kKind>
+void sift_by_axes(const FeaturePairing& pairing, FeatureBatch& batch, double margin,
+                  std::span<const float> shares) {
   const ScaledStencils<kKind> stencils(pairing, {margin});
   const int groups = pad(batch);
-  EightStencils<kKind> starts[kGroups];
-  EightStencils<kKind> ends[kGroups];
+  Unfilled<OpenTimes<kKind>, kGroups> times;
   for (int group = 0; group < groups; ++group) {
-    starts[group] = stencils.at_start(batch, group);
-    ends[group] = stencils.at_end(batch, group);
+    times[group] = {stencils.at_start(batch, group), stencils.at_end(batch, group),
+                    used_lanes(batch.size, group)};
   }
-  // The room along the nearest direction of `own`, at its end of the step and at the other.
-  const auto room = [](const auto& own, const auto& other) ABUT_LAMBDA {
-    const Vec3<Floats> axis = own.nearest().point;
-    const Floats inverse_length = Floats(1) / (norm(axis) + kLeastAxisF32);
-    const Floats needed = own.reach + kFloatSlack;
-    return std::pair(own.least_along(axis) * inverse_length - needed,
-                     other.least_along(axis) * inverse_length - needed);
-  };
-  std::pair<Floats, Floats> from_start[kGroups];
-  for (int group = 0; group < groups; ++group) from_start[group] = room(starts[group], ends[group]);
+  for (const float share : shares) {
+    for (int group = 0; group < groups; ++group) {
+      if (!times[group].is_decided()) times[group].narrow(share);
+    }
+  }
   unsigned lanes[kGroups];
-  for (int group = 0; group < groups; ++group) {
-    const auto [early, early_at_end] = from_start[group];
-    lanes[group] = bits(min(early, early_at_end) > Floats(0)) ^ lanes_below(kWidth);
-    if ((lanes[group] & bits(early > Floats(0))) == 0) continue;
-    const auto [late, late_at_start] = room(ends[group], starts[group]);
-    const Floats shortfalls = min(early_at_end, Floats(0)) * min(late_at_start, Floats(0));
-    lanes[group] &= ~bits(both(min(early, late) > Floats(0), early * late > shortfalls));
-  }
+  for (int group = 0; group < groups; ++group) lanes[group] = times[group].open();
   pack(batch, lanes);
 }
 
@@ -204,8 +241,11 @@ void keep_resting(const FeaturePairing& pairing, FeatureBatch& batch) {
 }
 
 void keep_passing(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
-  pairing.has_face() ? sift_by_chords<FeatureKind::kVertexFace>(pairing, batch, margin)
-                     : sift_by_chords<FeatureKind::kEdgeEdge>(pairing, batch, margin);
+  const auto sift = pairing.has_face() ? sift_by_axes<FeatureKind::kVertexFace>
+                                       : sift_by_axes<FeatureKind::kEdgeEdge>;
+  // One axis clears most pairs. The rest are packed before they get more.
+  sift(pairing, batch, margin, std::array{0.5F});
+  sift(pairing, batch, margin, std::array{0.5F, 0.0F, 1.0F, 0.5F});
   drop_uncounted(pairing, batch);
 }
 

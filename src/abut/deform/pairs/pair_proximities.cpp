@@ -23,7 +23,7 @@ class RunGaps {
   void write(Proximities& out, std::size_t first_row) const {
     std::fill_n(&out.kinds[first_row], count_, kKind);
     std::copy_n(vertices_, count_, &out.vertices[first_row]);
-    Measures measures[kRun / kLanes];
+    Unfilled<Measures, kRun / kLanes> measures;
     for (std::size_t group = 0; group < groups_; ++group) measures[group] = measure(group);
     const bool is_even = pairing_.a.topology.options.vertex_thickness.empty() &&
                          pairing_.b.topology.options.vertex_thickness.empty();
@@ -97,8 +97,8 @@ class RunGaps {
   std::size_t count_;
   std::size_t groups_;
   FeatureVertices vertices_[kRun];
-  Vec3<Doubles> points_[kRun / kLanes][4];
-  StencilFoot<Doubles> feet_[kRun / kLanes];
+  Unfilled<Vec3<Doubles>[4], kRun / kLanes> points_;
+  Unfilled<StencilFoot<Doubles>, kRun / kLanes> feet_;
 };
 
 template <FeatureKind kKind>

@@ -36,9 +36,6 @@ struct Quartic {
 /// The direction `n[0] + s * n[1] + s² * n[2]`, a time `s` from now. At first it has unit length.
 struct TurningDirection {
   Point3 n[3];
-
-  /// As a unit vector.
-  ABUT_INLINE Point3 after(double s) const { return normalized(n[0] + (n[1] + n[2] * s) * s); }
 };
 
 /// A stencil whose corners move in straight lines, at some time of the step.
@@ -204,22 +201,10 @@ ABUT_HOST_DEVICE inline FeatureImpact feature_impact(FeatureKind kind, const Poi
           next == time && norm(nearest.point) <= thickness + kStencilContact * stencil.noise();
       return impact;
     }
+    const auto& [n0, n1, n2] = (by_plane >= by_side ? plane : side).n;
     if (norm(nearest.point) > kStencilClearGap * stencil.noise())
-      last_direction = (by_plane >= by_side ? plane : side).after(next - time);
-    double stride = next - time;
+      last_direction = normalized(n0 + (n1 + n2 * (next - time)) * (next - time));
     stencil.go_to(time = next);
-
-    // A plane that closes in on the origin does so quadratically, and needs no other direction.
-    for (bool closes_in = by_plane > by_side; closes_in && time <= limit;) {
-      const TurningDirection turning = stencil.plane_direction();
-      const double further = stencil.clear_for<true>(turning, 1 - time);
-      closes_in = further < stride / 4 && time + further > time && time + further < 1;
-      if (!closes_in) break;
-      stride = further;
-      if (dot(turning.n[0], stencil.now().corners[0]) > kStencilClearGap * stencil.noise())
-        last_direction = turning.after(stride);
-      stencil.go_to(time += stride);
-    }
   }
   return {};
 }

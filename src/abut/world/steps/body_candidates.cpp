@@ -69,9 +69,11 @@ bool BodyCandidates::covers(const State& state, std::optional<double> margin) co
   return data_->set.covers(data_->of_actors(state), margin);
 }
 
-BodyProximities BodyCandidates::proximities(const State& state,
-                                            const CandidateProximityOptions& options) const {
-  return by_body(data_->set.proximities(data_->of_actors(state), options), data_->ids);
+BodyProximities BodyCandidates::proximities(
+    const State& state, const CandidateProximityOptions<BodyProximities>& options) const {
+  return by_body(data_->set.proximities(data_->of_actors(state),
+                                        {options.margin, options.executor, options.reuse}),
+                 data_->ids, options.reuse);
 }
 
 BodyFeatureImpact BodyCandidates::first_impact(const State& end,

@@ -28,7 +28,8 @@ BodyProximities World::proximities(double margin, const WorldProximityOptions& o
   const std::vector<IndexPair> pairs = scene.pairs(margin + options.thickness, options.executor);
   const detail::SceneRequest request = {
       .pairs = pairs, .thickness = options.thickness, .executor = options.executor};
-  return by_body(detail::scene_proximities(scene.actors, request, margin), scene.ids);
+  return by_body(detail::scene_proximities(scene.actors, request, margin, options.reuse), scene.ids,
+                 options.reuse);
 }
 
 BodyFeatureImpact World::first_impact(const WorldStep& step,

@@ -52,11 +52,12 @@ std::vector<IndexPair> StepActors::pairs(double distance, Executor* executor) {
   return found;
 }
 
-BodyProximities by_body(SceneProximities near, std::span<const BodyId> ids) {
-  std::vector<BodyPair> bodies(near.size());
-  for (std::size_t row = 0; row < bodies.size(); ++row)
-    bodies[row] = {ids[near.actors[row].a], ids[near.actors[row].b]};
-  return {std::move(static_cast<Proximities&>(near)), std::move(bodies)};
+BodyProximities by_body(SceneProximities near, std::span<const BodyId> ids,
+                        BodyProximities* reuse) {
+  std::vector<BodyPair> bodies;
+  if (reuse != nullptr) bodies = std::exchange(reuse->bodies, {});
+  near.fill_by_actors(bodies, [&](IndexPair pair) { return BodyPair{ids[pair.a], ids[pair.b]}; });
+  return {std::move(near.rows), std::move(bodies)};
 }
 
 BodyFeatureImpacts all_by_body(std::span<const FeatureContact> impacts,

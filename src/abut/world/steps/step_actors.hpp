@@ -30,7 +30,7 @@ class StepActors {
 };
 
 /// `ids` are those of the actors.
-BodyProximities by_body(SceneProximities near, std::span<const BodyId> ids);
+BodyProximities by_body(SceneProximities near, std::span<const BodyId> ids, BodyProximities* reuse);
 BodyFeatureImpacts all_by_body(std::span<const FeatureContact> impacts,
                                std::span<const BodyId> ids);
 BodyFeatureImpact first_by_body(std::span<const FeatureContact> first, std::span<const BodyId> ids);
