@@ -35,7 +35,7 @@ endif()
 # The suites whose names end in Threads, alone, for scripts/sanitize.
 add_executable(abut_thread_tests EXCLUDE_FROM_ALL
   broad/broad_phase_test.cpp world/world_test.cpp world/updates_test.cpp
-  mesh/deformable_test.cpp robot/robot_queries_test.cpp)
+  mesh/deformable_test.cpp deform/candidates_test.cpp robot/robot_queries_test.cpp)
 abut_configure_test(abut_thread_tests)
 set_target_properties(abut_thread_tests PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 

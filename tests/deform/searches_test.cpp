@@ -1,95 +1,149 @@
+#include "deform/feature_oracle.hpp"
 #include "support/convex.hpp"
-#include "support/meshes.hpp"
 #include "support/threads.hpp"
 
 #include <abut/io/read_model.hpp>
 
-#include <map>
-#include <set>
-
 namespace abut::test {
 namespace {
 
-using Key = std::pair<FeatureKind, FeatureVertices>;
-
-/// Every pair of features that share no vertex.
-std::vector<Key> all_feature_pairs(const Soup& soup) {
-  std::set<std::array<int, 2>> edges;
-  std::vector<Key> pairs;
-  for (const Corners& c : soup.triangles) {
-    for (int k = 0; k < 3; ++k)
-      edges.insert({std::min(c[k], c[(k + 1) % 3]), std::max(c[k], c[(k + 1) % 3])});
-    for (int v = 0; v < std::ssize(soup.vertices); ++v)
-      pairs.push_back({FeatureKind::kVertexFace, {v, c[0], c[1], c[2]}});
+/// Every vertex of the named features has a weight, and their nearest points need them all.
+void expect_features(const Proximities& near, std::size_t row, std::span<const V> x, double gap,
+                     double tolerance) {
+  std::vector<V> sides[2];
+  const V origin = x[near.vertices[row][0]];
+  for (int k = 0; k < 4; ++k) {
+    const double weight = near.weights[row][k];
+    if (weight != 0) sides[weight > 0 ? 1 : 0].push_back(x[near.vertices[row][k]] - origin);
   }
-  for (const auto& a : edges) {
-    for (const auto& b : edges) {
-      if (a < b) pairs.push_back({FeatureKind::kEdgeEdge, {a[0], a[1], b[0], b[1]}});
-    }
+  const auto [first, second] = near.features(row);
+  ASSERT_EQ(sides[0].size(), static_cast<int>(first) + 1);
+  ASSERT_EQ(sides[1].size(), static_cast<int>(second) + 1);
+  // The way between the nearest points is at right angles to both features.
+  for (const std::vector<V>& side : sides) {
+    for (const V& corner : side)
+      EXPECT_NEAR(dot(corner - side[0], near.normals[row]) * gap, 0,
+                  tolerance * norm(corner - side[0]));
   }
-  std::erase_if(pairs, [](const Key& key) {
-    return std::set(key.second.begin(), key.second.end()).size() < 4;
-  });
-  return pairs;
-}
-
-std::map<Key, double> to_map(const Impacts& found) {
-  std::map<Key, double> times;
-  for (std::size_t i = 0; i < found.vertex_face.size(); ++i)
-    times[{FeatureKind::kVertexFace, found.vertex_face[i]}] = found.vertex_face_times[i];
-  for (std::size_t i = 0; i < found.edge_edge.size(); ++i)
-    times[{FeatureKind::kEdgeEdge, found.edge_edge[i]}] = found.edge_edge_times[i];
-  EXPECT_EQ(times.size(), found.vertex_face.size() + found.edge_edge.size());
-  return times;
 }
 
 TEST(Searches, AgreeWithEveryPairTestedAlone) {
   Random random(1);
-  Soup soup = sheet(8);
-  const std::vector<Key> pairs = all_feature_pairs(soup);
-  Deformable body(soup.vertices, soup.triangles, {.thickness = 0.002});
+  const Soup flat = sheet(7);
+  const std::vector<FeatureKey> pairs = all_feature_pairs(flat);
   ThreadPool one(1);
   PlainThreads two;
-  for (int round = 0; round < 6; ++round) {
-    const std::vector<V> now = soup.vertices;
-    for (V& vertex : soup.vertices) vertex += random.vector(0.1) + V{round * 3.0, 0, 0};
-    const std::vector<V>& next = soup.vertices;
-    const bool skip = round % 2 == 1;
-    std::map<Key, double> times;
-    std::map<Key, double> gaps;
-    for (const auto& [kind, v] : pairs) {
-      const V x[8] = {now[v[0]],  now[v[1]],  now[v[2]],  now[v[3]],
-                      next[v[0]], next[v[1]], next[v[2]], next[v[3]]};
-      const bool has_face = kind == FeatureKind::kVertexFace;
-      const FeatureImpact impact =
-          has_face ? vertex_face_impact(x, {0.005}) : edge_edge_impact(x, {0.005});
-      if (impact && !(skip && impact.time == 0)) times[{kind, v}] = impact.time;
-      const double gap =
-          (has_face ? distance(Point<double>{x[0]}, Triangle<double>{x[1], x[2], x[3]})
-                    : distance(Segment<double>{x[0], x[1]}, Segment<double>{x[2], x[3]}))
-              .distance -
-          0.005;
-      if (gap <= 0.1) gaps[{kind, v}] = gap;
+  std::size_t counts[3] = {};
+  for (int round = 0; round < trial_count(24); ++round) {
+    SCOPED_TRACE(round);
+    // Slow and fast steps take different trees. Without a shake, many edges are parallel.
+    const double scale = std::array{1.0, 1e-9, 1e11}[round % 3];
+    const double travel = std::array{0.01, 0.2, 0.03, 3.0}[round % 4] * scale;
+    const bool skip = round % 5 == 1;
+    const Soup rest = pleated(7, 0.02).moved(random.pose(round % 7 == 6 ? 1e3 : 1)).scaled(scale);
+    const std::vector<V> now = shaken(random, rest.vertices, round % 5 == 0 ? 0 : 0.05 * scale);
+    const std::vector<V> next = shaken(random, now, travel);
+    const double call = 0.001 * scale * (round % 2);
+    const double margin = 0.1 * scale;
+    DeformableOptions options = {.thickness = 2 * call};
+    for (std::size_t i = 0; i < now.size() && round % 8 >= 4; ++i)
+      options.vertex_thickness.push_back(random.uniform(0, 0.02 * scale));
+    if (round % 16 >= 8 || round == 5) options.rest_vertices = rest.vertices;
+    Deformable body(flat.vertices, flat.triangles, options);
+    proximities(body, 0);
+    body.update(now);
+
+    const auto thickness_of = [&](const FeatureKey& key) {
+      double own[2] = {};
+      for (int k = 0; k < 4 && !options.vertex_thickness.empty(); ++k) {
+        double& side = own[k < (key.first == FeatureKind::kVertexFace ? 1 : 2) ? 0 : 1];
+        side = std::max(side, options.vertex_thickness[key.second[k]]);
+      }
+      return (options.thickness + own[0]) + (options.thickness + own[1]) + call;
+    };
+    FeatureValues times;
+    FeatureValues gaps;
+    for (const FeatureKey& key : pairs) {
+      const double thickness = thickness_of(key);
+      if (!options.rest_vertices.empty() && pair_gap(key, rest.vertices) <= thickness) {
+        ++counts[2];
+        continue;
+      }
+      const FeatureImpact impact = pair_impact(key, now, next, thickness);
+      if (impact && !(skip && impact.time == 0)) times[key] = impact.time;
+      if (const double gap = pair_gap(key, now) - thickness; gap <= margin) gaps[key] = gap;
     }
-    ASSERT_EQ(to_map(impacts(body, next, {0.001, skip, &two})), times);
+    counts[0] += times.size();
+    counts[1] += gaps.size();
+    ASSERT_EQ(to_map(impacts(body, next, {call, skip, &two})), times);
     const auto earliest =
         std::ranges::min_element(times, {}, [](const auto& entry) { return entry.second; });
     for (Executor* executor : std::initializer_list<Executor*>{&one, &two}) {
-      const FeatureImpact first = first_impact(body, next, {0.001, skip, executor});
+      const FeatureImpact first = first_impact(body, next, {call, skip, executor});
+      ASSERT_EQ(first.hit, !times.empty());
+      if (!first) continue;
       EXPECT_EQ(first.time, earliest->second);
       EXPECT_EQ(std::to_array(first.vertices), earliest->first.second);
     }
 
-    const Proximities near = proximities(body, 0.1, {0.001});
+    const Proximities near = proximities(body, margin, {call, round % 2 == 0 ? &two : nullptr});
     ASSERT_EQ(near.size(), gaps.size());
-    for (std::size_t row = 0; row < near.size(); ++row) {
-      EXPECT_NEAR(near.distances[row], gaps.at({near.kinds[row], near.vertices[row]}), 1e-12);
-      V between;
-      for (int k = 0; k < 4; ++k) between += now[near.vertices[row][k]] * near.weights[row][k];
-      EXPECT_CLOSE(between, near.normals[row] * (near.distances[row] + 0.005), 1e-12);
+    for (std::size_t row = 0; const auto& [key, gap] : gaps) {
+      ASSERT_EQ(FeatureKey(near.kinds[row], near.vertices[row]), key);
+      EXPECT_NEAR(near.distances[row], gap, 1e-12 * scale);
+      V offset;
+      V point;
+      for (int k = 0; k < 4; ++k) {
+        offset += (now[key.second[k]] - now[key.second[0]]) * near.weights[row][k];
+        point += now[key.second[k]] * std::max(near.weights[row][k], 0.0);
+      }
+      const double core_gap = near.distances[row] + thickness_of(key);
+      EXPECT_CLOSE(offset, near.normals[row] * core_gap, 1e-12 * scale);
+      EXPECT_CLOSE(point, near.points[row], 1e-12 * scale);
+      expect_features(near, row++, now, core_gap, 1e-12 * scale);
     }
-    body.update(next);
   }
+  EXPECT_GT(std::ranges::min(counts), 500);
+}
+
+TEST(Searches, NameTheNearestFeatures) {
+  using enum FeatureType;
+  const std::vector<V> face = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
+  for (const auto& [point, wanted] : {std::pair(V{0.2, 0.2, 1}, kFace),
+                                      {{0.7, 0.6, 1}, kEdge},
+                                      {{0.3, -1, 1}, kEdge},
+                                      {{-1, 3, 1}, kVertex}}) {
+    std::vector<V> x = face;
+    x.push_back(point);
+    const auto body = Deformable::from_elements(x, {.triangles = {{0, 1, 2}}, .particles = {3}});
+    EXPECT_EQ(proximities(body, 9).features(0), (NearestFeatures{kVertex, wanted}));
+    EXPECT_EQ(impacts(body, x, {9}).vertex_face_features(0), (NearestFeatures{kVertex, wanted}));
+  }
+  const V along = {0.3, 0.7, 0.1};
+  for (const auto& [from, to, wanted] :
+       {std::tuple(V{1, 0.3, 0}, V{-1, 0.4, 0.3}, NearestFeatures{kEdge, kEdge}),
+        {{1, 0, 0}, {2, 0, 0}, {kEdge, kVertex}},
+        {{0, -1, 0}, {0, -2, 0}, {kVertex, kVertex}},
+        // Parallel edges have no one common normal, so a barrier needs an end.
+        {V{0.07, -0.03, 0} + along * 0.3, V{0.07, -0.03, 0} + along * 0.6, {kEdge, kVertex}}}) {
+    const auto body = Deformable::from_elements({{}, along, from, to}, {.edges = {{0, 1}, {2, 3}}});
+    EXPECT_EQ(proximities(body, 9).features(0), wanted);
+  }
+  // A particle meets an edge as a face that repeats a corner.
+  const auto loose = Deformable::from_elements({face[0], face[1], {0.5, 1, 0}},
+                                               {.edges = {{0, 1}}, .particles = {2}});
+  EXPECT_EQ(proximities(loose, 9).features(0), (NearestFeatures{kVertex, kEdge}));
+}
+
+TEST(Searches, AResultLendsItsMemoryToTheNext) {
+  const Soup soup = pleated(6, 0.02);
+  const Deformable body(soup.vertices, soup.triangles);
+  Proximities wide = proximities(body, 0.2);
+  const double* const memory = wide.distances.data();
+  const Proximities narrow = proximities(body, 0.03, {.reuse = &wide});
+  EXPECT_EQ(narrow.distances.data(), memory);
+  EXPECT_EQ(wide.size(), 0);
+  EXPECT_EQ(narrow.distances, proximities(body, 0.03).distances);
 }
 
 TEST(Searches, PublishedSteps) {
@@ -101,7 +155,7 @@ TEST(Searches, PublishedSteps) {
     const auto start = detail::read_geometry(folder / "t0.ply");
     const auto end = detail::read_geometry(folder / "t1.ply");
     Deformable body(start.vertices, start.triangles);
-    const auto canonical = [](Key key) {
+    const auto canonical = [](FeatureKey key) {
       FeatureVertices& v = key.second;
       std::sort(v.begin() + (key.first == FeatureKind::kVertexFace ? 1 : 2), v.end());
       if (key.first == FeatureKind::kVertexFace) return key;
@@ -109,7 +163,7 @@ TEST(Searches, PublishedSteps) {
       if (v[2] < v[0]) v = {v[2], v[3], v[0], v[1]};
       return key;
     };
-    std::map<Key, double> found;
+    FeatureValues found;
     for (const auto& [key, time] : to_map(impacts(body, end.vertices)))
       found[canonical(key)] = time;
     std::size_t published = 0;
