@@ -1,7 +1,8 @@
-// Drops a mass–spring cloth over a sphere and onto a floor, where it folds on itself.
+// Drops a thick mass–spring cloth over a sphere and onto a floor, where it folds on itself.
 // Usage: example_cloth [FOLDER], which gets the frames as OBJ files for `abut sweep`.
 #include <abut/abut.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <iomanip>
@@ -16,9 +17,11 @@ constexpr int kSide = 21;
 constexpr double kSpacing = 0.1;
 constexpr double kTimeStep = 0.01;
 constexpr int kSteps = 160;
-/// The response keeps features this far apart, and continuous collision stops them at a quarter of
-/// it.
-constexpr double kGap = 0.02;
+/// A radius. Two layers are almost an edge's length apart, and so are in contact with their own
+/// neighbours at rest.
+constexpr double kThickness = 0.04;
+/// The response keeps this gap beyond the thickness, and continuous collision keeps the thickness.
+constexpr double kGap = 0.005;
 
 struct Spring {
   int a;
@@ -60,10 +63,11 @@ struct Cloth {
   }
 };
 
-/// Moves the vertices of each near pair until it is `kGap` apart along its normal.
+/// Moves the vertices of each pair until it is `kGap` apart along its normal.
 void push_apart(const abut::Proximities& near, Points& next) {
   for (std::size_t row = 0; row < near.size(); ++row) {
-    Vec between = near.kinds[row] == abut::FeatureKind::kRigid ? near.points[row] : Vec{};
+    const bool is_rigid = near.kinds[row] == abut::FeatureKind::kRigid;
+    Vec between = is_rigid ? near.points[row] : Vec{};
     double stiffness = 0;
     const auto& vertices = near.vertices[row];
     const auto& weights = near.weights[row];
@@ -71,23 +75,26 @@ void push_apart(const abut::Proximities& near, Points& next) {
       between += next[vertices[k]] * weights[k];
       stiffness += weights[k] * weights[k];
     }
-    const double push = (kGap - dot(between, near.normals[row])) / stiffness;
+    const double wanted = (is_rigid ? 1 : 2) * kThickness + kGap;
+    const double push = (wanted - dot(between, near.normals[row])) / stiffness;
     for (int k = 0; k < 4 && vertices[k] >= 0 && push > 0; ++k)
       next[vertices[k]] += near.normals[row] * (push * weights[k]);
   }
 }
 
-/// Holds back the vertices of each impact that is left, until the whole step is free.
-void hold_back(const abut::World& world, abut::BodyId id, const Points& now, Points& next) {
+/// Holds back the vertices of all impacts that are left, until the step is free. A pair that is
+/// within its thickness may still part or slide. Returns the number of searches.
+int hold_back(const abut::World& world, abut::BodyId id, const Points& now, Points& next) {
   const abut::BodyDeformation step[] = {{id, next}};
-  while (const auto impact = world.first_impact({.deformations = step}, {.thickness = kGap / 4})) {
-    bool has_held = false;
-    for (const int vertex : impact.vertices) {
-      if (vertex < 0 || next[vertex] == now[vertex]) continue;
-      next[vertex] = now[vertex];
-      has_held = true;
+  for (int searches = 1;; ++searches) {
+    const abut::BodyFeatureImpacts left =
+        world.impacts({.deformations = step}, {.skip_separating = true});
+    if (left.size() == 0) return searches;
+    for (const abut::FeatureVertices& vertices : left.vertices) {
+      for (const int vertex : vertices) {
+        if (vertex >= 0) next[vertex] = now[vertex];
+      }
     }
-    if (!has_held) throw abut::Error("the cloth starts its step in contact");
   }
 }
 
@@ -107,39 +114,49 @@ int simulate(const char* folder) {
   abut::World world;
   world.add({.shape = ball, .is_static = true});
   world.add({.shape = floor, .is_static = true});
-  const abut::BodyId id = world.add({abut::Deformable(cloth.positions, cloth.triangles)});
+  const abut::BodyId id =
+      world.add({abut::Deformable(cloth.positions, cloth.triangles,
+                                  {.thickness = kThickness, .rest_vertices = cloth.positions})});
 
   int faulty_frames = 0;
+  int most_searches = 0;
   for (int frame = 0; frame < kSteps; ++frame) {
     Points next = cloth.positions;
     for (std::size_t i = 0; i < next.size(); ++i)
       next[i] += (cloth.velocities[i] * 0.98 + Vec{0, 0, -9.81 * kTimeStep}) * kTimeStep;
-    const abut::Proximities near = world.proximities(3 * kGap);
+    // One search gives the pairs that are near now, and those that would meet on the way.
+    const abut::BodyDeformation guess[] = {{id, next}};
+    const abut::BodyCandidates pairs = world.candidates({.deformations = guess}, 3 * kGap);
+    const abut::BodyProximities near = pairs.proximities(0);
+    const abut::BodyFeatureImpacts ahead = pairs.impacts();
     for (int pass = 0; pass < 20; ++pass) {
       cloth.relax(next);
+      push_apart(ahead, next);
       push_apart(near, next);
     }
-    hold_back(world, id, cloth.positions, next);
+    most_searches = std::max(most_searches, hold_back(world, id, cloth.positions, next));
     for (std::size_t i = 0; i < next.size(); ++i)
       cloth.velocities[i] = (next[i] - cloth.positions[i]) / kTimeStep;
     world.deform(id, cloth.positions = next);
 
     const abut::Mesh check(cloth.positions, cloth.triangles);
-    faulty_frames +=
-        !self_intersections(check).empty() || intersects(check, ball) || intersects(check, floor)
-            ? 1
-            : 0;
+    const abut::IntersectOptions within = {0.99 * kThickness};
+    const bool is_faulty = !self_intersections(check).empty() || intersects(check, ball, within) ||
+                           intersects(check, floor, within);
+    faulty_frames += is_faulty ? 1 : 0;
     if (folder != nullptr) write_frame(folder, frame, cloth);
   }
 
   const abut::Mesh last(cloth.positions, cloth.triangles);
-  const bool has_draped = distance(last, floor).distance < 2 * kGap &&
-                          distance(last, ball).distance < 2 * kGap && bounds(last).max.z > 0.7;
-  const bool has_folded =
-      proximities(abut::Deformable(cloth.positions, cloth.triangles), 1.5 * kGap).size() > 0;
+  const bool has_draped = distance(last, floor).distance < kThickness + 2 * kGap &&
+                          distance(last, ball).distance < kThickness + 2 * kGap &&
+                          bounds(last).max.z > 0.7;
+  const abut::BodyProximities resting = world.proximities(2 * kGap);
+  const bool has_folded = std::ranges::count(resting.bodies, abut::BodyPair{id, id}) > 0;
   std::cout << "frames that intersect: " << faulty_frames << '\n'
             << (has_draped && has_folded ? "the cloth fell, draped and folded\n"
-                                         : "the cloth did not settle\n");
+                                         : "the cloth did not settle\n")
+            << "searches for impacts in a frame, at most: " << most_searches << '\n';
   return faulty_frames == 0 ? 0 : 1;
 }
 

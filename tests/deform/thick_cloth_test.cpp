@@ -182,6 +182,40 @@ TEST(ThickCloth, SlidesOnItselfAndIsNeverDrivenThrough) {
   }
 }
 
+TEST(ThickCloth, IsNeverCrumpledThroughItsOwnNeighbours) {
+  Random random(6);
+  for (const double thickness : {0.02, 0.12, 1.0}) {
+    Driven scene(Point<double>{{99, 9, 9}}, sheet(5), thickness);
+    int blocked = 0;
+    for (int frame = 0; frame < trial_count(60); ++frame) {
+      const std::vector<V> next =
+          shaken(random, scene.cloth.scaled(0.9).vertices, random.uniform(0, 0.2));
+      blocked += scene.first_impact(next) ? 1 : 0;
+      frame % 4 == 0 ? scene.advance(next) : void(scene.hold_back(next));
+      ASSERT_EQ(self_intersections(scene.cloth.mesh()).size(), 0) << thickness << ", " << frame;
+    }
+    EXPECT_GT(blocked, 20);
+  }
+}
+
+TEST(ThickCloth, PairsAtRestCountOnlyToKeepThemFromCrossing) {
+  // The last particle is a seam: at rest it touches the face.
+  const std::vector<V> rest = {{0, 0, 0}, {9, 0, 0}, {0, 9, 0}, {1, 1, 0.1}, {4, 4, 0}};
+  const auto body = Deformable::from_elements(rest, {.triangles = {{0, 1, 2}}, .particles = {3, 4}},
+                                              {.thickness = 0.1, .rest_vertices = rest});
+  std::vector<V> next = rest;
+  next[4].z = -1;
+  next[3].z = 0.01;
+  EXPECT_FALSE(first_impact(body, next, {.skip_separating = true}));
+  next[3].z = -0.1;
+  const Candidates found = candidates(body, next, 0.01);
+  EXPECT_NEAR(first_impact(body, next, {.skip_separating = true}).time, 0.495, 1e-9);
+  EXPECT_NEAR(found.first_impact(1, {.skip_separating = true}).time, 0.495, 1e-9);
+  EXPECT_FALSE(first_impact(body, next));
+  EXPECT_FALSE(found.first_impact());
+  EXPECT_EQ(found.proximities(0.5).size(), 0);
+}
+
 TEST(WorldImpacts, ListEachVertexThatLandsAndTheFacesOverACorner) {
   Random random(4);
   World world;

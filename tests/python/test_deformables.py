@@ -1,8 +1,12 @@
+import gc
 import pickle
+import runpy
 from types import SimpleNamespace
 
+import ipctk
 import numpy as np
 import pytest
+from conftest import ROOT
 from helpers import CORNERS, assert_same
 
 import abut
@@ -92,3 +96,118 @@ def test_deformables_in_a_world():
     world.deform(cloth, NOW[:3] + [0, 0, 1.5])
     near = pickle.loads(pickle.dumps(world)).proximities(0.6)
     assert (near.bodies.tolist(), near.distances.tolist()) == ([[cloth, ball]], [0.5])
+
+
+def crumpled(side=12, seed=1):
+    rng = np.random.default_rng(seed)
+    u, v = np.meshgrid(*[np.arange(side) / side] * 2)
+    x = np.stack([np.abs(u - 0.5), v, 0.1 * u], -1).reshape(-1, 3)
+    i = np.arange(side**2).reshape(side, side)[:-1, :-1].ravel()
+    faces = np.stack([i, i + 1, i + side, i + 1, i + side + 1, i + side], -1).reshape(-1, 3)
+    return x + rng.normal(size=x.shape) * 0.01, faces.astype(np.int32)
+
+
+def test_pairs_and_nearest_features_are_those_of_ipc_toolkit():
+    x, faces = crumpled()
+    near = abut.Deformable(x, faces).proximities(0.06)
+    mesh, candidates = ipctk.CollisionMesh(x, ipctk.edges(faces), faces), ipctk.Candidates()
+    candidates.build(mesh, x, 0.06)
+    edges, theirs = np.sort(mesh.edges).tolist(), {}
+    for pair in candidates.fv_candidates:
+        ids = (pair.vertex_id, *faces[pair.face_id])
+        kind = ipctk.point_triangle_distance_type(*x[list(ids)]).name
+        second = "face" if kind == "P_T" else "edge" if "E" in kind else "vertex"
+        theirs["vertex_face", ids] = ipctk.point_triangle_distance(*x[list(ids)]), "vertex", second
+    for pair in candidates.ee_candidates:
+        ids = sum(sorted([edges[pair.edge0_id], edges[pair.edge1_id]]), [])
+        sides = ipctk.edge_edge_distance_type(*x[ids]).name.split("_")
+        names = ("vertex" if side[-1].isdigit() else "edge" for side in sides)
+        theirs["edge_edge", tuple(ids)] = ipctk.edge_edge_distance(*x[ids]), *names
+    theirs = {key: row for key, row in theirs.items() if row[0] <= 0.06**2}
+
+    keys = list(zip(near.kinds, map(tuple, near.vertices.tolist()), strict=True))
+    assert set(keys) == theirs.keys()
+    assert near.distances**2 == pytest.approx([theirs[key][0] for key in keys], abs=1e-14)
+    assert near.features.tolist() == [list(theirs[key][1:]) for key in keys]
+    assert len(np.unique(near.features, axis=0)) == 5
+
+
+def test_features_of_loose_edges_impacts_and_rigid_shapes():
+    x = np.array([[0, 0, 0], [2, 0, 0], [1, 0, 1.0]])
+    body, end = abut.Deformable(x, edges=[[0, 1]], particles=[2]), x * [1, 1, -1]
+    assert body.proximities(2).features.tolist() == [["vertex", "edge"]]
+    assert body.first_impact(end).features.tolist() == ["vertex", "edge"]
+    found = pickle.loads(pickle.dumps(body.impacts(end)))
+    assert found.vertex_face_features.tolist() == [["vertex", "edge"]]
+    assert found.edge_edge_features.shape == (0, 2)
+    assert abut.Impacts(*[np.empty(0)] * 6).vertex_face_features is None
+
+    world = abut.World()
+    wire, ball = world.add(body), world.add(abut.Sphere(0.25), abut.pose((0.5, 0, -1)))
+    rows = pickle.loads(pickle.dumps(world.impacts({ball: abut.pose((0.5, 0, 0))})))
+    assert (rows.features.tolist(), rows.bodies.tolist()) == ([["edge", "rigid"]], [[wire, ball]])
+    assert [*rows.times, *rows.distances, *rows.weights[0]] == pytest.approx(
+        [0.75, 0, -0.75, -0.25, 0, 0]
+    )
+    assert rows.converged.tolist() == [True]
+
+
+def test_rest_vertices_are_kept_and_checked():
+    body = pickle.loads(pickle.dumps(abut.Deformable(NOW, FACES, thickness=0.6, rest_vertices=NOW)))
+    assert_same(body.rest_vertices, NOW)
+    assert body.first_impact(NOW) is None
+    assert abut.Deformable(NOW, FACES, thickness=0.6).first_impact(NOW).time == 0
+    for rest in (NOW[:2], NOW[:0]):
+        with pytest.raises(ValueError, match=f"{len(rest)} rows in rest_vertices"):
+            abut.Deformable(NOW, FACES, rest_vertices=rest)
+
+
+def test_candidates_answer_as_fresh_searches_do():
+    (start, faces), (end, _) = crumpled(), crumpled(seed=2)
+    body, world = abut.Deformable(start, faces), abut.World()
+    cloth = world.add(body)
+    world.add(abut.Sphere(0.1, (0.3, 0.5, -0.08)))
+    own, shared = body.candidates(end, 0.03), world.candidates({cloth: end}, 0.03)
+    assert_same(own.impacts(), body.impacts(end))
+    assert_same(shared.impacts(), world.impacts({cloth: end}))
+    assert repr(own) == f"<Candidates: {len(own)} pairs, margin=0.03>"
+
+    now = start + 0.25 * (end - start)
+    body.update(now)
+    world.deform(cloth, now)
+    assert_same(own.proximities(now), body.proximities(0.03))
+    assert_same(shared.proximities({cloth: now}, 0.01), world.proximities(0.01))
+    assert_same(own.first_impact(start=now), body.first_impact(end))
+    assert_same(shared.first_impact(0, start={cloth: now}), world.first_impact({cloth: start}))
+    assert own.covers(now.astype(np.float32))
+    del world
+    gc.collect()
+    for time in (0.25, np.float32(0.25), np.array(0.25)):
+        assert_same(shared.proximities(time), shared.proximities({cloth: now}))
+
+    now[7] += 0.1
+    assert not own.covers(now, 0)
+    with pytest.raises(ValueError, match="vertex 7 is .* off the step"):
+        own.proximities(now)
+    with pytest.raises(TypeError, match="maps the id of each deformable"):
+        shared.proximities(now)
+
+
+def test_the_barrier_example_has_the_energy_of_ipc_toolkit(capsys):
+    example = runpy.run_path(str(ROOT / "examples/barrier_cloth.py"))
+    cloth, margin = example["Cloth"](), example["MARGIN"]
+    mesh, potential = cloth.barrier.mesh, cloth.barrier.potential
+    for _ in range(25):
+        cloth.advance()
+        ours = cloth.barrier.collisions(cloth.body.proximities(margin), cloth.x)
+        theirs = ipctk.NormalCollisions()
+        theirs.build(mesh, cloth.x, margin)
+        energy = potential(theirs, mesh, cloth.x)
+        assert potential(ours, mesh, cloth.x) == pytest.approx(energy, rel=1e-12)
+        assert not ipctk.has_intersections(mesh, cloth.x)
+    assert energy > 0
+
+    example["main"]()
+    crossed, heights, _ = (line.split() for line in capsys.readouterr().out.splitlines())
+    assert crossed[-1] == "0"
+    assert 0 < float(heights[4]) < 2 * margin < 0.5 < float(heights[6])

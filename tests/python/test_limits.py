@@ -33,6 +33,10 @@ CASES = {
         "abut.self_intersections(abut.Mesh(*heap(20_000), threads=2), threads=2)",
         100_000_000,
     ),
+    "candidates": (
+        "x, faces = heap(20_000); abut.Deformable(x, faces).candidates(x, 1, threads=2)",
+        20_000_000,
+    ),
     "proximities": (
         "abut.Deformable(*heap(20_000), threads=2).proximities(1, threads=2)",
         20_000_000,

@@ -198,7 +198,8 @@ vertices. Those may stray from the step by half of the margin that a query does 
 
 It is made of any mix of triangles, tetrahedra, loose edges and particles, or from a mesh.
 `thickness` is a radius, for the body or for each vertex. Neighbours are judged by index. Pairs of
-its own features that are within their thickness at `rest_vertices` never count.
+its own features that are within their thickness at `rest_vertices` do not count, but
+`skip_separating` still keeps them from crossing.
 From a mesh that is closed only by equal coordinates, triangles take the first vertex of each place.
 
 >>> x = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.25, 0.25, 1]])

@@ -24,9 +24,7 @@ const VertexPaths& FeatureSource::paths(std::int32_t actor) { return parts(actor
 FeaturePairing FeatureSource::pairing(const PairingKey& key) {
   Parts& first = parts(key.actors.a);
   const DeformableTopology& topology = first.paths.topology;
-  // Candidates hold no pair that is in contact at rest.
-  if (key.actors.a != key.actors.b || topology.options.rest_vertices.empty() ||
-      request_.candidates != nullptr)
+  if (key.actors.a != key.actors.b || topology.options.rest_vertices.empty())
     return {key, first.paths, paths(key.actors.b), request_.thickness};
   if (!first.rest)
     first.rest.emplace(topology, topology.options.rest_vertices, topology.rest_extent,

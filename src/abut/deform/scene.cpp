@@ -114,7 +114,7 @@ CandidateLists scene_candidates(std::span<const Actor> actors, const SceneReques
   PairListMaker maker;
   for (const IndexPair pair : pairs.soft) {
     source.for_batches(pair, kStepEnd, [&](const FeaturePairing& pairing, FeatureBatch& batch) {
-      keep_passing(pairing, batch, margin);
+      keep_passing(pairing, batch, margin, true);
       maker.add(pairing, batch);
     });
   }

@@ -2,7 +2,8 @@
 //
 // Features that share a vertex are never a pair. A loose edge or a particle meets another particle
 // as a face that repeats a corner. The thickness of a pair is the sum of its features' and the
-// call's. A pair that is within its thickness at the body's `rest_vertices` never counts.
+// call's. A pair that is within its thickness at the body's `rest_vertices` does not count, but
+// `skip_separating` still keeps it from crossing.
 #pragma once
 
 #include <abut/narrow/feature_impact.hpp>

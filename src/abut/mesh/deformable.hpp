@@ -37,7 +37,8 @@ struct DeformableOptions {
   /// The volumes of its tree: any but `kBox`. Others than `kAabb` are always refitted eagerly.
   VolumeKind volume = VolumeKind::kAabb;
   /// If it is not empty, where each vertex is at rest. The pairs of the body's own features that
-  /// are then within their thickness are never among its proximities and impacts.
+  /// are then within their thickness are not among its proximities and impacts. Only with
+  /// `skip_separating` do they have an impact, just before they would cross.
   std::vector<Vec3<double>> rest_vertices = {};
 };
 

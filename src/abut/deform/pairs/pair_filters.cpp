@@ -10,6 +10,9 @@ struct PairReach {
   double stretch = 1;
 };
 
+/// The share of its gap at rest that is a pair's `core_thickness`.
+constexpr double kCoreShare = 0.01;
+
 constexpr PairReach kRestingReach = {0, 1 + kRestingSlack<double>};
 
 template <FeatureKind kKind>
@@ -92,18 +95,28 @@ void pack(FeatureBatch& batch, const unsigned* lanes) {
   }
 }
 
-ABUT_OUTLINE bool starts_within(const FeaturePairing& pairing, IndexPair pair,
-                                const PairReach& reach) {
-  const FeatureVertices vertices = pairing.vertices(pair);
-  Point3 start[4];
-  Point3 end[4];
-  pairing.points(vertices, start, end);
-  const Stencil stencil = Stencil::of(pairing.kind, start);
-  const Point3 nearest = nearest_in(pairing.kind, stencil).point;
-  const double noise = kNoise<double> * (reach.margin + sum_norm(stencil.along_u()) +
-                                         sum_norm(stencil.along_v()) + sum_norm(nearest));
-  return norm(nearest) - pairing.thickness(vertices) * reach.stretch <= reach.margin + noise;
-}
+/// The gap of one pair at the start, in `double`.
+struct StartGap {
+  ABUT_OUTLINE StartGap(const FeaturePairing& pairing, IndexPair pair) {
+    const FeatureVertices vertices = pairing.vertices(pair);
+    Point3 start[4];
+    Point3 end[4];
+    pairing.points(vertices, start, end);
+    const Stencil stencil = Stencil::of(pairing.kind, start);
+    const Point3 nearest = nearest_in(pairing.kind, stencil).point;
+    gap = norm(nearest);
+    thickness = pairing.thickness(vertices);
+    size = sum_norm(stencil.along_u()) + sum_norm(stencil.along_v()) + sum_norm(nearest);
+  }
+
+  bool is_within(const PairReach& reach) const {
+    return gap - thickness * reach.stretch <= reach.margin + kNoise<double> * (reach.margin + size);
+  }
+
+  double gap;
+  double thickness;
+  double size;
+};
 
 /// Keeps the pairs that start within `reach`; or, unless `is_wanted`, the others.
 template <FeatureKind kKind>
@@ -125,7 +138,7 @@ void sift_by_gap(const FeaturePairing& pairing, FeatureBatch& batch, const PairR
     const unsigned beyond =
         bits(own[group].least_along(axes[group]) > (own[group].reach + kFloatSlack) * length);
     for (const int lane : LanesOf(used_lanes(batch.size, group) & ~within & ~beyond))
-      within |= unsigned{starts_within(pairing, batch[group * kWidth + lane], reach)} << lane;
+      within |= unsigned{StartGap(pairing, batch[group * kWidth + lane]).is_within(reach)} << lane;
     lanes[group] = is_wanted ? within : ~within;
   }
   pack(batch, lanes);
@@ -189,9 +202,9 @@ class OpenTimes {
 };
 
 template <FeatureKind kKind>
-void sift_by_axes(const FeaturePairing& pairing, FeatureBatch& batch, double margin,
+void sift_by_axes(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach,
                   std::span<const float> shares) {
-  const ScaledStencils<kKind> stencils(pairing, {margin});
+  const ScaledStencils<kKind> stencils(pairing, reach);
   const int groups = pad(batch);
   Unfilled<OpenTimes<kKind>, kGroups> times;
   for (int group = 0; group < groups; ++group) {
@@ -208,6 +221,14 @@ void sift_by_axes(const FeaturePairing& pairing, FeatureBatch& batch, double mar
   pack(batch, lanes);
 }
 
+void sift_by_axes(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach) {
+  const auto sift = pairing.has_face() ? sift_by_axes<FeatureKind::kVertexFace>
+                                       : sift_by_axes<FeatureKind::kEdgeEdge>;
+  // One axis clears most pairs. The rest are packed before they get more.
+  sift(pairing, batch, reach, std::array{0.5F});
+  sift(pairing, batch, reach, std::array{0.5F, 0.0F, 1.0F, 0.5F});
+}
+
 /// Edges cover every contact of a face that repeats a corner, but that with a loose particle.
 bool is_covered(const FeaturePairing& pairing, IndexPair pair) {
   const Corners& face = pairing.seconds[pair.b];
@@ -217,36 +238,51 @@ bool is_covered(const FeaturePairing& pairing, IndexPair pair) {
   return is_mutual && std::pair(pairing.actors.a, pair.a) >= std::pair(pairing.actors.b, face[0]);
 }
 
-void drop_uncounted(const FeaturePairing& pairing, FeatureBatch& batch) {
-  if (pairing.has_face() && pairing.b.topology.faces().any_repeats_a_corner) {
-    for (int index = 0, count = std::exchange(batch.size, 0); index < count; ++index) {
-      if (!is_covered(pairing, batch[index])) batch.push_back(batch[index]);
-    }
+void drop_covered(const FeaturePairing& pairing, FeatureBatch& batch) {
+  if (!pairing.has_face() || !pairing.b.topology.faces().any_repeats_a_corner) return;
+  for (int index = 0, count = std::exchange(batch.size, 0); index < count; ++index) {
+    if (!is_covered(pairing, batch[index])) batch.push_back(batch[index]);
   }
-  if (pairing.rest == nullptr) return;
-  const FeaturePairing at_rest(pairing, *pairing.rest, *pairing.rest, pairing.call_thickness);
-  sift_by_gap(at_rest, batch, kRestingReach, false);
+}
+
+FeaturePairing at_rest(const FeaturePairing& pairing) {
+  return {pairing, *pairing.rest, *pairing.rest, pairing.call_thickness};
+}
+
+void keep_within(const FeaturePairing& pairing, FeatureBatch& batch, const PairReach& reach) {
+  sift_by_gap(pairing, batch, reach, true);
+  drop_covered(pairing, batch);
+  if (pairing.rest != nullptr) sift_by_gap(at_rest(pairing), batch, kRestingReach, false);
 }
 
 }  // namespace
 
 void keep_near(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
-  sift_by_gap(pairing, batch, {margin}, true);
-  drop_uncounted(pairing, batch);
+  keep_within(pairing, batch, {margin});
 }
 
 void keep_resting(const FeaturePairing& pairing, FeatureBatch& batch) {
-  sift_by_gap(pairing, batch, kRestingReach, true);
-  drop_uncounted(pairing, batch);
+  keep_within(pairing, batch, kRestingReach);
 }
 
-void keep_passing(const FeaturePairing& pairing, FeatureBatch& batch, double margin) {
-  const auto sift = pairing.has_face() ? sift_by_axes<FeatureKind::kVertexFace>
-                                       : sift_by_axes<FeatureKind::kEdgeEdge>;
-  // One axis clears most pairs. The rest are packed before they get more.
-  sift(pairing, batch, margin, std::array{0.5F});
-  sift(pairing, batch, margin, std::array{0.5F, 0.0F, 1.0F, 0.5F});
-  drop_uncounted(pairing, batch);
+void keep_passing(const FeaturePairing& pairing, FeatureBatch& batch, double margin,
+                  bool with_cores) {
+  sift_by_axes(pairing, batch, {margin});
+  drop_covered(pairing, batch);
+  if (pairing.rest == nullptr) return;
+  FeatureBatch cores;
+  for (int index = 0; index < batch.size && with_cores; ++index) cores.push_back(batch[index]);
+  sift_by_gap(at_rest(pairing), batch, kRestingReach, false);
+  sift_by_axes(pairing, cores, {margin, kCoreShare * kRestingReach.stretch});
+  sift_by_gap(at_rest(pairing), cores, kRestingReach, true);
+  for (int index = 0; index < cores.size; ++index) batch.push_back(cores[index]);
+}
+
+std::optional<double> core_thickness(const FeaturePairing& pairing, IndexPair pair) {
+  if (pairing.rest == nullptr) return {};
+  const StartGap rest(at_rest(pairing), pair);
+  if (!rest.is_within(kRestingReach)) return {};
+  return rest.gap > kRestingSlack<double> * rest.size ? kCoreShare * rest.gap : 0;
 }
 
 }  // namespace abut::detail

@@ -13,6 +13,13 @@ void keep_near(const FeaturePairing& pairing, FeatureBatch& batch, double margin
 void keep_resting(const FeaturePairing& pairing, FeatureBatch& batch);
 
 /// Keeps at least the pairs that come within `margin` of their thickness at some time of the step.
-void keep_passing(const FeaturePairing& pairing, FeatureBatch& batch, double margin);
+/// `with_cores` also keeps those that are in contact at rest, if they come that near to their
+/// `core_thickness`.
+void keep_passing(const FeaturePairing& pairing, FeatureBatch& batch, double margin,
+                  bool with_cores);
+
+/// If a pair is in contact at rest, the thickness that is left to keep it from crossing. That is 0
+/// if it has no gap at rest.
+std::optional<double> core_thickness(const FeaturePairing& pairing, IndexPair pair);
 
 }  // namespace abut::detail

@@ -68,6 +68,14 @@ FeatureImpact impact_of(const MovingPair& pair, Initial initial, double limit,
   return halved.time > 0 ? halved : FeatureImpact{};
 }
 
+/// The impact of a pair that is in contact at rest, with `skip_separating`.
+FeatureImpact core_impact(MovingPair pair, double core, double limit) {
+  if (core == 0) return {};
+  pair.thickness = core;
+  return impact_of(pair, Initial::kSkipSeparating, limit,
+                   [&] { return resting_depth(pair.kind, pair.start, core); });
+}
+
 }  // namespace
 
 void RestingDepths::add(const FeaturePairing& pairing, FeatureBatch& batch) {
@@ -104,11 +112,16 @@ double RestingDepths::around(const FeaturePairing& pairing, const FeatureVertice
 
 void find_pair_impacts(const FeaturePairing& pairing, FeatureBatch& batch, Initial initial,
                        const RestingDepths& depths, FeatureCollector& out) {
-  keep_passing(pairing, batch, 0);
+  const bool with_cores = initial == Initial::kSkipSeparating;
+  keep_passing(pairing, batch, 0, with_cores);
   for (int index = 0; index < batch.size; ++index) {
     const MovingPair pair(pairing, batch[index]);
-    FeatureImpact impact = impact_of(pair, initial, out.limit().load(std::memory_order_relaxed),
-                                     [&] { return depths.around(pairing, pair.vertices); });
+    const double limit = out.limit().load(std::memory_order_relaxed);
+    const std::optional<double> core =
+        with_cores ? core_thickness(pairing, batch[index]) : std::nullopt;
+    FeatureImpact impact = core ? core_impact(pair, *core, limit)
+                                : impact_of(pair, initial, limit,
+                                            [&] { return depths.around(pairing, pair.vertices); });
     if (!impact.hit) continue;
     const double distance = pair.distance_at(impact);
     // So that no pair is earlier than its boxes, by which a search is pruned.
