@@ -251,6 +251,22 @@ TEST(WorldImpacts, ListEachVertexThatLandsAndTheFacesOverACorner) {
   EXPECT_EQ(counts, (std::map<BodyId, int>{{floor, 49}, {spike, 1}, {ball, 1}}));
 }
 
+TEST(WorldImpacts, AClothThatLandsFlatHasOneRowForEachVertex) {
+  std::vector<Shape> rigid = tables();
+  rigid.pop_back();
+  for (const Shape& table : rigid) {
+    for (const double height : {0.5, 0.03}) {
+      const Driven scene(table, sheet(4).moved(shift(-0.4, -0.3, height)), 0.08);
+      const std::vector<V> next = scene.cloth.moved(shift(0, 0, -1)).vertices;
+      const BodyDeformation step = {scene.id, next};
+      const BodyFeatureImpacts all = scene.world.impacts({.deformations = {&step, 1}}, kSeparating);
+      ASSERT_EQ(all.size(), 25) << &table - rigid.data() << ", " << height;
+      EXPECT_NEAR(std::ranges::max(all.times), std::max(height - 0.08, 0.0), 1e-6);
+      EXPECT_NEAR(all.distances[0], std::min(height - 0.08, 0.0), 1e-6);
+    }
+  }
+}
+
 TEST(WorldImpacts, HoldEveryContactThatSamplingFinds) {
   Random random(5);
   std::size_t rows = 0;

@@ -127,7 +127,9 @@ class RigidSweep {
     for_pieces(element, query.margin, [&](const SweptShape& piece) {
       const FirstContact<double> contact =
           deforming_first_contact(element, piece, query, request_.initial);
-      if (contact.time < first.time) first = contact;
+      // Of the pieces that it starts in contact with, the nearest has the true normal.
+      if (std::pair(contact.time, contact.gap.distance) < std::pair(first.time, first.gap.distance))
+        first = contact;
     });
     if (first.time > 0 && starts_inside(corners)) {
       const ShapeRef shape = {*rigid_.shape, motion_.start * rigid_.own_pose};
@@ -212,7 +214,8 @@ class RigidSweep {
 /// The first contacts of the faces that touch an actor, and of their edges and vertices.
 class PartImpacts {
  public:
-  PartImpacts(const RigidSweep& sweep, const RigidPairing& pairing, Executor* executor) {
+  PartImpacts(const RigidSweep& sweep, const RigidPairing& pairing, Executor* executor)
+      : flush_(kRestingCreep * pairing.body.radius) {
     const DeformableTopology& topology = pairing.body.topology;
     std::vector<FeatureContact> of_faces(pairing.faces.size());
     sweep.for_faces([&](std::size_t index, const Corners& corners) {
@@ -284,16 +287,36 @@ class PartImpacts {
     if (face.features.time < part.features.time) part = face;
   }
 
-  /// Whether a smaller feature stands for this contact. That then takes the earlier of their times.
+  /// Whether smaller features stand for this contact: the one that holds its point, or else the
+  /// corners that it lands flat with. They then take the earlier of their times.
   bool passes_to_rim(const FeatureContact& whole) {
-    const std::optional<Corners> rim = rim_feature(whole.features);
-    if (!rim) return false;
-    FeatureImpact& part = of_parts_[part_of((*rim)[0], (*rim)[1])].features;
-    if (!(part.time <= whole.features.time + kTimeAccuracy<double>)) return false;
-    part.time = min(part.time, whole.features.time);
+    const FeatureImpact& own = whole.features;
+    std::vector<FeatureImpact*> parts;
+    const auto is_as_early = [&](const FeatureImpact* part) {
+      return part->time <= own.time + kTimeAccuracy<double>;
+    };
+    bool is_flat = true;
+    double excess = -whole.distance;
+    for (int k = 0; k < 3; ++k) {
+      if (own.weights[k] == 0) continue;
+      FeatureContact& corner = of_parts_[part_of(own.vertices[k], own.vertices[k])];
+      parts.push_back(&corner.features);
+      is_flat = is_flat && is_as_early(parts.back()) &&
+                max_norm(corner.features.normal - own.normal) <= kPieceNormalError;
+      excess -= own.weights[k] * corner.distance;
+    }
+    if (!is_flat || excess > flush_) {
+      const std::optional<Corners> rim = rim_feature(own);
+      if (!rim) return false;
+      parts = {&of_parts_[part_of((*rim)[0], (*rim)[1])].features};
+      if (!is_as_early(parts[0])) return false;
+    }
+    for (FeatureImpact* part : parts) part->time = min(part->time, own.time);
     return true;
   }
 
+  /// A feature lies flat if its corners are no farther than this from being as near as it is.
+  double flush_;
   std::vector<FeatureContact> faces_;
   /// In order.
   std::vector<Corners> parts_;
