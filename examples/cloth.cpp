@@ -90,11 +90,15 @@ int hold_back(const abut::World& world, abut::BodyId id, const Points& now, Poin
     const abut::BodyFeatureImpacts left =
         world.impacts({.deformations = step}, {.skip_separating = true});
     if (left.size() == 0) return searches;
+    bool has_held = false;
     for (const abut::FeatureVertices& vertices : left.vertices) {
       for (const int vertex : vertices) {
-        if (vertex >= 0) next[vertex] = now[vertex];
+        if (vertex < 0 || next[vertex] == now[vertex]) continue;
+        next[vertex] = now[vertex];
+        has_held = true;
       }
     }
+    if (!has_held) throw abut::Error("the cloth starts its step with no gap at all");
   }
 }
 

@@ -202,6 +202,9 @@ TEST(Candidates, TakeOnlyTheirOwnDeformables) {
   EXPECT_TRUE(found.covers(scene.step));
   const BodyDeformation wrong[] = {{scene.obstacle, scene.ends[0]}};
   EXPECT_REFUSED(found.proximities(wrong), "names no deformable");
+  const std::vector<V> astray = Soup{scene.ends[0], {}}.moved(shift(1, 0, 0)).vertices;
+  const BodyDeformation far[] = {{scene.step[0].id, astray}};
+  EXPECT_REFUSED(found.first_impact(far), "of body " + std::to_string(scene.step[0].id.value));
 }
 
 TEST(CandidatesThreads, AreFoundAndAskedFromSeveral) {

@@ -27,6 +27,36 @@ void expect_features(const Proximities& near, std::size_t row, std::span<const V
   }
 }
 
+double pair_thickness(const Deformable& body, const FeatureKey& key, double call) {
+  const DeformableOptions& options = body.options();
+  double own[2] = {};
+  for (int k = 0; k < 4 && !options.vertex_thickness.empty(); ++k) {
+    double& side = own[k < (key.first == FeatureKind::kVertexFace ? 1 : 2) ? 0 : 1];
+    side = std::max(side, options.vertex_thickness[key.second[k]]);
+  }
+  return (options.thickness + own[0]) + (options.thickness + own[1]) + call;
+}
+
+void expect_rows(const Proximities& near, const FeatureValues& gaps, const Deformable& body,
+                 double call, double scale) {
+  const std::span<const V> now = body.vertices();
+  ASSERT_EQ(near.size(), gaps.size());
+  for (std::size_t row = 0; const auto& [key, gap] : gaps) {
+    ASSERT_EQ(FeatureKey(near.kinds[row], near.vertices[row]), key);
+    EXPECT_NEAR(near.distances[row], gap, 1e-12 * scale);
+    V offset;
+    V point;
+    for (int k = 0; k < 4; ++k) {
+      offset += (now[key.second[k]] - now[key.second[0]]) * near.weights[row][k];
+      point += now[key.second[k]] * std::max(near.weights[row][k], 0.0);
+    }
+    const double core_gap = near.distances[row] + pair_thickness(body, key, call);
+    EXPECT_CLOSE(offset, near.normals[row] * core_gap, 1e-12 * scale);
+    EXPECT_CLOSE(point, near.points[row], 1e-12 * scale);
+    expect_features(near, row++, now, core_gap, 1e-12 * scale);
+  }
+}
+
 TEST(Searches, AgreeWithEveryPairTestedAlone) {
   Random random(1);
   const Soup flat = sheet(7);
@@ -53,18 +83,10 @@ TEST(Searches, AgreeWithEveryPairTestedAlone) {
     proximities(body, 0);
     body.update(now);
 
-    const auto thickness_of = [&](const FeatureKey& key) {
-      double own[2] = {};
-      for (int k = 0; k < 4 && !options.vertex_thickness.empty(); ++k) {
-        double& side = own[k < (key.first == FeatureKind::kVertexFace ? 1 : 2) ? 0 : 1];
-        side = std::max(side, options.vertex_thickness[key.second[k]]);
-      }
-      return (options.thickness + own[0]) + (options.thickness + own[1]) + call;
-    };
     FeatureValues times;
     FeatureValues gaps;
     for (const FeatureKey& key : pairs) {
-      const double thickness = thickness_of(key);
+      const double thickness = pair_thickness(body, key, call);
       if (!options.rest_vertices.empty() && pair_gap(key, rest.vertices) <= thickness) {
         ++counts[2];
         continue;
@@ -87,21 +109,7 @@ TEST(Searches, AgreeWithEveryPairTestedAlone) {
     }
 
     const Proximities near = proximities(body, margin, {call, round % 2 == 0 ? &two : nullptr});
-    ASSERT_EQ(near.size(), gaps.size());
-    for (std::size_t row = 0; const auto& [key, gap] : gaps) {
-      ASSERT_EQ(FeatureKey(near.kinds[row], near.vertices[row]), key);
-      EXPECT_NEAR(near.distances[row], gap, 1e-12 * scale);
-      V offset;
-      V point;
-      for (int k = 0; k < 4; ++k) {
-        offset += (now[key.second[k]] - now[key.second[0]]) * near.weights[row][k];
-        point += now[key.second[k]] * std::max(near.weights[row][k], 0.0);
-      }
-      const double core_gap = near.distances[row] + thickness_of(key);
-      EXPECT_CLOSE(offset, near.normals[row] * core_gap, 1e-12 * scale);
-      EXPECT_CLOSE(point, near.points[row], 1e-12 * scale);
-      expect_features(near, row++, now, core_gap, 1e-12 * scale);
-    }
+    expect_rows(near, gaps, body, call, scale);
   }
   EXPECT_GT(std::ranges::min(counts), 500);
 }
@@ -243,13 +251,33 @@ TEST(Searches, AWorldFindsWhatOneBodyOfAllItsDeformablesWould) {
   World world;
   const BodyId a = world.add({Deformable(lower.vertices, lower.triangles, {.thickness = 0.01})});
   const BodyId b = world.add({Deformable(upper.vertices, upper.triangles, {.thickness = 0.01})});
-  EXPECT_EQ(world.proximities(0.27).size(), proximities(joined, 0.27).size());
+  // The rows of the world, with the vertices of the one body.
+  const auto joined_rows = [&](const BodyProximities& rows, const std::vector<double>& values) {
+    FeatureValues all;
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      FeatureVertices vertices = rows.vertices[row];
+      for (int k = 0; k < 4; ++k) {
+        const bool is_first = k < (rows.kinds[row] == FeatureKind::kVertexFace ? 1 : 2);
+        vertices[k] += (is_first ? rows.bodies[row].a : rows.bodies[row].b) == b ? 36 : 0;
+      }
+      all[{rows.kinds[row], vertices}] = values[row];
+    }
+    return all;
+  };
+  const BodyProximities near = world.proximities(0.27);
+  const Proximities own = proximities(joined, 0.27);
+  ASSERT_EQ(near.size(), own.size());
+  const FeatureValues gaps = joined_rows(near, near.distances);
+  for (std::size_t row = 0; row < own.size(); ++row)
+    EXPECT_EQ(gaps.at({own.kinds[row], own.vertices[row]}), own.distances[row]);
   for (int round = 0; round < 20; ++round) {
     std::vector<V> next = whole.vertices;
     for (V& vertex : next) vertex += detail::times(random.vector(), {0.05, 0.05, 0.4});
     const BodyDeformation step[] = {{a, std::span(next).first(36)}, {b, std::span(next).last(36)}};
     EXPECT_NEAR(world.first_impact({.deformations = step}).time, first_impact(joined, next).time,
                 1e-12);
+    const BodyFeatureImpacts all = world.impacts({.deformations = step});
+    EXPECT_EQ(joined_rows(all, all.times), to_map(impacts(joined, next)));
   }
   EXPECT_REFUSED(world.move(a, shift(1, 0, 0)), "no pose");
   world.deform(b, lower.vertices);

@@ -214,6 +214,78 @@ TEST(ThickCloth, PairsAtRestCountOnlyToKeepThemFromCrossing) {
   EXPECT_FALSE(first_impact(body, next));
   EXPECT_FALSE(found.first_impact());
   EXPECT_EQ(found.proximities(0.5).size(), 0);
+  EXPECT_NEAR(backtrack(
+                  body, [&](double time) { return between(rest, next, time); }, 1, 1e-3)
+                  .time,
+              0.495, 1e-9);
+}
+
+/// The first impact of two particles, of which only the second moves, to the height `goal`.
+double second_particle_time(const Shape& obstacle, const std::vector<V>& start,
+                            const std::vector<double>& thickness, double goal) {
+  World world;
+  world.add({obstacle});
+  std::vector<V> next = start;
+  next[1].z = goal;
+  const BodyDeformation step = {
+      world.add({Deformable::from_elements(start, {.particles = {0, 1}},
+                                           {.vertex_thickness = thickness})}),
+      next};
+  const double time = world.first_impact({.deformations = {&step, 1}}, kSeparating).time;
+  const BodyFeatureImpacts all = world.impacts({.deformations = {&step, 1}}, kSeparating);
+  EXPECT_EQ(all.times, std::vector(time <= 1 ? 1 : 0, time));
+  return time;
+}
+
+TEST(ThickCloth, OnePartThatRestsLetsNoOtherThrough) {
+  const Shape plate = sheet(2).scaled(10).moved(shift(-5, -5, 0)).mesh();
+  EXPECT_NEAR(second_particle_time(plate, {{0, 0, 0.1}, {2, 0, -0.05}}, {0.1, 0.01}, 0.05), 0.4,
+              1e-9);
+  EXPECT_NEAR(second_particle_time(plate, {{0, 0, 0.05}, {2, 0, -0.05}}, {0.1, 0.01}, 0.03), 0.5,
+              1e-9);
+  EXPECT_NEAR(
+      second_particle_time(HalfSpace<double>{}, {{0, 0, 0.01}, {2, 0, 0.52}}, {0.01, 0.1}, 0.02),
+      0.84, 1e-9);
+  // The first is buried in a block, and the second is above a shelf.
+  const Compound shelved(
+      {Box<double>{{0, 0, -1}, {1, 1, 1}}, Box<double>{{3, 0, 0.1}, {1, 1, 0.005}}});
+  EXPECT_NEAR(second_particle_time(shelved, {{0, 0, -0.2}, {3, 0, 0.2}}, {0.01, 0.01}, 0), 0.425,
+              1e-9);
+  EXPECT_EQ(second_particle_time(shelved, {{0, 0, -0.2}, {0.5, 0, -0.1}}, {0.01, 0.01}, 1), kInf);
+}
+
+TEST(ThickCloth, AnUnevenOneSlidesAndIsNeverDrivenThroughATable) {
+  Random random(7);
+  for (int index = 0; const Shape& table : tables()) {
+    SCOPED_TRACE(index++);
+    const Soup start = sheet(4).moved(shift(-0.5, -0.5, 0.01));
+    DeformableOptions options;
+    for (std::size_t i = 0; i < start.vertices.size(); ++i)
+      options.vertex_thickness.push_back(std::pow(10, random.uniform(-3, -1.2)));
+    Driven scene(table, start, 0);
+    scene.world.replace(scene.id, {Deformable(start.vertices, start.triangles, options)});
+    EXPECT_FALSE(scene.first_impact(start.moved(shift(1.1, 0.3, 0)).vertices));
+    for (int frame = 0; frame < trial_count(30); ++frame) {
+      std::vector<V> next = scene.cloth.vertices;
+      const double push = std::pow(10, random.uniform(-4, 0));
+      for (V& vertex : next) vertex.z -= push * random.uniform(-0.2, 1);
+      frame % 2 == 0 ? scene.advance(next) : void(scene.hold_back(next));
+      for (const V& vertex : scene.cloth.vertices) ASSERT_GT(vertex.z, 1e-4) << frame;
+    }
+  }
+}
+
+TEST(ThickCloth, APairWithAGapMayStayWhateverItsNeighboursAre) {
+  // The first particle is deeper in its thickness than the second has any, or has no gap at all.
+  for (const double height : {0.05, 0.0}) {
+    const std::vector<V> x = {
+        {0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0.2, 0.2, height}, {0.6, 0.2, 0.009}};
+    const auto body =
+        Deformable::from_elements(x, {.triangles = {{0, 1, 2}}, .particles = {3, 4}},
+                                  {.vertex_thickness = {0.005, 0.005, 0.005, 0.1, 0.005}});
+    EXPECT_EQ(impacts(body, x, {.skip_separating = true}).vertex_face,
+              std::vector<FeatureVertices>(height == 0 ? 1 : 0, {3, 0, 1, 2}));
+  }
 }
 
 TEST(WorldImpacts, ListEachVertexThatLandsAndTheFacesOverACorner) {

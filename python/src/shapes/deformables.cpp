@@ -180,7 +180,8 @@ void def_feature_verb(nb::module_& module, const char* name, FeatureKind kind, c
 
 void bind_deformables(nb::module_& module) {
   bind_candidates<Candidates, GivenVertices>(
-      module, "Candidates", [](auto result) { return to_result(std::move(result)); },
+      module, "Candidates",
+      []<class Result>(Result&& result) { return to_result(std::forward<Result>(result)); },
       R"(The pairs that may come near each other in a step. See Deformable.candidates.
 
 They answer for any state within the step, and walk no tree. A state is a time from 0 to 1, or

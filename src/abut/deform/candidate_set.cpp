@@ -74,14 +74,15 @@ CandidateSet::Stray CandidateSet::stray_of(const SceneState& state) const {
   }
   if (has_rigid_motion_)
     throw Error("a rigid body moves in the step of these candidates, so a state must be a time");
-  // Calls `visit` with each vertex, its offset from its start, and its travel in the step.
+  // Calls `visit` with each actor and vertex, its offset from its start, and its travel in the
+  // step.
   const auto for_each_vertex = [&](const auto& visit) {
     for (std::size_t index = 0; index < actors_.size(); ++index) {
       const std::span<const Vec3<double>> start = actors_[index].vertices;
       const auto end = actors_[index].next.empty() ? start : actors_[index].next;
       const std::span<const Vec3<double>> given = given_vertices(state, index);
       for (std::size_t i = 0; i < start.size(); ++i)
-        visit(i, given[i] - start[i], end[i] - start[i]);
+        visit(index, i, given[i] - start[i], end[i] - start[i]);
     }
   };
   for (std::size_t index = 0; index < actors_.size(); ++index) {
@@ -92,18 +93,20 @@ CandidateSet::Stray CandidateSet::stray_of(const SceneState& state) const {
   // The time that fits best, by least squares.
   double along = 0;
   double travel2 = 0;
-  for_each_vertex(
-      [&](std::size_t /*vertex*/, const Vec3<double>& offset, const Vec3<double>& travel) {
-        along += dot(offset, travel);
-        travel2 += squared_norm(travel);
-      });
+  for_each_vertex([&](std::size_t /*actor*/, std::size_t /*vertex*/, const Vec3<double>& offset,
+                      const Vec3<double>& travel) {
+    along += dot(offset, travel);
+    travel2 += squared_norm(travel);
+  });
   const double time = clamp(along * reciprocal(travel2), 0, 1);
   Stray farthest;
-  for_each_vertex([&](std::size_t vertex, const Vec3<double>& offset, const Vec3<double>& travel) {
+  for_each_vertex([&](std::size_t actor, std::size_t vertex, const Vec3<double>& offset,
+                      const Vec3<double>& travel) {
     const double distance2 = squared_norm(offset - travel * time);
-    if (distance2 > farthest.distance) farthest = {distance2, vertex};
+    if (distance2 > farthest.distance) farthest = {distance2, actor, vertex};
   });
-  return {sqrt(farthest.distance), farthest.vertex};
+  farthest.distance = sqrt(farthest.distance);
+  return farthest;
 }
 
 bool CandidateSet::covers(const SceneState& state, std::optional<double> margin) const {
@@ -118,8 +121,10 @@ void CandidateSet::require_covered(const SceneState& state, double margin) const
     throw Error("margin is " + to_text(margin) + ", and these candidates were found for " +
                 to_text(margin_));
   }
-  if (const auto [distance, vertex] = stray_of(state); distance > allowed_stray(margin)) {
-    throw Error("vertex " + std::to_string(vertex) + " is " + to_text(distance) +
+  if (const auto [distance, actor, vertex] = stray_of(state); distance > allowed_stray(margin)) {
+    const std::string whose =
+        body_ids_.empty() ? "" : " of body " + std::to_string(body_ids_[actor]);
+    throw Error("vertex " + std::to_string(vertex) + whose + " is " + to_text(distance) +
                 " off the step of these candidates, which leave room for " +
                 to_text(allowed_stray(margin)) + ": find new ones, or give them a wider margin");
   }

@@ -28,6 +28,9 @@ class CandidateSet {
   std::size_t size() const { return size_; }
   double margin() const { return margin_; }
 
+  /// Lets errors name each actor by the id of its body.
+  void set_body_ids(std::vector<std::uint64_t> ids) { body_ids_ = std::move(ids); }
+
   bool covers(const SceneState& state, std::optional<double> margin) const;
   SceneProximities proximities(const SceneState& state,
                                const CandidateProximityOptions<Proximities>& options) const;
@@ -40,6 +43,7 @@ class CandidateSet {
   /// The vertex of a state that is farthest from the step.
   struct Stray {
     double distance = 0;
+    std::size_t actor = 0;
     std::size_t vertex = 0;
   };
 
@@ -59,6 +63,7 @@ class CandidateSet {
   std::size_t size_ = 0;
   bool has_rigid_motion_ = false;
   std::vector<std::int32_t> kept_;
+  std::vector<std::uint64_t> body_ids_;
   std::vector<Actor> actors_;
   std::vector<IndexPair> pairs_;
   CandidateLists lists_;

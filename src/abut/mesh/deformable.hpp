@@ -38,7 +38,7 @@ struct DeformableOptions {
   VolumeKind volume = VolumeKind::kAabb;
   /// If it is not empty, where each vertex is at rest. The pairs of the body's own features that
   /// are then within their thickness are not among its proximities and impacts. Only with
-  /// `skip_separating` do they have an impact, just before they would cross.
+  /// `skip_separating`, and in `backtrack`, do they have an impact, just before they would cross.
   std::vector<Vec3<double>> rest_vertices = {};
 };
 

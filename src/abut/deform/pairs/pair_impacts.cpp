@@ -68,11 +68,11 @@ FeatureImpact impact_of(const MovingPair& pair, Initial initial, double limit,
   return halved.time > 0 ? halved : FeatureImpact{};
 }
 
-/// The impact of a pair that is in contact at rest, with `skip_separating`.
-FeatureImpact core_impact(MovingPair pair, double core, double limit) {
+/// The impact of a pair that is in contact at rest, and has only its `core` as its thickness.
+FeatureImpact core_impact(MovingPair pair, double core, Initial initial, double limit) {
   if (core == 0) return {};
   pair.thickness = core;
-  return impact_of(pair, Initial::kSkipSeparating, limit,
+  return impact_of(pair, initial, limit,
                    [&] { return resting_depth(pair.kind, pair.start, core); });
 }
 
@@ -112,14 +112,14 @@ double RestingDepths::around(const FeaturePairing& pairing, const FeatureVertice
 
 void find_pair_impacts(const FeaturePairing& pairing, FeatureBatch& batch, Initial initial,
                        const RestingDepths& depths, FeatureCollector& out) {
-  const bool with_cores = initial == Initial::kSkipSeparating;
+  const bool with_cores = initial == Initial::kSkipSeparating || initial == Initial::kKeepApart;
   keep_passing(pairing, batch, 0, with_cores);
   for (int index = 0; index < batch.size; ++index) {
     const MovingPair pair(pairing, batch[index]);
     const double limit = out.limit().load(std::memory_order_relaxed);
     const std::optional<double> core =
         with_cores ? core_thickness(pairing, batch[index]) : std::nullopt;
-    FeatureImpact impact = core ? core_impact(pair, *core, limit)
+    FeatureImpact impact = core ? core_impact(pair, *core, initial, limit)
                                 : impact_of(pair, initial, limit,
                                             [&] { return depths.around(pairing, pair.vertices); });
     if (!impact.hit) continue;

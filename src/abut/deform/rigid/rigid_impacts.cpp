@@ -1,12 +1,11 @@
 #include <abut/deform/rigid/face_parts.hpp>
-#include <abut/deform/rigid/rigid_pairs.hpp>
+#include <abut/deform/rigid/part_impacts.hpp>
 #include <abut/narrow/triangle/filter.hpp>
 #include <abut/query/ccd/resting.hpp>
 #include <abut/query/composite/facets.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
-#include <abut/runtime/sort.hpp>
 
 namespace abut::detail {
 namespace {
@@ -122,7 +121,8 @@ class RigidSweep {
   FeatureContact first_contact(const Corners& corners) const {
     if (stays_clear(corners)) return {};
     const DeformingTriangle element = element_of(corners);
-    const RestingQuery query = query_for(corners);
+    const std::optional<Rests> own = rests_for(corners);
+    const RestingQuery query = {motion_, thickness_of(corners), size_, own ? *own : shared_rests_};
     FirstContact<double> first;
     for_pieces(element, query.margin, [&](const SweptShape& piece) {
       const FirstContact<double> contact =
@@ -147,8 +147,17 @@ class RigidSweep {
 
  private:
   bool stays_clear(const Corners& corners) const {
-    const double thickness = body_.topology.thickness(corners) + request_.thickness;
-    return planes_.stays_beyond(corners, resting_reach(thickness, size_) + displacement_);
+    return planes_.stays_beyond(corners,
+                                resting_reach(thickness_of(corners), size_) + displacement_);
+  }
+
+  Rests own_rests(const Corners& corners) const {
+    Rests found;
+    const DeformingTriangle element = element_of(corners);
+    const RestingQuery query = {motion_, thickness_of(corners), size_, shared_rests_};
+    for_pieces(element, query.margin,
+               [&](const SweptShape& piece) { RestingPair(element, piece, query).gather(found); });
+    return found;
   }
 
   /// Finds where the body rests on the actor. The rests are added in the order of the faces, so
@@ -156,25 +165,48 @@ class RigidSweep {
   void gather_rests() {
     std::vector<Rests> found(pairing_.faces.size());
     for_faces([&](std::size_t index, const Corners& corners) {
-      if (stays_clear(corners)) return;
-      const DeformingTriangle element = element_of(corners);
-      const RestingQuery query = query_for(corners);
-      for_pieces(element, query.margin, [&](const SweptShape& piece) {
-        RestingPair(element, piece, query).gather(found[index]);
-      });
+      if (!stays_clear(corners)) found[index] = own_rests(corners);
     });
     for (const Rests& own : found) {
-      for (const Rest& rest : own) rests_.add(rest);
+      for (const Rest& rest : own) {
+        // The lift of a face that is buried would take the others through whatever is thinner.
+        const bool is_buried = rest.levels.base < -2 * rest.levels.slack;
+        has_buried_faces_ = has_buried_faces_ || is_buried;
+        if (!is_buried) shared_rests_.add(with_thickness(rest, greatest_thickness()));
+      }
     }
   }
+
+  /// The rests that a feature is judged by, unless those are the shared ones as they stand.
+  std::optional<Rests> rests_for(const Corners& corners) const {
+    const double thickness = thickness_of(corners);
+    if (request_.initial != Initial::kSkipSeparating) return {};
+    if (!has_buried_faces_ && thickness == greatest_thickness()) return {};
+    Rests rests = own_rests(corners);
+    for (const Rest& shared : shared_rests_) {
+      const Rest rest = with_thickness(shared, thickness);
+      if (rest.levels.dip() > 0 || shared.levels.dip() <= 0) rests.add(rest);
+    }
+    return rests;
+  }
+
+  /// A rest that is as deep as `rest`, as a share of another thickness.
+  Rest with_thickness(const Rest& rest, double thickness) const {
+    const RestLevels<double>& old = rest.levels;
+    if (thickness == old.margin) return rest;
+    const double share = old.margin > 0 ? max(old.base, 0) / old.margin : 1;
+    const double floor = max(old.slack - kRestingSlack<double> * (size_ + old.margin), 0) / 32;
+    return {rest.normal, {share * thickness + min(old.base, 0), thickness, size_, floor}};
+  }
+
+  double thickness_of(const Corners& corners) const {
+    return body_.topology.thickness(corners) + request_.thickness;
+  }
+  double greatest_thickness() const { return body_.topology.max_thickness + request_.thickness; }
 
   DeformingTriangle element_of(const Corners& corners) const {
     return {shifted(body_.at_start(corners), -body_.center),
             shifted(body_.at_end(corners), -body_.center)};
-  }
-
-  RestingQuery query_for(const Corners& corners) const {
-    return {motion_, body_.topology.thickness(corners) + request_.thickness, size_, rests_};
   }
 
   template <class Visit>
@@ -208,119 +240,9 @@ class RigidSweep {
   double size_;
   double displacement_;
   VertexPlanes planes_;
-  Rests rests_;
-};
-
-/// The first contacts of the faces that touch an actor, and of their edges and vertices.
-class PartImpacts {
- public:
-  PartImpacts(const RigidSweep& sweep, const RigidPairing& pairing, Executor* executor)
-      : flush_(kRestingCreep * pairing.body.radius) {
-    const DeformableTopology& topology = pairing.body.topology;
-    std::vector<FeatureContact> of_faces(pairing.faces.size());
-    sweep.for_faces([&](std::size_t index, const Corners& corners) {
-      of_faces[index] = sweep.first_contact(corners);
-    });
-    std::vector<std::int32_t> touching;
-    for (std::size_t index = 0; index < of_faces.size(); ++index) {
-      if (of_faces[index].features.hit) touching.push_back(pairing.faces[index]);
-    }
-    std::erase_if(of_faces, [](const FeatureContact& face) { return !face.features.hit; });
-
-    parts_ = vertices_of(topology, touching);
-    std::ranges::copy(edges_of(topology, touching), std::back_inserter(parts_));
-    sort_polling(parts_);
-    of_parts_.resize(parts_.size());
-    parallel_each(executor, parts_.size(), 64, [&](std::size_t index) {
-      of_parts_[index] = sweep.first_contact(parts_[index]);
-    });
-
-    // No part counts before some face does, so the earliest of all is the earliest face's.
-    std::vector<double> earliest(parts_.size(), 1);
-    for (std::size_t index = 0; index < touching.size(); ++index) {
-      for_parts(topology.faces().corners[touching[index]], [&](std::size_t part) {
-        earliest[part] = min(earliest[part], of_faces[index].features.time);
-      });
-    }
-    for (std::size_t part = 0; part < parts_.size(); ++part)
-      of_parts_[part].features.time = max(of_parts_[part].features.time, earliest[part]);
-
-    for (const FeatureContact& face : of_faces) {
-      if (face.features.vertices[2] == kNoIndex) {
-        take_loose(face);
-      } else if (!passes_to_rim(face)) {
-        faces_.push_back(face);
-      }
-    }
-    for (FeatureContact& part : of_parts_) {
-      if (part.features.hit && part.features.vertices[1] != kNoIndex && passes_to_rim(part))
-        part = {};
-    }
-  }
-
-  void add_to(FeatureCollector& out) const {
-    for (const auto* list : {&faces_, &of_parts_}) {
-      for (const FeatureContact& contact : *list) {
-        if (contact.features.hit) out.add(contact);
-      }
-    }
-  }
-
- private:
-  std::size_t part_of(std::int32_t a, std::int32_t b) const {
-    const auto [lower, upper] = std::minmax(a, b);
-    return std::ranges::lower_bound(parts_, Corners{lower, upper, upper}) - parts_.begin();
-  }
-
-  template <class Visit>
-  void for_parts(const Corners& face, const Visit& visit) const {
-    for (int k = 0; k < 3; ++k) {
-      visit(part_of(face[k], face[k]));
-      visit(part_of(face[k], face[next_corner(k)]));
-    }
-  }
-
-  /// A loose edge or a particle is a face, and also one of the parts.
-  void take_loose(const FeatureContact& face) {
-    const std::int32_t* const ends = face.features.vertices;
-    FeatureContact& part = of_parts_[part_of(ends[0], ends[ends[1] == kNoIndex ? 0 : 1])];
-    if (face.features.time < part.features.time) part = face;
-  }
-
-  /// Whether smaller features stand for this contact: the one that holds its point, or else the
-  /// corners that it lands flat with. They then take the earlier of their times.
-  bool passes_to_rim(const FeatureContact& whole) {
-    const FeatureImpact& own = whole.features;
-    std::vector<FeatureImpact*> parts;
-    const auto is_as_early = [&](const FeatureImpact* part) {
-      return part->time <= own.time + kTimeAccuracy<double>;
-    };
-    bool is_flat = true;
-    double excess = -whole.distance;
-    for (int k = 0; k < 3; ++k) {
-      if (own.weights[k] == 0) continue;
-      FeatureContact& corner = of_parts_[part_of(own.vertices[k], own.vertices[k])];
-      parts.push_back(&corner.features);
-      is_flat = is_flat && is_as_early(parts.back()) &&
-                max_norm(corner.features.normal - own.normal) <= kPieceNormalError;
-      excess -= own.weights[k] * corner.distance;
-    }
-    if (!is_flat || excess > flush_) {
-      const std::optional<Corners> rim = rim_feature(own);
-      if (!rim) return false;
-      parts = {&of_parts_[part_of((*rim)[0], (*rim)[1])].features};
-      if (!is_as_early(parts[0])) return false;
-    }
-    for (FeatureImpact* part : parts) part->time = min(part->time, own.time);
-    return true;
-  }
-
-  /// A feature lies flat if its corners are no farther than this from being as near as it is.
-  double flush_;
-  std::vector<FeatureContact> faces_;
-  /// In order.
-  std::vector<Corners> parts_;
-  std::vector<FeatureContact> of_parts_;
+  /// Those of the faces that are not buried, as if they had the greatest thickness.
+  Rests shared_rests_;
+  bool has_buried_faces_ = false;
 };
 
 }  // namespace
@@ -338,7 +260,10 @@ void find_rigid_impacts(const RigidPairing& pairing, const SceneRequest& request
                         FeatureCollector& out) {
   if (pairing.faces.empty()) return;
   const RigidSweep sweep(pairing, request);
-  if (out.keeps_all()) return PartImpacts(sweep, pairing, request.executor).add_to(out);
+  if (out.keeps_all()) {
+    const auto first_contact = [&](const Corners& corners) { return sweep.first_contact(corners); };
+    return add_part_impacts(pairing, first_contact, request.executor, out);
+  }
   sweep.for_faces([&](std::size_t /*index*/, const Corners& corners) {
     if (const FeatureContact contact = sweep.first_contact(corners); contact.features.hit)
       out.add(contact);

@@ -209,22 +209,25 @@ ABUT_HOST_DEVICE inline FeatureImpact feature_impact(FeatureKind kind, const Poi
   return {};
 }
 
-/// How far within their thickness two features start, which is positive if they rest on each other.
+/// How far within their thickness two features start, as a share of it. That is positive if they
+/// rest on each other, and 0 if they have all but no gap, which is no level for others to go to.
 ABUT_HOST_DEVICE inline double resting_depth(FeatureKind kind, const Point3 (&start)[4],
                                              double thickness) {
-  const Stencil stencil = Stencil::of(kind, start);
-  const double gap = norm(nearest_in(kind, stencil).point);
-  return gap <= thickness * (1 + kRestingSlack<double>) ? max(thickness - gap, kTiny<double>) : 0;
+  const double gap = norm(nearest_in(kind, Stencil::of(kind, start)).point);
+  const double slack = thickness * kRestingSlack<double>;
+  return gap > slack && gap <= thickness + slack ? max(1 - gap / thickness, kTiny<double>) : 0;
 }
 
-/// What is left of the hit `first` with `skip_separating`. `depth` is the greatest `resting_depth`
+/// What is left of the hit `first` with `skip_separating`. `share` is the greatest `resting_depth`
 /// of any pair at the four vertices, so that a feature can slide from one neighbour on to the next.
 ABUT_OUTLINE inline FeatureImpact unless_separating(const FeatureImpact& first,
                                                     const Point3 (&start)[4],
                                                     const Point3 (&end)[4], double thickness,
-                                                    double depth) {
-  if (depth == 0) return first;
+                                                    double share) {
+  if (share == 0 && first.time > 0) return first;
   const FeatureKind kind = first.kind;
+  const double own_gap = norm(nearest_in(kind, Stencil::of(kind, start)).point);
+  const double depth = max(share * thickness, thickness - own_gap);
   const MovingStencil stencil(kind, Stencil::of(kind, start), Stencil::of(kind, end), thickness);
   const double base = thickness - depth - kStencilContact * stencil.noise();
   const double deepest =

@@ -11,10 +11,13 @@ struct BodyCandidateData {
                     const WorldProximityOptions& options)
       : set(scene.actors, [&](double distance) { return scene.pairs(distance, options.executor); },
             margin, {.thickness = options.thickness, .executor = options.executor}) {
+    std::vector<std::uint64_t> numbers;
     for (const std::int32_t actor : set.kept()) {
+      numbers.push_back(scene.ids[actor].value);
       ids.push_back(scene.ids[actor]);
       if (!scene.actors[actor].is_soft()) shapes.push_back(store.body(index_of(ids.back())).shape);
     }
+    set.set_body_ids(std::move(numbers));
     for (const BodyDeformation& deformation : step.deformations) {
       if (!std::ranges::binary_search(ids, deformation.id)) unseen.push_back(deformation.id);
     }
