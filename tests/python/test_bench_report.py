@@ -134,3 +134,14 @@ def test_a_rough_peer_is_a_rival_and_a_wrong_one_is_not(tmp_path):
     )
     assert done.returncode == 0, done.stderr
     assert "| rough 30 ns | 3× |" in done.stdout
+
+
+@pytest.mark.parametrize(("count", "status"), [(100_000, 0), (100_001, 1)])
+def test_a_barrier_needs_the_very_same_pairs(tmp_path, count, status):
+    rows = [
+        timing("abut", "default", 1, count=100_000),
+        timing("abut", "afresh", 4, count=100_000),
+        timing("ipctk", "lbvh", 20, count=count),
+    ]
+    done = report(tmp_path, *(row | {"workload": "barrier_pleats"} for row in rows))
+    assert (done.returncode, "| 4.00× |" in done.stdout) == (status, True)

@@ -1,6 +1,5 @@
 #include <abut/deform/feature_source.hpp>
 #include <abut/deform/rigid/rigid_pairs.hpp>
-#include <abut/runtime/validate.hpp>
 
 namespace abut::detail {
 namespace {

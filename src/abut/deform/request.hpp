@@ -51,9 +51,10 @@ class FeatureCollector {
   bool keeps_all() const { return keep_all_; }
   /// Later contacts are of no interest.
   const std::atomic<double>& limit() const { return limit_; }
-  void add(const FeatureContact& found);
+  void add(std::span<const FeatureContact> found);
+  void add(const FeatureContact& found) { add({&found, 1}); }
   /// In order of their places.
-  std::vector<FeatureContact> finish() &&;
+  std::vector<FeatureContact> finish(Executor* executor) &&;
 
  private:
   bool keep_all_;

@@ -64,7 +64,7 @@ std::vector<FeatureContact> scene_impacts(std::span<const Actor> actors,
   for (const IndexPair pair : pairs.mixed)
     find_rigid_impacts(rigid_pairing(actors, source, pair), request, out);
   find_impacts_of_rigid_pairs(actors, pairs.rigid, request, out);
-  return std::move(out).finish();
+  return std::move(out).finish(request.executor);
 }
 
 SceneProximities scene_proximities(std::span<const Actor> actors, const SceneRequest& request,

@@ -21,6 +21,16 @@ struct UnfilledAllocator : std::allocator<T> {
 template <class T>
 using Buffer = std::vector<T, UnfilledAllocator<T>>;
 
+/// An array of plain data that starts unwritten, although its items have default values.
+template <class T, std::size_t N>
+union Unfilled {
+  Unfilled() {}  // NOLINT(modernize-use-equals-default)
+  T& operator[](std::size_t index) { return items[index]; }
+  const T& operator[](std::size_t index) const { return items[index]; }
+
+  T items[N];
+};
+
 template <class Vector>
 std::size_t bytes_of(const Vector& vector) {
   return vector.capacity() * sizeof(typename Vector::value_type);

@@ -70,16 +70,6 @@ struct FeaturePairing : PairingKey {
   }
 };
 
-/// An array of plain data that starts unwritten, although its items have default values.
-template <class T, std::size_t N>
-union Unfilled {
-  Unfilled() {}  // NOLINT(modernize-use-equals-default)
-  T& operator[](std::size_t index) { return items[index]; }
-  const T& operator[](std::size_t index) const { return items[index]; }
-
-  T items[N];
-};
-
 /// The ids of some pairs, which go through the filters together.
 struct FeatureBatch {
   /// A search hands on a batch once it has this many. One more row of a block then still fits, and

@@ -229,8 +229,8 @@ void search_features(const FeatureTree<Volume>& a, const FeatureTree<Volume>& b,
     parallel_chunks(executor, a.nodes.size(), 32, [&](std::size_t begin, std::size_t end) {
       FeatureSearch<Volume, true> search(a, a, pairings, limit, use);
       // Children come first, so that their leaves are in the cache for their parents.
-      for (std::size_t index = begin; index < end; ++index) {
-        const Node<Volume>& node = a.nodes[a.nodes.size() - 1 - index];
+      for (std::size_t index = end; index > begin; --index) {
+        const Node<Volume>& node = a.nodes[index - 1];
         for (const int lane : LanesOf(bits(node.children < Ints(0))))
           a.prefetch_leaf(leaf_index(node.children[lane]));
         traverse_siblings(a, node, SameFrame{}, search);

@@ -114,6 +114,8 @@ void find_pair_impacts(const FeaturePairing& pairing, FeatureBatch& batch, Initi
                        const RestingDepths& depths, FeatureCollector& out) {
   const bool with_cores = initial == Initial::kSkipSeparating || initial == Initial::kKeepApart;
   keep_passing(pairing, batch, 0, with_cores);
+  Unfilled<FeatureContact, FeatureBatch::kCapacity> found;
+  std::size_t count = 0;
   for (int index = 0; index < batch.size; ++index) {
     const MovingPair pair(pairing, batch[index]);
     const double limit = out.limit().load(std::memory_order_relaxed);
@@ -128,8 +130,11 @@ void find_pair_impacts(const FeaturePairing& pairing, FeatureBatch& batch, Initi
     if (!impact.converged) impact.time = max(impact.time, pair.box_time());
     if (impact.time > 1) continue;
     std::ranges::copy(pair.vertices, impact.vertices);
-    out.add({pairing.actors, impact, distance});
+    found[count++] = {pairing.actors, impact, distance};
+    // The earliest lowers the limit at once. The others share one lock.
+    if (!out.keeps_all()) out.add(found[--count]);
   }
+  out.add({found.items, count});
 }
 
 }  // namespace abut::detail

@@ -9,7 +9,6 @@ namespace abut::detail {
 /// For each vertex of each actor, the greatest `resting_depth` of the pairs that it is in.
 class RestingDepths {
  public:
-  RestingDepths() = default;
   explicit RestingDepths(std::span<const Actor> actors) : depths_(actors.size()) {}
 
   /// Any thread may call it.
