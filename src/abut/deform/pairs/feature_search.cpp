@@ -157,6 +157,18 @@ class BlockTests {
   FeatureBatch batch_;
 };
 
+/// Starts loading a leaf's blocks while they wait in a queue, unless it has lately done so.
+class FetchedLeaves {
+ public:
+  template <class AnyTree>
+  ABUT_INLINE void fetch(const AnyTree& tree, int leaf) {
+    if (std::exchange(recent_[leaf % std::size(recent_)], leaf) != leaf) tree.prefetch_leaf(leaf);
+  }
+
+ private:
+  int recent_[256] = {};
+};
+
 /// One task's part of a search.
 template <template <class> class Volume, bool kSelf>
 class FeatureSearch {
@@ -182,6 +194,8 @@ class FeatureSearch {
   ABUT_INLINE void leaves(Slot<Volume> a, Slot<Volume> b) {
     const LeafBlocks& first = a_.groups.leaves[leaf_index(a.child())];
     const LeafBlocks& second = b_.groups.leaves[leaf_index(b.child())];
+    fetched_a_.fetch(a_, leaf_index(a.child()));
+    (kSelf ? fetched_a_ : fetched_b_).fetch(b_, leaf_index(b.child()));
     const bool is_alone = kSelf && a.child() == b.child();
     const Ints steps = Ints::indices();
     auto& vertices_of_b = kSelf ? vertices_of_a_ : vertices_of_b_;
@@ -214,6 +228,8 @@ class FeatureSearch {
   const FeatureTree<Volume>& a_;
   const FeatureTree<Volume>& b_;
   const std::atomic<double>& latest_;
+  FetchedLeaves fetched_a_;
+  FetchedLeaves fetched_b_;
   BlockTests<Volume, kSelf, 2, 2> edges_;
   BlockTests<Volume, kSelf, 1, 3> vertices_of_a_;
   BlockTests<Volume, kSelf, 1, 3> vertices_of_b_;
@@ -229,12 +245,8 @@ void search_features(const FeatureTree<Volume>& a, const FeatureTree<Volume>& b,
     parallel_chunks(executor, a.nodes.size(), 32, [&](std::size_t begin, std::size_t end) {
       FeatureSearch<Volume, true> search(a, a, pairings, limit, use);
       // Children come first, so that their leaves are in the cache for their parents.
-      for (std::size_t index = end; index > begin; --index) {
-        const Node<Volume>& node = a.nodes[index - 1];
-        for (const int lane : LanesOf(bits(node.children < Ints(0))))
-          a.prefetch_leaf(leaf_index(node.children[lane]));
-        traverse_siblings(a, node, SameFrame{}, search);
-      }
+      for (std::size_t index = end; index > begin; --index)
+        traverse_siblings(a, a.nodes[index - 1], SameFrame{}, search);
       search.finish();
     });
   } else if (!b.empty()) {
