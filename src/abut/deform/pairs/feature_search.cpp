@@ -61,6 +61,7 @@ class BlockTests {
   };
 
   ABUT_OUTLINE void run() {
+    poll_interrupt();
     const auto* const own_boxes = own_.boxes.data();
     const auto* const other_boxes = other_.boxes.data();
     const auto* const other_bounds = other_.block_bounds.data();
@@ -140,7 +141,6 @@ class BlockTests {
   }
 
   ABUT_OUTLINE void hand_on() {
-    poll_interrupt();
     use_(pairing_, batch_);
     batch_.size = 0;
   }

@@ -12,6 +12,7 @@ class PartImpacts {
   PartImpacts(const RigidPairing& pairing, FirstContactOf first_contact, Executor* executor)
       : flush_(kRestingCreep * pairing.body.radius) {
     const DeformableTopology& topology = pairing.body.topology;
+    // The faces that touch.
     std::vector<FeatureContact> of_faces(pairing.faces.size());
     parallel_each(executor, of_faces.size(), 64, [&](std::size_t index) {
       of_faces[index] = first_contact(topology.faces().corners[pairing.faces[index]]);
@@ -22,6 +23,7 @@ class PartImpacts {
     }
     std::erase_if(of_faces, [](const FeatureContact& face) { return !face.features.hit; });
 
+    // Their vertices and edges, each alone.
     parts_ = vertices_of(topology, touching);
     std::ranges::copy(edges_of(topology, touching), std::back_inserter(parts_));
     sort_polling(parts_);
@@ -39,6 +41,7 @@ class PartImpacts {
     for (std::size_t part = 0; part < parts_.size(); ++part)
       of_parts_[part].features.time = max(of_parts_[part].features.time, earliest[part]);
 
+    // Faces, and then edges, leave their contact to smaller features where they can.
     for (const FeatureContact& face : of_faces) {
       if (face.features.vertices[2] == kNoIndex) {
         take_loose(face);
