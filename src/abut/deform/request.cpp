@@ -37,6 +37,7 @@ std::vector<FeatureContact> FeatureCollector::finish(Executor* executor) && {
     groups[{contact.actors, contact.features.kind}].push_back({{{a, b}, {c, d}}, &contact});
   }
   std::vector<std::vector<Key>*> lists;
+  lists.reserve(groups.size());
   for (auto& [pairing, keys] : groups) lists.push_back(&keys);
   parallel_for(executor, lists.size(),
                [&](std::size_t i) { sort_polling(*lists[i], &Key::vertices); });
