@@ -48,8 +48,7 @@ CandidateSet::CandidateSet(std::span<const Actor> actors,
   }
   for (IndexPair& pair : pairs_) pair = {places[pair.a], places[pair.b]};
   lists_ = scene_candidates(
-      actors_, {.pairs = pairs_, .thickness = thickness_, .executor = request.executor}, reach,
-      size_);
+      actors_, {.pairs = pairs_, .thickness = thickness_, .executor = request.executor}, reach);
 
   // Keep nothing of a deformable that an update would then have to copy.
   for (Actor& actor : actors_) {

@@ -25,7 +25,7 @@ class CandidateSet {
   /// The actors that matter, in order. States and results number them as they are listed here.
   std::span<const std::int32_t> kept() const { return kept_; }
   bool is_soft(std::size_t actor) const { return actors_[actor].is_soft(); }
-  std::size_t size() const { return size_; }
+  std::size_t size() const { return lists_.size; }
   double margin() const { return margin_; }
 
   /// Lets errors name each actor by the id of its body.
@@ -60,7 +60,6 @@ class CandidateSet {
   double margin_;
   double thickness_;
   double room_ = 0;
-  std::size_t size_ = 0;
   bool has_rigid_motion_ = false;
   std::vector<std::int32_t> kept_;
   std::vector<std::uint64_t> body_ids_;

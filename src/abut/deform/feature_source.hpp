@@ -12,6 +12,8 @@ struct CandidateLists {
   PairLists features;
   /// The faces of a deformable that may come near a rigid actor, which is the second of the pair.
   std::map<IndexPair, std::vector<std::int32_t>> faces;
+  /// The number of pairs in both, and of pairs of rigid actors.
+  std::size_t size = 0;
 };
 
 /// It makes what it needs of each actor when that is first asked for, on the caller's thread.

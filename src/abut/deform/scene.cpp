@@ -108,7 +108,7 @@ SceneProximities scene_proximities(std::span<const Actor> actors, const SceneReq
 }
 
 CandidateLists scene_candidates(std::span<const Actor> actors, const SceneRequest& request,
-                                double margin, std::size_t& size) {
+                                double margin) {
   const ActorPairs pairs(actors, request);
   FeatureSource source(actors, request, margin);
   PairListMaker maker;
@@ -125,7 +125,7 @@ CandidateLists scene_candidates(std::span<const Actor> actors, const SceneReques
     lists.faces[pair] = passing_faces(rigid_pairing(actors, source, pair), wider);
     maker.count(lists.faces[pair].size());
   }
-  size = maker.size() + pairs.rigid.size();
+  lists.size = maker.size() + pairs.rigid.size();
   lists.features = std::move(maker).finish();
   return lists;
 }

@@ -32,9 +32,9 @@ std::vector<FeatureContact> scene_impacts(std::span<const Actor> actors,
 SceneProximities scene_proximities(std::span<const Actor> actors, const SceneRequest& request,
                                    double margin, Proximities* reuse = nullptr);
 
-/// What may come within `margin`. `size` is set to the number of pairs in the lists.
+/// What may come within `margin`.
 CandidateLists scene_candidates(std::span<const Actor> actors, const SceneRequest& request,
-                                double margin, std::size_t& size);
+                                double margin);
 
 void resize_rows(Proximities& rows, std::size_t size);
 void set_row(Proximities& rows, std::size_t row, const FeatureContact& contact);

@@ -61,12 +61,11 @@ struct FeaturePairing : PairingKey {
            b.topology.thickness({v[second], v[2], v[3]}) + call_thickness;
   }
 
-  ABUT_INLINE void points(const FeatureVertices& v, Point3 (&start)[4], Point3 (&end)[4]) const {
-    for (int k = 0; k < 4; ++k) {
-      const VertexPaths& side = k < first_slots() ? a : b;
-      start[k] = side.start[v[k]];
-      end[k] = side.end[v[k]];
-    }
+  /// The body that the vertex in one of the four slots of a pair belongs to.
+  ABUT_INLINE const VertexPaths& side(int slot) const { return slot < first_slots() ? a : b; }
+
+  ABUT_INLINE Stencil start_stencil(const FeatureVertices& v) const {
+    return Stencil::of(kind, {a.start[v[0]], side(1).start[v[1]], b.start[v[2]], b.start[v[3]]});
   }
 };
 

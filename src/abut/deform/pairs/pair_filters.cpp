@@ -99,10 +99,7 @@ void pack(FeatureBatch& batch, const unsigned* lanes) {
 struct StartGap {
   ABUT_OUTLINE StartGap(const FeaturePairing& pairing, IndexPair pair) {
     const FeatureVertices vertices = pairing.vertices(pair);
-    Point3 start[4];
-    Point3 end[4];
-    pairing.points(vertices, start, end);
-    const Stencil stencil = Stencil::of(pairing.kind, start);
+    const Stencil stencil = pairing.start_stencil(vertices);
     const Point3 nearest = nearest_in(pairing.kind, stencil).point;
     gap = norm(nearest);
     thickness = pairing.thickness(vertices);

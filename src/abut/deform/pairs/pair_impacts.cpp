@@ -11,7 +11,10 @@ struct MovingPair {
       : kind(pairing.kind),
         vertices(pairing.vertices(ids)),
         thickness(pairing.thickness(vertices)) {
-    pairing.points(vertices, start, end);
+    for (int k = 0; k < 4; ++k) {
+      start[k] = pairing.side(k).start[vertices[k]];
+      end[k] = pairing.side(k).end[vertices[k]];
+    }
   }
 
   FeatureKind kind;
@@ -130,9 +133,12 @@ void find_pair_impacts(const FeaturePairing& pairing, FeatureBatch& batch, Initi
     if (!impact.converged) impact.time = max(impact.time, pair.box_time());
     if (impact.time > 1) continue;
     std::ranges::copy(pair.vertices, impact.vertices);
-    found[count++] = {pairing.actors, impact, distance};
     // The earliest lowers the limit at once. The others share one lock.
-    if (!out.keeps_all()) out.add(found[--count]);
+    if (out.keeps_all()) {
+      found[count++] = {pairing.actors, impact, distance};
+    } else {
+      out.add({pairing.actors, impact, distance});
+    }
   }
   out.add({found.items, count});
 }

@@ -86,11 +86,8 @@ class RunGaps {
   }
 
   ABUT_OUTLINE Point3 normal_in_contact(std::size_t i) const {
-    Point3 start[4];
-    Point3 end[4];
-    pairing_.points(vertices_[i], start, end);
-    return stencil_normal(Stencil::of(kKind, start), lane_of(feet_[i / kLanes].point, i % kLanes),
-                          {});
+    return stencil_normal(pairing_.start_stencil(vertices_[i]),
+                          lane_of(feet_[i / kLanes].point, i % kLanes), {});
   }
 
   const FeaturePairing& pairing_;
