@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <stdexcept>
@@ -10,19 +11,20 @@ namespace bench {
 
 // Reads a C-ordered .npy file (version 1) as records of type T; `dtype` is e.g. "<f4".
 template <class T>
-std::vector<T> load_npy(const std::string& path, const char* dtype, size_t* rows = nullptr) {
+std::vector<T> load_npy(const std::filesystem::path& path, const char* dtype,
+                        size_t* rows = nullptr) {
   std::ifstream in(path, std::ios::binary | std::ios::ate);
   const std::streamsize size = in.tellg();
   unsigned char start[10];
   if (!in.seekg(0).read(reinterpret_cast<char*>(start), sizeof start)) {
-    throw std::runtime_error("cannot read " + path);
+    throw std::runtime_error("cannot read " + path.string());
   }
   std::string header(start[8] + 256 * start[9], ' ');
   in.read(header.data(), std::ssize(header));
   const std::streamsize bytes = size - in.tellg();
   if (!in || header.find(dtype) == std::string::npos || header.find("False") == std::string::npos ||
       bytes % sizeof(T) != 0) {
-    throw std::runtime_error("unexpected layout in " + path);
+    throw std::runtime_error("unexpected layout in " + path.string());
   }
   if (rows != nullptr) *rows = std::stoul(header.substr(header.find('(') + 1));
   std::vector<T> data(bytes / sizeof(T));

@@ -22,6 +22,8 @@ REFITS = ("eager", "lazy")
 DEPTH = ("depth", "default")
 REDUCE = ("each", "reduce")
 CANDIDATES = ("afresh", "default")
+IN_C = ("shape", "c")
+POOLS = ("threads_2", "plain_2")
 PYTHON = ("default", "python")
 # Peers work in float or to a tolerance, which moves their totals by this much.
 SUM_TOLERANCE = 2e-3
@@ -150,10 +152,13 @@ def main() -> None:
     rows = [row for row in rows if not row["workload"].startswith(("check_", "scene_", "robot_"))]
     peers = [row for row in rows if row["peer"] != "abut"]
     own = [row for row in rows if row["peer"] == "abut"]
-    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, "depth", "python", "afresh")
+    apart = (*MOTION, *THREADS, *REFITS, *CHOICES, *REDUCE, *IN_C, *POOLS)
+    apart += ("depth", "python", "afresh")
     confirmed = print_ratios([row for row in own if row["variant"] not in apart], peers)
     confirmed &= print_gains(own, PYTHON, "C++ | Python batch")
     confirmed &= print_gains(own, THREADS, "One thread | Two threads")
+    confirmed &= print_gains(own, POOLS, "oneTBB | Plain pool")
+    confirmed &= print_gains(own, IN_C, "C++ Shape | C")
     confirmed &= print_gains(own, DEPTH, "With depth | Without")
     confirmed &= print_gains(own, REDUCE, "By triangle | Reduced", show_time_and_points)
     confirmed &= print_gains(own, REFITS, "Eager | Lazy")

@@ -9,7 +9,7 @@
 #include <abut/io/report/csv_report.hpp>
 #include <abut/io/report/html_report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -128,8 +128,9 @@ Outcome run_check(const Request& request) {
   detail::require_length(request.clearance, "--clearance");
   detail::require_length(request.touch.value_or(0), "--touch");
   const std::set<Status> failing = failing_statuses(request);
-  const detail::Baseline baseline =
-      request.baseline.empty() ? detail::Baseline() : detail::Baseline(request.baseline);
+  const detail::Baseline baseline = request.baseline.empty()
+                                        ? detail::Baseline()
+                                        : detail::Baseline(detail::path_from(request.baseline));
   ThreadPool pool(request.threads);
   std::vector<Part> parts = load(request, request.files, pool);
   const std::size_t first_against = parts.size();

@@ -2,8 +2,10 @@
 
 #include "jobs.hpp"
 #include "output.hpp"
+#include "terminal.hpp"
 
 #include <abut/io/parse/text.hpp>
+#include <abut/io/report/html_report.hpp>
 #include <abut/runtime/version.hpp>
 
 #include <CLI/CLI.hpp>
@@ -108,6 +110,7 @@ int complain(const std::string& cause) {
 int parse_and_run(int argc, const char* const* argv) {
   CLI::App app("Collision detection for 3D models.", "abut");
   app.footer(kFooter);
+  app.allow_windows_style_options(false);
   app.require_subcommand(0, 1);
   const SimdTarget simd = simd_target();
   app.set_version_flag("--version", std::string("abut ") + version() + " (" + simd.name + ", " +
@@ -157,6 +160,7 @@ int parse_and_run(int argc, const char* const* argv) {
   }
 
   require_safe_outputs(request);
+  if (!request.html.empty()) detail::require_viewer();
   const Outcome outcome = check->parsed()   ? run_check(request)
                           : self->parsed()  ? run_self(request)
                           : sweep->parsed() ? run_sweep(request)
@@ -170,6 +174,7 @@ int parse_and_run(int argc, const char* const* argv) {
 }  // namespace
 
 int run(int argc, const char* const* argv) {
+  const Terminal terminal;
   try {
     return parse_and_run(argc, argv);
   } catch (const std::bad_alloc&) {

@@ -2,7 +2,8 @@
 
 namespace abut::cli {
 
-/// The whole command: parses the arguments, prints, and returns the exit status.
+/// The whole command: parses the arguments, which are in UTF-8, prints, and returns the exit
+/// status.
 int run(int argc, const char* const* argv);
 
 }  // namespace abut::cli

@@ -8,7 +8,7 @@
 #include <abut/io/report/html_report.hpp>
 #include <abut/runtime/validate.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -58,7 +58,7 @@ std::string unit_suffix(const std::string& unit) {
 }
 
 std::string title_of(const Request& request) {
-  const std::string first = std::filesystem::path(request.files[0]).filename().string();
+  const std::string first = detail::path_text(detail::path_from(request.files[0]).filename());
   const std::size_t more = request.files.size() + request.against.size() - 1;
   return more == 0 ? first : fmt::format("{} and {} more", first, more);
 }
@@ -71,7 +71,8 @@ std::string remarks_on(const Request& request, const QueryStats& stats) {
 
 std::vector<Part> load(const Request& request, std::span<const std::string> files,
                        Executor& executor) {
-  const std::vector<std::filesystem::path> paths(files.begin(), files.end());
+  std::vector<std::filesystem::path> paths(files.size());
+  std::ranges::transform(files, paths.begin(), detail::path_from);
   const MeshOptions options = mesh_options(request, executor);
   const std::vector<Part> parts =
       load_assembly(paths, options, {request.groups, request.deflection});
@@ -84,7 +85,7 @@ std::string size_of(std::span<const Part> parts) {
 
 Outcome run_self(const Request& request) {
   ThreadPool pool(request.threads);
-  const Mesh mesh = load_mesh(request.files[0], mesh_options(request, pool));
+  const Mesh mesh = load_mesh(detail::path_from(request.files[0]), mesh_options(request, pool));
   if (mesh.triangles().empty()) throw Error(request.files[0] + ": it has no triangles");
   QueryStats stats;
   const std::vector<IndexPair> pairs =

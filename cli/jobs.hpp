@@ -3,6 +3,7 @@
 
 #include <abut/bvh/tally.hpp>
 #include <abut/clash/check.hpp>
+#include <abut/io/parse/paths.hpp>
 
 #include <optional>
 #include <string>

@@ -7,15 +7,16 @@ namespace abut::cli {
 namespace {
 
 /// `kind` is the name of the option, and of the extension that suits it.
-void require_safe(const Request& request, const std::string& output, const std::string& kind) {
-  if (output.empty()) return;
+void require_safe(const Request& request, const std::string& name, const std::string& kind) {
+  if (name.empty()) return;
+  const std::filesystem::path output = detail::path_from(name);
   std::vector<std::string> inputs = request.files;
   inputs.insert(inputs.end(), request.against.begin(), request.against.end());
   inputs.push_back(request.baseline);
   detail::naming_file(output, [&] {
     std::error_code unknown;
     for (const std::string& input : inputs) {
-      if (std::filesystem::equivalent(input, output, unknown))
+      if (std::filesystem::equivalent(detail::path_from(input), output, unknown))
         throw Error("it is an input, so --" + kind + " will not write over it");
     }
     // Scenes and glTF files read further files, and `--html *.stl` is an easy slip.
@@ -27,7 +28,8 @@ void require_safe(const Request& request, const std::string& output, const std::
   });
 }
 
-void write_output(const std::string& output, const std::string& bytes) {
+void write_output(const std::string& name, const std::string& bytes) {
+  const std::filesystem::path output = detail::path_from(name);
   if (!output.empty()) detail::naming_file(output, [&] { detail::write_file(output, bytes); });
 }
 
@@ -38,7 +40,8 @@ void require_safe_outputs(const Request& request) {
   require_safe(request, request.csv, "csv");
   const auto resolved = [](const std::string& name) {
     std::error_code unknown;
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(name), unknown);
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(detail::path_from(name)),
+                                             unknown);
   };
   if (!request.html.empty() && !request.csv.empty() &&
       resolved(request.html) == resolved(request.csv))

@@ -1,7 +1,8 @@
 #include "progress.hpp"
 
-#include <fmt/core.h>
-#include <unistd.h>
+#include "terminal.hpp"
+
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -14,7 +15,7 @@ constexpr std::size_t kBarWidth = 30;
 }  // namespace
 
 Progress::Progress(std::string label)
-    : label_(std::move(label)), is_terminal_(isatty(STDERR_FILENO) != 0) {}
+    : label_(std::move(label)), is_terminal_(Terminal::shows_errors()) {}
 
 Progress::~Progress() {
   if (is_shown_) std::cerr << kEraseLine << std::flush;

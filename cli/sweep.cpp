@@ -7,7 +7,7 @@
 #include <abut/io/read_model.hpp>
 #include <abut/io/report/html_report.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -18,7 +18,8 @@ using detail::Geometry;
 using detail::SweepStep;
 
 /// Its polygons are left as fans, which do not depend on where their corners are in this frame.
-Geometry read_frame(const std::string& path) {
+Geometry read_frame(const std::string& name) {
+  const std::filesystem::path path = detail::path_from(name);
   return detail::naming_file(path, [&] {
     Geometry frame = detail::read_geometry(path, {}, detail::Polygons::kAsFans);
     if (frame.triangles.empty()) throw Error("it has no triangles");
@@ -96,7 +97,7 @@ Outcome run_sweep(const Request& request) {
   std::vector<detail::SweepFrame> drawn;
   const auto draw = [&](const std::string& path, std::vector<std::int32_t> hit_vertices) {
     if (request.html.empty()) return;
-    drawn.push_back({std::filesystem::path(path).filename().string(),
+    drawn.push_back({detail::path_text(detail::path_from(path).filename()),
                      {body.vertices().begin(), body.vertices().end()},
                      std::move(hit_vertices)});
   };

@@ -8,6 +8,12 @@ if(ABUT_BUILD_IO)
   install(EXPORT abutIoTargets NAMESPACE abut:: DESTINATION "${abut_package_dir}")
 endif()
 
+if(ABUT_BUILD_C)
+  install(TARGETS abut_c EXPORT abutCTargets)
+  install(EXPORT abutCTargets NAMESPACE abut:: DESTINATION "${abut_package_dir}")
+  install(FILES capi/abut/abut.h DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/abut")
+endif()
+
 if(TARGET abut_cuda)
   install(TARGETS abut_cuda EXPORT abutCudaTargets)
   install(EXPORT abutCudaTargets NAMESPACE abut:: DESTINATION "${abut_package_dir}")
@@ -24,5 +30,6 @@ abut_install_headers("${PROJECT_SOURCE_DIR}/src" ${abut_installed_headers})
 abut_install_headers("${abut_forwarding_dir}" ${abut_forwarded_headers})
 
 write_basic_package_version_file(abutConfigVersion.cmake COMPATIBILITY SameMajorVersion)
-install(FILES cmake/abutConfig.cmake "${PROJECT_BINARY_DIR}/abutConfigVersion.cmake"
+configure_file(cmake/abutConfig.cmake.in abutConfig.cmake @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/abutConfig.cmake" "${PROJECT_BINARY_DIR}/abutConfigVersion.cmake"
         DESTINATION "${abut_package_dir}")

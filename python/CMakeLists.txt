@@ -1,4 +1,7 @@
-abut_find(Python python3-dev 3.10 COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  abut_missing(Python "must be 3.10 or later, and have its headers")
+endif()
 
 # Sets `variable` to where a Python package says that its files are.
 function(abut_ask_python variable package call)
@@ -7,6 +10,7 @@ function(abut_ask_python variable package call)
   if(NOT answer)
     message(FATAL_ERROR "abut needs ${package}:\n  ${Python_EXECUTABLE} -m pip install ${package}\n")
   endif()
+  file(TO_CMAKE_PATH "${answer}" answer)
   set(${variable} "${answer}" PARENT_SCOPE)
 endfunction()
 
@@ -30,13 +34,14 @@ else()
   set(has_cuda false)
 endif()
 set_source_files_properties(src/runtime/device.cpp PROPERTIES COMPILE_DEFINITIONS ABUT_HAS_CUDA=${has_cuda})
-if(NOT APPLE)
+if(NOT APPLE AND NOT WIN32)
   target_link_options(abut_python PRIVATE LINKER:--exclude-libs,ALL)
 endif()
 
 # The package is put together in the build folder, where the tests import it.
 set(package "${CMAKE_CURRENT_BINARY_DIR}/abut")
-set_target_properties(abut_python PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}")
+set_target_properties(abut_python PROPERTIES
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY "${package}" ABUT_CHECKS_CPU ON)
 file(MAKE_DIRECTORY "${package}")
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
   abut/*.py abut/*.pyi abut/py.typed)

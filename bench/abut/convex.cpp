@@ -1,5 +1,7 @@
 #include "driver.hpp"
 
+#include <abut/abut.h>
+
 namespace driver {
 namespace {
 
@@ -92,6 +94,41 @@ void time_motion(const bench::ConvexWork& work, const A& a, const B& b) {
   }
 }
 
+/// The variant "c" is the C interface, and "shape" is the run-time `Shape` that it is built on.
+void time_c_calls(const bench::ConvexWork& work) {
+  const auto poses = bench::load_poses(work.run, to_pose);
+  const auto handle = [](const bench::Shape& shape) {
+    const std::vector<Vec3> points = to_vecs(shape.mesh.vertices);
+    AbutShape* made = nullptr;
+    shape.kind == bench::Shape::kBox
+        ? abut_make_box({shape.size[0], shape.size[1], shape.size[2]}, &made)
+        : abut_make_convex_hull(reinterpret_cast<const AbutVec3*>(points.data()), points.size(),
+                                &made);
+    return std::shared_ptr<AbutShape>(made, abut_shape_destroy);
+  };
+  const std::array handles = {handle(work.a), handle(work.b)};
+  const std::array shapes = {to_shape(work.a), to_shape(work.b)};
+  const auto in_c = [&](size_t i, int side) {
+    return AbutPlaced{handles[side].get(), reinterpret_cast<const AbutPose*>(&poses[i][side])};
+  };
+  const auto in_cpp = [&](size_t i, int side) { return at(shapes[side], poses[i][side]); };
+  work.time("boolean", "shape",
+            [&](size_t i) { return Result{abut::intersects(in_cpp(i, 0), in_cpp(i, 1))}; });
+  work.time("boolean", "c", [&](size_t i) {
+    Result result;
+    abut_intersects(in_c(i, 0), in_c(i, 1), 0, &result.hit);
+    return result;
+  });
+  work.time("distance", "shape", [&](size_t i) {
+    return convex_gap_result(abut::distance(in_cpp(i, 0), in_cpp(i, 1)));
+  });
+  work.time("distance", "c", [&](size_t i) {
+    AbutDistance gap = {};
+    abut_distance(in_c(i, 0), in_c(i, 1), HUGE_VAL, true, &gap);
+    return convex_gap_result(abut::Distance<double>{gap.distance});
+  });
+}
+
 template <class Real>
 void time_primitives(const bench::ConvexWork& work, const char* variant) {
   const auto size = [](const bench::Shape& s) {
@@ -122,6 +159,7 @@ void time_primitives(const bench::ConvexWork& work, const char* variant) {
 
 void convex(const bench::Run& run) {
   const bench::ConvexWork work(run);
+  if (work.a.kind == work.b.kind) time_c_calls(work);
   if (work.a.mesh.vertices.size() <= 4) {
     time_primitives<double>(work, "default");
     time_primitives<float>(work, "float");

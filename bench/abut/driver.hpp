@@ -6,6 +6,7 @@
 #include "workloads.hpp"
 
 #include <abut/abut.hpp>
+#include <abut/runtime/worker_threads.hpp>
 
 namespace driver {
 
@@ -29,7 +30,18 @@ abut::HeightField to_field(const bench::Shape& shape, abut::Executor* executor);
 /// A mesh is a surface, as it is to the peers.
 abut::Shape to_shape(const bench::Shape& shape);
 
-/// Times `pass(executor)` by the wall clock, on one thread and on two.
+/// Two threads of the pool that a build without oneTBB has.
+class PlainPool final : public abut::Executor {
+ public:
+  void run(size_t count, abut::FunctionRef<void(size_t)> task) override {
+    workers_.run(count, 1, task);
+  }
+
+ private:
+  abut::detail::WorkerThreads workers_{1};
+};
+
+/// Times `pass(executor)` by the wall clock: on one thread, on two, and on two of the plain pool.
 template <class Pass>
 void time_threads(const bench::Run& run, const std::string& query, size_t count, const Pass& pass) {
   for (const int threads : {1, 2}) {
@@ -37,6 +49,8 @@ void time_threads(const bench::Run& run, const std::string& query, size_t count,
     run.threaded().items(query, "threads_" + std::to_string(threads), count,
                          [&] { return pass(&pool); });
   }
+  PlainPool plain;
+  run.threaded().items(query, "plain_2", count, [&] { return pass(&plain); });
 }
 
 /// Times `call(executor)`, which makes an array of results, as the variant "batch" and then as
@@ -69,6 +83,9 @@ void time_frames(const bench::Run& run, size_t frames, const Reset& reset, const
             threads == 0 ? "default" : "threads_" + std::to_string(threads), frames,
             [&] { reset(&pool); }, [&](size_t frame) { return step(frame, &pool); });
   }
+  PlainPool plain;
+  run.threaded().frames(
+      "plain_2", frames, [&] { reset(&plain); }, [&](size_t frame) { return step(frame, &plain); });
 }
 
 /// Adds up `result_of(item)` over the results of a batch. `truth` holds the known hits, if any.

@@ -9,8 +9,10 @@ array([-0.25,  1.5 ])
 """
 
 import copyreg as _copyreg
+import typing as _typing
 
 from . import _core
+from . import trimesh as trimesh
 from ._core import *  # noqa: F403
 from ._decompose import decompose as decompose
 from .assembly import *  # noqa: F403
@@ -21,3 +23,7 @@ __version__: str = _core.__version__
 
 # The compiled functions pickle by name, as other functions do, so that a process pool can run them.
 _copyreg.pickle(type(_core.distance), lambda function: function.__qualname__)
+
+if not _typing.TYPE_CHECKING:
+    # `from abut import *` must not put abut.trimesh in place of a program's own trimesh.
+    __all__ = [name for name in dir() if not name.startswith("_") and name != "trimesh"]

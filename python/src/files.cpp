@@ -26,8 +26,9 @@ using Path = std::filesystem::path;
 void require_file(const Path& path) {
   std::error_code unknown;
   if (std::filesystem::exists(path, unknown)) return;
-  errno = unknown ? unknown.value() : ENOENT;
-  PyErr_SetFromErrnoWithFilename(PyExc_OSError, path.c_str());
+  const nb::str name(nb::cast(path));
+  errno = unknown ? unknown.default_error_condition().value() : ENOENT;
+  PyErr_SetFromErrnoWithFilenameObject(PyExc_OSError, name.ptr());
   throw nb::python_error();
 }
 
@@ -223,8 +224,10 @@ URDF's own folder and those above it.
   module.def(
       "_run_command",
       [](const std::vector<Path>& words) {
+        std::vector<std::string> texts(words.size());
+        std::ranges::transform(words, texts.begin(), detail::path_text);
         std::vector<const char*> argv = {"abut"};
-        for (const Path& word : words) argv.push_back(word.c_str());
+        for (const std::string& text : texts) argv.push_back(text.c_str());
         return cli::run(static_cast<int>(argv.size()), argv.data());
       },
       "words"_a);

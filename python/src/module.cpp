@@ -24,7 +24,7 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 void bind_all(nb::module_& module) {
-  if (const char* const refusal = detail::cpu_refusal()) throw nb::import_error(refusal);
+  if (const char* const refusal = cpu_refusal()) throw nb::import_error(refusal);
   import_numpy();
   import_results();
   watch_threads();
@@ -47,6 +47,7 @@ void bind_all(nb::module_& module) {
   bind_motion(module);
   bind_broad_phase(module);
   bind_world(module);
+  bind_manager(module);
   bind_robot(module);
   bind_device(module);
   bind_files(module);

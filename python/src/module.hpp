@@ -21,6 +21,7 @@ void bind_coherence(nanobind::module_& module);
 void bind_motion(nanobind::module_& module);
 void bind_broad_phase(nanobind::module_& module);
 void bind_world(nanobind::module_& module);
+void bind_manager(nanobind::module_& module);
 void bind_robot(nanobind::module_& module);
 void bind_device(nanobind::module_& module);
 void bind_files(nanobind::module_& module);

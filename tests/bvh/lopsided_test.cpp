@@ -1,25 +1,9 @@
 // Input that would make a naive tree as deep as it is large.
 #include "support/meshes.hpp"
-
-#include <pthread.h>
+#include "support/small_stack.hpp"
 
 namespace abut::test {
 namespace {
-
-/// As small as a job system's.
-void on_a_small_stack(std::function<void()> work) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{512} << 10);
-  const auto start = [](void* call) -> void* {
-    (*static_cast<std::function<void()>*>(call))();
-    return nullptr;
-  };
-  pthread_t thread;
-  ASSERT_EQ(pthread_create(&thread, &attributes, start, &work), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-}
 
 const Triangle<double> kCorner = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}};
 

@@ -7,10 +7,6 @@
 namespace abut::test {
 namespace {
 
-std::string text_of(const std::filesystem::path& path) {
-  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
-}
-
 /// Cubes of side 10 along x.
 std::string row_of_cubes(const std::vector<std::pair<std::string, double>>& cubes) {
   nlohmann::json bodies;
@@ -22,7 +18,7 @@ std::string row_of_cubes(const std::vector<std::pair<std::string, double>>& cube
 
 TEST(CheckCommand, OptionsDecideWhatFails) {
   const Scratch folder;
-  const std::string mated = folder.write("mated.json", row_of_cubes({{"a", 0}, {"b", 9.999}}));
+  const Path mated = folder.write("mated.json", row_of_cubes({{"a", 0}, {"b", 9.999}}));
   EXPECT_EQ(run_abut({"check", mated, "--touch", "0.01"}).status, 0);
   EXPECT_EQ(run_abut({"check", mated, "--touch", "0.0001"}).status, 1);
   EXPECT_EQ(run_abut({"check", "--fail-on", "inside,touching", mated, "--touch", "0.01"}).status,
@@ -35,8 +31,7 @@ TEST(CheckCommand, OptionsDecideWhatFails) {
 
 TEST(CheckCommand, IgnoreTakesPartsAndPairs) {
   const Scratch folder;
-  const std::string scene =
-      folder.write("a.json", row_of_cubes({{"bolt 1", 0}, {"n:ut", 9}, {"齿", 18}}));
+  const Path scene = folder.write("a.json", row_of_cubes({{"bolt 1", 0}, {"n:ut", 9}, {"齿", 18}}));
   const std::pair<std::string, int> cases[] = {{"bolt*", 1},       {"n:ut", 0},    {"?", 1},
                                                {"n:ut:bolt ?", 1}, {"bolt*:?", 2}, {"bolt", 2}};
   for (const auto& [pattern, left] : cases) {
@@ -49,14 +44,13 @@ TEST(CheckCommand, IgnoreTakesPartsAndPairs) {
 TEST(CheckCommand, ABaselineAcceptsOnlyWhatItHas) {
   const Scratch folder;
   const auto check_with = [&](const std::vector<std::pair<std::string, double>>& cubes,
-                              const std::string& baseline) {
+                              const Path& baseline) {
     return run_abut({"check", folder.write("now.json", row_of_cubes(cubes)), "--clearance", "1",
                      "--baseline", baseline})
         .status;
   };
-  const std::string before =
-      folder.write("before.json", row_of_cubes({{"a", 0}, {"b", 9}, {"c", 19.5}}));
-  const std::string baseline =
+  const Path before = folder.write("before.json", row_of_cubes({{"a", 0}, {"b", 9}, {"c", 19.5}}));
+  const Path baseline =
       folder.write("baseline.json", run_abut({"check", before, "--clearance", "1", "--json"}).out);
   EXPECT_EQ(check_with({{"c", 19.5}, {"b", 9}, {"a", 0}}, baseline), 0);
   EXPECT_EQ(check_with({{"a", 0}, {"b", 9}, {"c", 18}}, baseline), 1);
@@ -76,7 +70,7 @@ TEST(CheckCommand, SplitAndSelfFindWhatOnePartHides) {
           << both.vertices[corner].z << '\n';
     stl << "endloop\nendfacet\n";
   }
-  const std::string file = folder.write("a.stl", stl.str() + "endsolid\n");
+  const Path file = folder.write("a.stl", stl.str() + "endsolid\n");
   EXPECT_EQ(run_abut({"check", file}).status, 0);
   EXPECT_EQ(run_abut({"check", file, "--self", "--json"}).json()["findings"][0]["status"], "self");
   const nlohmann::json finding =
@@ -87,8 +81,8 @@ TEST(CheckCommand, SplitAndSelfFindWhatOnePartHides) {
 
 TEST(CheckCommand, AgainstKeepsOnlyThePairsAcross) {
   const Scratch folder;
-  const std::string own = folder.write("a.json", row_of_cubes({{"a", 0}, {"b", 9}}));
-  const std::string near = folder.write("b.json", row_of_cubes({{"a", 18}, {"d", 27}}));
+  const Path own = folder.write("a.json", row_of_cubes({{"a", 0}, {"b", 9}}));
+  const Path near = folder.write("b.json", row_of_cubes({{"a", 18}, {"d", 27}}));
   const nlohmann::json findings =
       run_abut({"check", own, "--against", near, "--json"}).json()["findings"];
   ASSERT_EQ(findings.size(), 1U);
@@ -101,7 +95,7 @@ TEST(CheckCommand, AgainstKeepsOnlyThePairsAcross) {
 
 TEST(CheckCommand, ACsvKeepsNamesAsTextAndNeverReplacesAnInput) {
   const Scratch folder;
-  const std::string csv = folder.path("out.csv");
+  const Path csv = folder.path("out.csv");
   const std::pair<std::string, std::string> cells[] = {
       {"=1+1", "'=1+1"}, {"@x", "'@x"},          {"007", "'007"},
       {"1-2", "'1-2"},   {"1E5", "'1E5"},        {"MAR1", "'MAR1"},
@@ -111,15 +105,15 @@ TEST(CheckCommand, ACsvKeepsNamesAsTextAndNeverReplacesAnInput) {
                         "--csv", csv})
                   .status,
               1);
-    EXPECT_NE(text_of(csv).find("\r\npenetrating,\"" + cell + "\",\"b\","), std::string::npos)
-        << text_of(csv);
+    EXPECT_NE(read_text(csv).find("\r\npenetrating,\"" + cell + "\",\"b\","), std::string::npos)
+        << read_text(csv);
   }
-  EXPECT_TRUE(text_of(csv).starts_with("\xEF\xBB\xBFstatus,a,b,overlap,"));
-  const std::string scene = folder.path("a.json");
-  const std::string before = text_of(scene);
+  EXPECT_TRUE(read_text(csv).starts_with("\xEF\xBB\xBFstatus,a,b,overlap,"));
+  const Path scene = folder.path("a.json");
+  const std::string before = read_text(scene);
   EXPECT_EQ(run_abut({"check", scene, "--csv", scene}).status, 2);
   EXPECT_EQ(run_abut({"check", scene, "--csv", csv, "--html", csv}).status, 2);
-  EXPECT_EQ(text_of(scene), before);
+  EXPECT_EQ(read_text(scene), before);
 }
 
 TEST(CheckCommand, SiteCoordinatesArePrintedInFullAndCoarseOnesEarnAWarning) {
@@ -154,10 +148,13 @@ TEST(CheckCommand, FilesAsOtherProgramsWriteThem) {
   REQUIRE_DATA();
   for (const nlohmann::json& expected : read_json(data("exports/expected.json"))) {
     SCOPED_TRACE(expected.dump());
-    std::vector<std::string> words = expected.value("options", std::vector<std::string>());
-    words.insert(words.begin(), {"check", "--json"});
-    for (const std::string file : expected.at("files")) words.push_back(data("exports/" + file));
-    const int status = run_abut(words).status;
+    std::vector<Word> words = {"check", "--json"};
+    for (const std::string& option : expected.value("options", std::vector<std::string>()))
+      words.emplace_back(option);
+    for (const std::string file : expected.at("files")) words.emplace_back(data("exports/" + file));
+    const auto [status, out, err] = run_abut(words);
+    if (!ABUT_HAS_DRACO && err.find("needs Draco") != std::string::npos) continue;
+    if (!ABUT_HAS_ASSIMP && err.find("needs Assimp") != std::string::npos) continue;
     if (status == 2 && (expected.contains("may_refuse") || expected.value("check_exit", 0) == 2))
       continue;
     ASSERT_EQ(status, expected.value("check_exit", status == 1 ? 1 : 0));
@@ -176,20 +173,28 @@ TEST(CheckCommand, APageIsWholeAndNeverReplacesAnInput) {
   const std::string text = row_of_cubes({{"a", 0}, {"</script><b>", 9}});
   const std::filesystem::path scene = folder.write("a.json", text);
   const std::filesystem::path link = scene.parent_path() / "link.html";
-  std::filesystem::create_symlink(scene, link);
+  std::error_code unsupported;  // by Windows, without a privilege
+  std::filesystem::create_symlink(scene, link, unsupported);
+  if (unsupported) std::filesystem::create_hard_link(scene, link);
   const std::filesystem::path other = folder.write("other.stl", "solid");
   for (const std::filesystem::path& target :
        {scene, link, other, scene.parent_path() / "absent/a.html"}) {
     EXPECT_EQ(run_abut({"check", scene, "--html", target}).status, 2) << target;
   }
-  EXPECT_EQ(text_of(scene) + text_of(other), text + "solid");
+  EXPECT_EQ(read_text(scene) + read_text(other), text + "solid");
 
   const std::filesystem::path page = folder.write("page.html", "earlier");
   EXPECT_EQ(run_abut({"check", other, "--html", page}).status, 2);
-  EXPECT_EQ(text_of(page), "earlier");
-  EXPECT_EQ(run_abut({"check", scene, "--html", page}).status, 1);
-  EXPECT_TRUE(text_of(page).ends_with("</html>\n"));
-  EXPECT_EQ(text_of(page).find("</script><b>"), std::string::npos);
+  EXPECT_EQ(read_text(page), "earlier");
+  const Output written = run_abut({"check", scene, "--html", page});
+  if (!ABUT_HAS_THREE) {
+    EXPECT_NE(written.err.find("needs three.js"), std::string::npos);
+    EXPECT_EQ(read_text(page), "earlier");
+    GTEST_SKIP() << "this build has no three.js";
+  }
+  EXPECT_EQ(written.status, 1);
+  EXPECT_TRUE(read_text(page).ends_with("</html>\n"));
+  EXPECT_EQ(read_text(page).find("</script><b>"), std::string::npos);
 }
 
 }  // namespace

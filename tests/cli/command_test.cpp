@@ -16,11 +16,9 @@ TEST(Command, SweepFindsTheStepInWhichATriangleFallsThroughAQuad) {
   // The quad is concave in the last frame, where alone it would be split the other way.
   const auto frame = [&](int number, const std::string& corner, const std::string& z,
                          const std::string& faces) {
-    return folder
-        .write(std::to_string(number) + ".obj", "v 0 0 0\nv " + corner +
-                                                    " 0\nv 8 8 0\nv 0 8 0\nv 1 4 " + z +
-                                                    "\nv 1 5 99\nv 2 5 99\nf 1 2 3 4\n" + faces)
-        .string();
+    return Word(folder.write(std::to_string(number) + ".obj",
+                             "v 0 0 0\nv " + corner + " 0\nv 8 8 0\nv 0 8 0\nv 1 4 " + z +
+                                 "\nv 1 5 99\nv 2 5 99\nf 1 2 3 4\n" + faces));
   };
   const std::vector<std::string> frames = {frame(0, "8 0", "5", "f 5 6 7"),
                                            frame(1, "8 0", "1", "f 5 6 7"),
@@ -70,8 +68,8 @@ TEST(Command, CheckFindsOneOfEachKindInTheExample) {
 
 TEST(Command, PassesWithNoFindings) {
   const Scratch scratch;
-  const std::string low = scratch.write("low.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
-  const std::string high = scratch.write("high.obj", "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3");
+  const Word low = scratch.write("low.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3");
+  const Word high = scratch.write("high.obj", "v 0 0 1\nv 1 0 1\nv 0 1 1\nf 1 2 3");
   EXPECT_EQ(run_abut({"check", low, high}).status, 0);
   EXPECT_EQ(run_abut({"check", low, high, "--clearance", "1"}).status, 1);
   EXPECT_EQ(run_abut({"self", low}).status, 0);
@@ -79,8 +77,7 @@ TEST(Command, PassesWithNoFindings) {
 
 TEST(Command, SelfAndInfo) {
   const Scratch scratch;
-  const std::string file =
-      scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\nf 1 1 2\nf 3 2 1");
+  const Word file = scratch.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\nf 1 1 2\nf 3 2 1");
   const Output self = run_abut({"self", file, "--json"});
   EXPECT_EQ(self.status, 1);
   EXPECT_EQ(self.json(), json::parse(R"({"version": 1, "pairs": [[0, 2]], "degenerate": [1]})"));
@@ -90,8 +87,8 @@ TEST(Command, SelfAndInfo) {
 
 TEST(Command, CannotCheckGivesOneLineAndStatusTwo) {
   const Scratch scratch;
-  const std::string empty = scratch.write("empty.obj", "# nothing\n");
-  const std::vector<std::pair<std::vector<std::string>, std::string>> cases = {
+  const Word empty = scratch.write("empty.obj", "# nothing\n");
+  const std::vector<std::pair<std::vector<Word>, std::string>> cases = {
       {{"check", "absent.stl"}, "absent.stl: cannot open it"},
       {{"check", scratch.write("bad.obj", "v 0 0 0\nv 1 x 0")},
        "bad.obj: line 2: expected a number"},
@@ -115,8 +112,7 @@ TEST(Command, CannotCheckGivesOneLineAndStatusTwo) {
 TEST(Command, NamesStayText) {
   const Scratch scratch;
   const std::string name = "\x1b[2J\"{}\\ 部品";
-  const std::string file =
-      scratch.write("a.obj", "o " + name + "\nv 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3");
+  const Word file = scratch.write("a.obj", "o " + name + "\nv 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3");
   EXPECT_TRUE(has(run_abut({"info", file}).out, "\\u001b[2J\"{}\\ 部品"));
   EXPECT_EQ(run_abut({"info", file, "--json"}).json()["parts"][0]["name"], name);
 }
@@ -130,7 +126,7 @@ TEST(Command, HelpAndVersion) {
 TEST(Command, EngineHasItsNinetySevenNearPairs) {
   REQUIRE_DATA();
   const json expected = read_json(data("assembly/expected.json"));
-  std::vector<std::string> arguments = {
+  std::vector<Word> arguments = {
       "check", data("assembly/2CylinderEngine.glb"), "--clearance", "0.005", "--touch", "0.005",
       "--json"};
   const Output result = run_abut(arguments);

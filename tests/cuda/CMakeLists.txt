@@ -1,7 +1,11 @@
 # The pipeline's logic is tested on every run, through a build for Thrust's TBB system.
-abut_find(TBB libtbb-dev)
-abut_add_host_pipeline(abut_cuda_on_host TBB)
-target_link_libraries(abut_cuda_on_host PUBLIC abut::abut PRIVATE TBB::tbb)
+if(abut_has_TBB)
+  abut_add_host_pipeline(abut_cuda_on_host TBB)
+else()
+  abut_add_host_pipeline(abut_cuda_on_host CPP)
+endif()
+target_link_libraries(abut_cuda_on_host PUBLIC abut::abut)
+abut_use(abut_cuda_on_host TBB)
 
 add_library(abut_cuda_test_objects OBJECT pipeline_test.cpp)
 abut_configure_test(abut_cuda_test_objects)

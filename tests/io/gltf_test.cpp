@@ -123,7 +123,9 @@ TEST(Gltf, EachInstanceIsAPartOfOneMesh) {
 /// tests/fuzz/seeds has a box from the origin to (1, 2, 3), as gltfpack and Draco compress it.
 TEST(Gltf, CompressedMeshes) {
   for (const char* name : {"meshopt.glb", "draco.glb"}) {
-    const Part part = load_parts(Path(ABUT_SOURCE_DIR) / "tests/fuzz/seeds/gltf" / name).at(0);
+    const Path file = Path(ABUT_SOURCE_DIR) / "tests/fuzz/seeds/gltf" / name;
+    REQUIRE_LIBRARY(ABUT_HAS_DRACO || file.stem() != "draco", "Draco", load_parts(file));
+    const Part part = load_parts(file).at(0);
     EXPECT_TRUE(part.shape.get_if<Mesh>()->is_closed()) << name;
     EXPECT_LE(norm(bounds(part.shape).max - V{1, 2, 3}), part.rounding) << name;
     EXPECT_LT(part.rounding, 2e-3) << name;

@@ -60,6 +60,7 @@ std::string collada(const std::string& content, const std::string& libraries = "
 }
 
 TEST(NodeFiles, ColladaKeepsItsAxesAndAppliesItsUnit) {
+  REQUIRE_ASSIMP();
   const Scratch scratch;
   const std::vector<Part> parts =
       load_parts(scratch.write("a.dae", collada(R"(<instance_geometry url="#g"/>)")));
@@ -68,7 +69,16 @@ TEST(NodeFiles, ColladaKeepsItsAxesAndAppliesItsUnit) {
   EXPECT_EQ(bounds(parts[0].shape).max, (V{1, 2, 3}));
 }
 
+TEST(NodeFiles, ColladaInLatin1IsDecodedOnce) {
+  REQUIRE_ASSIMP();
+  std::string text = collada(R"(<instance_geometry url="#g"/>)");
+  text.replace(text.find("?>"), 0, R"( encoding="ISO-8859-1")");
+  text.replace(text.find("wing"), 4, "Fl\xFCgel");
+  EXPECT_EQ(load_parts(Scratch().write("a.dae", text)).at(0).name, "left Flügel");
+}
+
 TEST(NodeFiles, ColladaThatAssimpWouldPassOverIsNamed) {
+  REQUIRE_ASSIMP();
   const Scratch scratch;
   const auto load = [&](const std::string& content, const std::string& libraries = "") {
     return load_parts(scratch.write("a.dae", collada(content, libraries)));
@@ -126,7 +136,18 @@ Connections: {
 }
 )";
 
+TEST(NodeFiles, FbxKeepsItsAxes) {
+  REQUIRE_ASSIMP();
+  std::string text = kSkinnedFbx;
+  text.insert(text.find("P: \"UnitScaleFactor"), R"(P: "UpAxis", "int", "Integer", "", 2
+    P: "FrontAxis", "int", "Integer", "", 1
+    P: "FrontAxisSign", "int", "Integer", "", -1
+  )");
+  EXPECT_EQ(bounds(load_mesh(Scratch().write("a.fbx", text))).max, (V{11, 1, 2}));
+}
+
 TEST(NodeFiles, FbxFollowsItsBonesAndNamesWhatIsNotRead) {
+  REQUIRE_ASSIMP();
   const Scratch scratch;
   const Part part = load_parts(scratch.write("a.fbx", kSkinnedFbx)).at(0);
   EXPECT_EQ(bounds(part.shape).max, (V{11, 1, 2}));

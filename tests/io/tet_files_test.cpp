@@ -71,8 +71,8 @@ TEST(TetFiles, BinaryAndCompressedForms) {
     const Scratch folder;
     const std::string bytes = read_text(path);
     for (std::size_t size = 0; size + 80 < bytes.size(); size += 7)
-      EXPECT_REFUSED(load_tet_mesh(folder.write(path.filename(), bytes.substr(0, size))),
-                     path.filename().c_str())
+      EXPECT_REFUSED(load_tet_mesh(folder.write(path.filename().string(), bytes.substr(0, size))),
+                     path.filename().string())
           << size;
   }
 }

@@ -79,7 +79,9 @@ TEST_F(Urdf, FindsMeshesInPackages) {
   const auto shapes = [](const Robot& robot) { return robot.links()[0].shapes.size(); };
   EXPECT_REFUSED(load(link), "link \"a\"", "package://tools/meshes/corner.obj", "`packages`");
   EXPECT_THROW(load(naming("corner.obj")), FileError);
-  EXPECT_EQ(shapes(load(naming("file://" + file.string()))), 1);
+  EXPECT_EQ(shapes(load(
+                naming((file.has_root_name() ? "file:///" : "file://") + detail::path_text(file)))),
+            1);
   EXPECT_EQ(
       shapes(load_robot(folder.write("ws/tools/meshes/r.urdf", "<robot>" + link + "</robot>"))), 1);
   for (const char* const root : {"ws", "ws/tools", "ws/tools/"}) {

@@ -1,5 +1,5 @@
 # Compiles and runs the C++ examples of the manual. tests/python runs the others.
-abut_find(Python python3 COMPONENTS Interpreter)
+find_package(Python REQUIRED COMPONENTS Interpreter)
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
 if(NOT TARGET abut_cuda_on_host)
   list(FILTER pages EXCLUDE REGEX "/cuda\\.md$")

@@ -34,7 +34,8 @@ P lattice_pose(Random& random) {
   const auto turn = [&] {
     const int eighths = random.integer(0, 2) == 0 ? random.integer(0, 7) : 2 * random.integer(0, 3);
     const V axis = Mat3<double>{}[random.integer(0, 2)];
-    return P::from_quaternion({}, Quat<double>::from_axis_angle(axis, eighths * M_PI / 4));
+    return P::from_quaternion(
+        {}, Quat<double>::from_axis_angle(axis, eighths * detail::kPi<double> / 4));
   };
   const P first = turn();
   return P{random.lattice(3) * 0.25} * first * turn();

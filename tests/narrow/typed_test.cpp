@@ -11,17 +11,16 @@ std::atomic<long> allocations = 0;
 }  // namespace
 
 // These replace the allocator of the whole test program. Out of line, so that they stay a pair.
-__attribute__((noinline)) void* operator new(std::size_t size,
-                                             const std::nothrow_t& /*tag*/) noexcept {
+ABUT_NEVER_INLINE void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   ++allocations;
   return std::malloc(size + 1);
 }
-__attribute__((noinline)) void* operator new(std::size_t size) {
+ABUT_NEVER_INLINE void* operator new(std::size_t size) {
   if (void* const memory = operator new(size, std::nothrow)) return memory;
   throw std::bad_alloc();
 }
-__attribute__((noinline)) void operator delete(void* memory) noexcept { std::free(memory); }
-__attribute__((noinline)) void operator delete(void* memory, std::size_t /*size*/) noexcept {
+ABUT_NEVER_INLINE void operator delete(void* memory) noexcept { std::free(memory); }
+ABUT_NEVER_INLINE void operator delete(void* memory, std::size_t /*size*/) noexcept {
   std::free(memory);
 }
 

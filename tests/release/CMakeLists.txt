@@ -5,12 +5,12 @@ if(NOT TARGET abut_cuda_on_host)
 endif()
 add_executable(abut_release_tests ${program_sources})
 abut_configure(abut_release_tests)
-target_link_libraries(abut_release_tests PRIVATE
-  abut::io GTest::gtest_main $<TARGET_NAME_IF_EXISTS:abut_cuda_on_host>)
+target_link_libraries(abut_release_tests PRIVATE abut::io $<TARGET_NAME_IF_EXISTS:abut_cuda_on_host>)
+abut_own(abut_release_tests GTest)
 target_compile_definitions(abut_release_tests PRIVATE
   ABUT_RELEASE_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/inputs")
 # It instantiates much and runs for milliseconds, so it is built as one unit and not optimised.
-target_compile_options(abut_release_tests PRIVATE -O0)
+target_compile_options(abut_release_tests PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
 set_target_properties(abut_release_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME release.cpp_program COMMAND abut_release_tests)
 

@@ -14,7 +14,7 @@ Path data_root() {
 
 std::string read_text(const Path& path) {
   const std::ifstream in(path, std::ios::binary);
-  if (!in) throw std::runtime_error("cannot read " + path.string());
+  if (!in) throw std::runtime_error("cannot read " + detail::path_text(path));
   std::ostringstream text;
   text << in.rdbuf();
   return text.str();
@@ -23,9 +23,11 @@ std::string read_text(const Path& path) {
 nlohmann::json read_json(const Path& path) { return nlohmann::json::parse(read_text(path)); }
 
 Scratch::Scratch() {
-  std::string name = std::filesystem::temp_directory_path() / "abut-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make " + name);
-  folder_ = name;
+  // Its name is in several scripts, so that every test of a file is one of such paths too.
+  do {
+    folder_ = std::filesystem::temp_directory_path() /
+              detail::path_from("abut-é-零件-" + std::to_string(std::random_device()()));
+  } while (!std::filesystem::create_directory(folder_));
 }
 
 Scratch::~Scratch() {
@@ -40,7 +42,8 @@ Path Scratch::write(const std::string& name, std::string_view bytes) const {
 
 Path Scratch::write_zip(const std::string& name,
                         const std::map<std::string, std::string>& entries) const {
-  zip_t* const archive = zip_open(path(name).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
+  zip_t* const archive =
+      zip_open(detail::path_text(path(name)).c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
   for (const auto& [entry, text] : entries) {
     zip_file_add(archive, entry.c_str(), zip_source_buffer(archive, text.data(), text.size(), 0),
                  0);

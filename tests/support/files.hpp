@@ -4,6 +4,8 @@
 #include "npy.hpp"
 #include "support/common.hpp"
 
+#include <abut/io/parse/paths.hpp>
+
 #include <nlohmann/json.hpp>
 
 #include <map>
@@ -14,7 +16,7 @@ using Path = std::filesystem::path;
 
 /// $ABUT_DATA, or else the folder "shared" beside the checkout.
 Path data_root();
-inline Path data(const std::string& name) { return data_root() / "data" / name; }
+inline Path data(const std::string& name) { return data_root() / "data" / detail::path_from(name); }
 
 std::string read_text(const Path& path);
 nlohmann::json read_json(const Path& path);
@@ -29,7 +31,7 @@ class Scratch {
   Scratch& operator=(const Scratch&) = delete;
   ~Scratch();
 
-  Path path(const std::string& name) const { return folder_ / name; }
+  Path path(const std::string& name) const { return folder_ / detail::path_from(name); }
   Path write(const std::string& name, std::string_view bytes) const;
 
   Path write_zip(const std::string& name, const std::map<std::string, std::string>& entries) const;
@@ -45,3 +47,13 @@ class Scratch {
   if (!std::filesystem::exists(abut::test::data_root())) { \
     GTEST_SKIP() << "no public data: set ABUT_DATA";       \
   }
+
+/// In a build without `library`, this checks that `action` says so, and ends the test.
+#define REQUIRE_LIBRARY(is_present, library, action)   \
+  if (!(is_present)) {                                 \
+    EXPECT_REFUSED(action, "needs " library);          \
+    GTEST_SKIP() << "this build has no " << (library); \
+  }
+
+#define REQUIRE_ASSIMP() \
+  REQUIRE_LIBRARY(ABUT_HAS_ASSIMP, "Assimp", load_mesh(Scratch().write("a.dae", "<COLLADA/>")))

@@ -16,8 +16,9 @@ class PlainThreads final : public Executor {
     const auto work = [&] {
       for (std::size_t index = 0; (index = taken++) < count;) task(count - 1 - index);
     };
-    const std::jthread helper(work);
+    std::thread helper(work);
     work();
+    helper.join();
   }
 };
 

@@ -4,6 +4,7 @@
 #include <abut/runtime/validate.hpp>
 
 #define NPY_NO_DEPRECATED_API NPY_1_23_API_VERSION
+#define NPY_TARGET_VERSION NPY_1_23_API_VERSION
 #include <numpy/arrayobject.h>
 
 namespace abut::python {

@@ -1,9 +1,11 @@
 #include "runtime/signals.hpp"
 
-#include <unistd.h>
-
 #include <ctime>
 #include <memory>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 
 namespace abut::python {
 namespace {
@@ -34,16 +36,22 @@ void take_gil(PyThreadState* state) {
   try {
     if (state != nullptr) PyEval_RestoreThread(state);
   } catch (...) {
-    while (true) pause();
+    while (true) std::this_thread::sleep_for(std::chrono::hours(1));
   }
 }
 
 }  // namespace
 
+void after_fork([[maybe_unused]] void (*call)()) {
+#ifndef _WIN32
+  pthread_atfork(nullptr, nullptr, call);
+#endif
+}
+
 void note_main_thread() {
   main_thread = nb::cast<std::uint64_t>(
       nb::module_::import_("threading").attr("main_thread")().attr("ident"));
-  pthread_atfork(nullptr, nullptr, [] { main_thread = PyThread_get_thread_ident(); });
+  after_fork([] { main_thread = PyThread_get_thread_ident(); });
 }
 
 void SignalWatch::run(Gil gil, FunctionRef<void()> work) {

@@ -3,15 +3,17 @@
 
 #include "runtime/threads.hpp"
 
-#include <pthread.h>
-
 #include <atomic>
 #include <chrono>
 #include <exception>
+#include <thread>
 
 namespace abut::python {
 
 inline constexpr auto kSignalInterval = std::chrono::milliseconds(50);
+
+/// Has `call` run in each child that is forked from now on. Windows has no such thing.
+void after_fork(void (*call)());
 
 /// Python runs handlers only on its main thread, so only calls on that one are watched.
 void note_main_thread();
@@ -24,10 +26,10 @@ class SignalWatch final : public detail::Interrupter {
   void poll() override;
   /// On the caller's thread, runs the handlers if it is time. The next polls throw if one raised.
   void look();
-  bool is_caller() const { return pthread_equal(pthread_self(), caller_) != 0; }
+  bool is_caller() const { return std::this_thread::get_id() == caller_; }
 
  private:
-  pthread_t caller_ = pthread_self();
+  std::thread::id caller_ = std::this_thread::get_id();
   /// Null while the caller holds the GIL.
   PyThreadState* state_ = nullptr;
   /// Zero until the first poll, so that a short call never reads the clock.

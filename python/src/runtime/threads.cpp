@@ -2,8 +2,6 @@
 
 #include "runtime/signals.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
@@ -65,7 +63,7 @@ class WatchfulPool final : public Executor {
 
 void watch_threads() {
   note_main_thread();
-  pthread_atfork(nullptr, nullptr, [] { threads_lost = threads_started.load(); });
+  after_fork([] { threads_lost = threads_started.load(); });
 }
 
 void run_watched(Gil gil, Threads threads, FunctionRef<void(Executor*)> work) {

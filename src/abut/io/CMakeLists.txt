@@ -1,9 +1,3 @@
-abut_find(assimp libassimp-dev)
-abut_find(FastFloat libfast-float-dev)
-abut_find(fmt libfmt-dev)
-abut_find(nlohmann_json nlohmann-json3-dev)
-abut_find(pugixml libpugixml-dev)
-
 file(GLOB_RECURSE io_sources CONFIGURE_DEPENDS *.cpp)
 include("${PROJECT_SOURCE_DIR}/cmake/Viewer.cmake")
 abut_embed_viewer(viewer_source)
@@ -14,23 +8,7 @@ abut_configure(abut_io)
 if(ABUT_BUILD_FUZZ)
   target_compile_options(abut_io PRIVATE -fsanitize=fuzzer-no-link)  # follows comparisons too
 endif()
-abut_use_headers(abut_io FastFloat::fast_float)
-abut_use_headers(abut_io nlohmann_json::nlohmann_json)
-target_link_libraries(abut_io PUBLIC abut::abut PRIVATE assimp::assimp fmt::fmt pugixml::pugixml)
-
-# Links a library by its path, so that those who link abut::io need no package for it.
-function(abut_io_links library header debian_package)
-  abut_find_library(${library} ${header} ${debian_package})
-  target_include_directories(abut_io SYSTEM PRIVATE ${ABUT_${library}_INCLUDE})
-  target_link_libraries(abut_io PRIVATE ${ABUT_${library}_LIBRARY})
-endfunction()
-
-abut_io_links(b64 b64/cdecode.h libb64-dev)
-abut_io_links(draco draco/compression/decode.h libdraco-dev)
-abut_io_links(icui18n unicode/ucsdet.h libicu-dev)
-abut_io_links(icuuc unicode/unistr.h libicu-dev)
-abut_io_links(lz4 lz4.h liblz4-dev)
-abut_io_links(lzma lzma.h liblzma-dev)
-abut_io_links(meshoptimizer meshoptimizer.h libmeshoptimizer-dev)
-abut_io_links(z zlib.h zlib1g-dev)
-abut_io_links(zip zip.h libzip-dev)
+target_link_libraries(abut_io PUBLIC abut::abut)
+abut_own(abut_io assimp draco FastFloat fmt icu libzip lz4 lzma meshoptimizer nlohmann_json pugixml zlib)
+target_compile_definitions(abut_io PRIVATE
+  ABUT_HAS_ASSIMP=${abut_has_assimp} ABUT_HAS_DRACO=${abut_has_draco})

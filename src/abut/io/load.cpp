@@ -88,7 +88,7 @@ std::vector<Mesh> build_meshes(const Model& model, std::span<const Instance> ins
 
 std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOptions& options,
                              const ReadOptions& reading) {
-  if (lower_case(path.extension().string()) == ".json") {
+  if (extension_of(path) == ".json") {
     return read_scene(read_file(path), path.parent_path(), options, reading);
   }
   Model model = read_model(path, reading);
@@ -115,7 +115,7 @@ std::vector<Part> read_parts(const std::filesystem::path& path, const MeshOption
       require_coordinates(pose.position, "the position of " + in_quotes(instance.name));
       mesh = shared.try_emplace({instance.geometry, instance.begin}, mesh).first->second;
     }
-    parts.push_back({valid_utf8(instance.name.empty() ? path.stem().string() : instance.name),
+    parts.push_back({valid_utf8(instance.name.empty() ? path_text(path.stem()) : instance.name),
                      at(unbuilt, pose), valid_utf8(instance.path), valid_utf8(instance.id),
                      valid_utf8(instance.type), unit, roundings[instance.geometry] * stretch,
                      model.geometries[instance.geometry].deflection * stretch});
@@ -192,7 +192,7 @@ std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
     detail::naming_file(path, [&] {
       const std::vector<Part> more = detail::read_parts(path, options, reading);
       if (more.empty()) {
-        const bool may_be_scan = detail::lower_case(path.extension().string()) == ".ply";
+        const bool may_be_scan = detail::extension_of(path) == ".ply";
         throw Error(std::string("it has no triangles or shapes") +
                     (may_be_scan
                          ? ". To check its points, name it as a \"point_cloud\" in a scene file"

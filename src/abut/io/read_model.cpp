@@ -18,7 +18,7 @@ std::optional<Model> read_own_format(const std::filesystem::path& path, bool gro
                                      Polygons polygons) {
   if (std::optional<TetModel> solid = read_tet_model(path))
     return surface_of(*std::move(solid), groups, polygons);
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".obj") return read_obj(read_file(path), groups);
   if (extension == ".stl") return read_stl(read_file(path));
   if (extension == ".ply") return read_ply(read_file(path));
@@ -40,7 +40,7 @@ Model read_model(const std::filesystem::path& path, const ReadOptions& options, 
     return read_own_format(path, groups, polygons);
   });
   if (model) return *std::move(model);
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   require_readable(path);
   if (extension == ".step" || extension == ".stp")
     return cad_reader(path, CadFormat::kStep, options.deflection);
@@ -55,13 +55,12 @@ Model read_model(const std::filesystem::path& path, const ReadOptions& options, 
 
 PointFile read_points(const std::filesystem::path& path) {
   require_readable(path);
-  if (lower_case(path.extension().string()) != ".ply")
-    throw Error("points are read from .ply files");
+  if (extension_of(path) != ".ply") throw Error("points are read from .ply files");
   return run_detachable(is_long_to_read(path), [path] { return read_ply_points(read_file(path)); });
 }
 
 bool may_be_input(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   return std::ranges::count(kModelExtensions, extension) > 0 || extension == ".bin" ||
          extension == ".mtl";
 }

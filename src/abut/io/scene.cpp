@@ -101,7 +101,7 @@ class SceneReader {
     if (fields.has("points") && fields.has("file"))
       throw Error("it has both \"points\" and a \"file\"");
     if (!fields.has("file")) return scaled_points(fields.points("points", 0));
-    const std::filesystem::path path = folder_ / fields.text("file");
+    const std::filesystem::path path = folder_ / path_from(fields.text("file"));
     return naming_file(path, [&] {
       PointFile file = read_points(path);
       if (file.vertices.empty()) throw Error("it has no points");
@@ -304,9 +304,9 @@ std::vector<Part> read_scene(std::string bytes, const std::filesystem::path& fol
     reader.read_body(body, place, part);
     if (part.name.empty()) {
       const json* const file = JsonFields::find(body, "file");
-      part.name = std::filesystem::path(
-                      (file != nullptr ? file : JsonFields::find(body, "type"))->get<std::string>())
-                      .stem();
+      part.name = path_text(
+          path_from((file != nullptr ? file : JsonFields::find(body, "type"))->get<std::string>())
+              .stem());
     }
     parts.push_back(std::move(part));
   }

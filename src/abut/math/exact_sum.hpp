@@ -27,18 +27,20 @@ class ExactSum {
     cover(first, first + kProductDigits);
 
     // 53 bits times 53 bits, times the third factor shifted into place: at most 190 bits.
-    const Wide xy = Wide{x.mantissa} * y.mantissa;
-    const Wide low = Wide{static_cast<std::uint64_t>(xy)} * z.mantissa;
-    const Wide high = (xy >> 64) * z.mantissa + (low >> 64);
+    const Wide xy = multiply(x.mantissa, y.mantissa);
+    const Wide bottom = multiply(xy.low, z.mantissa);
+    const Wide top = multiply(xy.high, z.mantissa);
+    const std::uint64_t middle = bottom.high + top.low;
     const int shift = exponent % kDigitBits;
-    const Wide bottom = Wide{static_cast<std::uint64_t>(low)} << shift;
-    const Wide top = (high << shift) | (bottom >> 64);
+    const auto shifted = [shift](std::uint64_t word, std::uint64_t below) {
+      return word << shift | below >> 1 >> (63 - shift);
+    };
+    const std::uint64_t words[] = {shifted(bottom.low, 0), shifted(middle, bottom.low),
+                                   shifted(top.high + (middle < top.low ? 1 : 0), middle)};
     const std::int64_t sign = ((a < 0) != (b < 0)) != (c < 0) ? -1 : 1;
     ABUT_UNROLL
-    for (int k = 0; k < kProductDigits; ++k) {
-      const Wide part = k < 2 ? bottom >> (kDigitBits * k) : top >> (kDigitBits * (k - 2));
-      digits_[first + k] += sign * static_cast<std::uint32_t>(part);
-    }
+    for (int k = 0; k < kProductDigits; ++k)
+      digits_[first + k] += sign * static_cast<std::uint32_t>(words[k / 2] >> (k % 2 * kDigitBits));
   }
 
   /// -1, 0 or 1.
@@ -55,7 +57,6 @@ class ExactSum {
   }
 
  private:
-  using Wide = __uint128_t;
   static constexpr int kDigitBits = 32;
   static constexpr int kProductDigits = 6;
   static constexpr int kDigits = 3 * 2047 / kDigitBits + kProductDigits;
@@ -65,6 +66,22 @@ class ExactSum {
     std::uint64_t mantissa;
     int exponent;
   };
+
+  struct Wide {
+    std::uint64_t low;
+    std::uint64_t high;
+  };
+
+  static ABUT_INLINE Wide multiply(std::uint64_t a, std::uint64_t b) {
+#if defined(ABUT_GNU_EXTENSIONS) && defined(__SIZEOF_INT128__)
+    return {a * b, static_cast<std::uint64_t>(__uint128_t{a} * b >> 64)};
+#else
+    constexpr std::uint64_t kHalf = 0xffffffff;
+    const std::uint64_t first = (a >> 32) * (b & kHalf) + ((a & kHalf) * (b & kHalf) >> 32);
+    const std::uint64_t second = (a & kHalf) * (b >> 32) + (first & kHalf);
+    return {a * b, (a >> 32) * (b >> 32) + (first >> 32) + (second >> 32)};
+#endif
+  }
 
   static ABUT_INLINE Binary decompose(double value) {
     constexpr std::uint64_t kLeadingOne = std::uint64_t{1} << 52;

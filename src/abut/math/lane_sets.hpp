@@ -3,14 +3,18 @@
 
 #include <abut/math/vec3.hpp>
 
+#include <bit>
+
 namespace abut::detail {
 
 /// The lowest of a set of lanes, which must not be empty.
 ABUT_INLINE int first_lane(unsigned set) {
 #ifdef __CUDA_ARCH__
   return __ffs(static_cast<int>(set)) - 1;
+#elif defined(ABUT_GNU_EXTENSIONS)
+  return __builtin_ctz(set);  // it has no case for an empty set
 #else
-  return __builtin_ctz(set);
+  return std::countr_zero(set);
 #endif
 }
 

@@ -145,11 +145,11 @@ ABUT_INLINE Real rounded_product(Real a, Real b) {
   } else {
     return __dmul_rn(a, b);
   }
-#elif defined(__x86_64__)
+#elif defined(ABUT_GNU_EXTENSIONS) && defined(__x86_64__)
   Real product = a * b;
   asm("" : "+x"(product));
   return product;
-#elif defined(__aarch64__)
+#elif defined(ABUT_GNU_EXTENSIONS) && defined(__aarch64__)
   Real product = a * b;
   asm("" : "+w"(product));
   return product;

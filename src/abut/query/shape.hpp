@@ -42,6 +42,35 @@ AnyShape to_any(const S& shape) {
 inline AnyShape to_any(const Surface& surface) { return &surface; }
 inline AnyShape to_any(const Composite& composite) { return &composite; }
 
+/// Names a type, with or without RTTI.
+class TypeId {
+ public:
+  template <class T>
+  static TypeId of() {
+#if defined(__cpp_rtti) || defined(_CPPRTTI)
+    return {&tag<std::remove_cv_t<T>>, &typeid(T)};
+#else
+    return {&tag<std::remove_cv_t<T>>, nullptr};
+#endif
+  }
+
+  bool operator==(const TypeId& other) const {
+    return tag_ == other.tag_ ||
+           (info_ != nullptr && other.info_ != nullptr && *info_ == *other.info_);
+  }
+
+ private:
+  TypeId(const char* own_tag, const std::type_info* info) : tag_(own_tag), info_(info) {}
+
+  /// Not constant, or a linker could fold those of two types into one.
+  template <class T>
+  static inline char tag = 0;
+
+  const char* tag_;
+  /// Each shared library may have tags of its own, and then only this tells.
+  const std::type_info* info_;
+};
+
 /// Any shape, placed or not.
 template <class S>
 concept ShapeLike = std::is_same_v<Bare<S>, Shape> || CompositeShape<Bare<S>> || Typed<S>;
@@ -75,7 +104,8 @@ class Shape {
   /// The shape that it was made from, before its pose, or null if that has another type.
   template <class S>
   const S* get_if() const {
-    return *data_->type == typeid(S) ? &static_cast<const Holder<S>&>(*data_).value : nullptr;
+    if (data_->type != detail::TypeId::of<S>()) return nullptr;
+    return &static_cast<const Holder<S>&>(*data_).value;
   }
 
   const Pose<double>& pose() const { return pose_; }
@@ -85,7 +115,7 @@ class Shape {
 
  private:
   struct Data {
-    const std::type_info* type;
+    detail::TypeId type;
     detail::AnyShape any;
   };
 
@@ -94,7 +124,8 @@ class Shape {
     S value;
     typename detail::ViewOf<S>::Type view;
 
-    explicit Holder(const S& shape) : Data{&typeid(S), Line<double>{}}, value(shape), view(value) {
+    explicit Holder(const S& shape)
+        : Data{detail::TypeId::of<S>(), Line<double>{}}, value(shape), view(value) {
       any = detail::to_any(view);
     }
   };

@@ -1,8 +1,8 @@
 #pragma once
 
-namespace abut::detail {
+namespace abut {
 
 /// Why this CPU cannot run this build of the library, or null if it can. Safe to call on any CPU.
 const char* cpu_refusal();
 
-}  // namespace abut::detail
+}  // namespace abut

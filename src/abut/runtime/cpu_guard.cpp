@@ -5,9 +5,20 @@
 #include <cstdio>
 #include <cstdlib>
 
-extern "C" __attribute__((constructor(101))) void abut_cpu_guard() {
-  if (const char* refusal = abut::detail::cpu_refusal()) {
+extern "C" {
+#ifndef _MSC_VER
+__attribute__((constructor(101)))
+#endif
+void abut_cpu_guard() {
+  if (const char* refusal = abut::cpu_refusal()) {
     std::fprintf(stderr, "%s\n", refusal);
     std::_Exit(2);
   }
 }
+}
+
+#ifdef _MSC_VER
+#pragma warning(disable : 4073)
+#pragma init_seg(lib)
+static const bool kIsGuarded = (abut_cpu_guard(), true);
+#endif

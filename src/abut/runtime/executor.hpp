@@ -32,7 +32,7 @@ class ThreadPool final : public Executor {
  private:
   struct Arena;
   bool serial_;
-  std::unique_ptr<Arena> arena_;  // null where oneTBB's own limit applies
+  std::unique_ptr<Arena> arena_;  // null for all cores
 };
 
 }  // namespace abut

@@ -2,6 +2,8 @@
 // poll may throw. So they must leave whatever outlives the call fit for use.
 #pragma once
 
+#include <abut/math/config.hpp>
+
 #include <cstdint>
 
 namespace abut::detail {
@@ -36,7 +38,7 @@ Interrupter* thread_interrupter();
 void poll_interrupt();
 
 /// For shorter steps: polls at one `step` in every 256.
-__attribute__((always_inline)) inline void poll_interrupt_at(std::uint64_t step) {
+ABUT_ALWAYS_INLINE inline void poll_interrupt_at(std::uint64_t step) {
   if (step % 256 == 255) [[unlikely]]
     poll_interrupt();
 }

@@ -30,6 +30,14 @@ struct Registers {
   for (int r = 0; r < kCount; ++r) result.registers[r] = expression; \
   return result
 
+/// Names a type for `count` values of `T`. The compiler's own vector type is filled with shuffles,
+/// and not through memory.
+#ifdef ABUT_GNU_EXTENSIONS
+#define ABUT_LANE_LIST(Name, count) typedef T Name __attribute__((vector_size((count) * sizeof(T))))
+#else
+#define ABUT_LANE_LIST(Name, count) typedef T Name[count]
+#endif
+
 /// For each set of `N` lanes, its lanes in order.
 template <class Index, int N>
 constexpr auto packing_orders() {
@@ -103,7 +111,7 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
   static ABUT_INLINE Lanes from_each(const At& at)
     requires(N == 8)
   {
-    typedef T Eight __attribute__((vector_size(8 * sizeof(T))));  // NOLINT(modernize-use-using)
+    ABUT_LANE_LIST(Eight, 8);
     const Eight values = {at(0), at(1), at(2), at(3), at(4), at(5), at(6), at(7)};
     return load(reinterpret_cast<const T*>(&values));
   }
@@ -127,8 +135,7 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
   static ABUT_INLINE Lanes of(T a, T b, T c, T d)
     requires(N == 4)
   {
-    // The compiler's own vector type, which it fills with shuffles and not through memory.
-    typedef T Four __attribute__((vector_size(4 * sizeof(T))));  // NOLINT(modernize-use-using)
+    ABUT_LANE_LIST(Four, 4);
     const Four values = {a, b, c, d};
     return load(reinterpret_cast<const T*>(&values));
   }
@@ -346,6 +353,7 @@ struct alignas(N * sizeof(T)) Lanes : Registers<T, N> {
 };
 
 #undef ABUT_PER_REGISTER
+#undef ABUT_LANE_LIST
 
 ABUT_INLINE int tag_of(float tagged, int count) { return std::bit_cast<int>(tagged) & (count - 1); }
 ABUT_INLINE int tag_of(double tagged, int count) {

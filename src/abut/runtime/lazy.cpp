@@ -1,10 +1,12 @@
 #include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/lazy.hpp>
 
-#include <unistd.h>
-
 #include <chrono>
 #include <thread>
+
+#ifndef _WIN32
+#include <unistd.h>
+#endif
 
 namespace abut::detail {
 namespace {
@@ -12,12 +14,30 @@ namespace {
 /// How long a thread that waits for its turn sleeps between two polls.
 constexpr auto kNap = std::chrono::microseconds(100);
 
+/// Returns when `owner` may no longer be `process`.
+void wait_for_change([[maybe_unused]] std::atomic<int>& owner, [[maybe_unused]] int process) {
+#if defined(__GLIBCXX__) && !defined(__linux__)
+  // Without futexes, as under MinGW, libstdc++ 12's `wait` can sleep through its notification.
+  std::this_thread::sleep_for(kNap);
+#else
+  thread_interrupter() != nullptr ? std::this_thread::sleep_for(kNap) : owner.wait(process);
+#endif
+}
+
+int this_process() {
+#ifdef _WIN32
+  return 1;  // nothing forks
+#else
+  return getpid();
+#endif
+}
+
 void run_as_owner(std::atomic<int>& owner, FunctionRef<void()> work) {
   // The owner is a process. Any other than this one is an ancestor, whose thread is not here.
-  const int process = getpid();
+  const int process = this_process();
   while (owner.exchange(process) == process) {
     poll_interrupt();
-    thread_interrupter() != nullptr ? std::this_thread::sleep_for(kNap) : owner.wait(process);
+    wait_for_change(owner, process);
   }
   const auto release = [](std::atomic<int>* held) {
     *held = 0;

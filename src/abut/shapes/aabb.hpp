@@ -12,8 +12,8 @@ struct Aabb {
 
   /// The box around nothing: merging it with another gives the other. It is not `is_valid`.
   static ABUT_INLINE constexpr Aabb empty() {
-    const Vec3<Real> far = detail::uniform<Real>(detail::kInfinity<Real>);
-    return {far, -far};
+    const Vec3<Real> beyond = detail::uniform<Real>(detail::kInfinity<Real>);
+    return {beyond, -beyond};
   }
 };
 

@@ -16,9 +16,9 @@ constexpr int kLookAhead = 2;
 // GCC drops a call that only prefetches, unless it is inlined.
 ABUT_INLINE void fetch_manifold(const PairRecord& record) {
   if (record.manifolds.empty()) return;
-  __builtin_prefetch(&record.manifolds[0].normal);
-  __builtin_prefetch(&record.manifolds[0].contacts[1]);
-  __builtin_prefetch(&record.manifolds[0].child_b);
+  prefetch_line(&record.manifolds[0].normal);
+  prefetch_line(&record.manifolds[0].contacts[1]);
+  prefetch_line(&record.manifolds[0].child_b);
 }
 
 ABUT_INLINE void fetch(const PairRecord& record, const BodyStore& store) {
@@ -28,7 +28,7 @@ ABUT_INLINE void fetch(const PairRecord& record, const BodyStore& store) {
     prefetch(*record.cache);
   } else if (record.cache) {
     prefetch(record.cache->directions);
-    __builtin_prefetch(&record.cache->points);
+    prefetch_line(&record.cache->points);
   }
   if (record.anchors) prefetch(*record.anchors);
   fetch_manifold(record);

@@ -67,7 +67,7 @@ void PairRecords::merge(const BodyStore& store, std::span<const IndexPair> fresh
     if (!changed.contains_either(pair)) continue;
     if (records_.end() - old > kMergeLookAhead) prefetch(old[kMergeLookAhead]);
     if (merged_.capacity() - merged_.size() > kMergeLookAhead)
-      __builtin_prefetch(merged_.data() + merged_.size() + kMergeLookAhead, 1);
+      prefetch_line<true>(merged_.data() + merged_.size() + kMergeLookAhead);
     while (old != records_.end() && old->indices() < pair) pass_old();
     const BodyPair bodies = ids_of(store, pair);
     if (old != records_.end() && old->bodies == bodies) {

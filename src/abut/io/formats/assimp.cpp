@@ -1,5 +1,19 @@
 #include <abut/io/formats/assimp_precheck.hpp>
 #include <abut/io/formats/readers.hpp>
+#include <abut/io/parse/optional.hpp>
+
+namespace abut::detail {
+namespace {
+
+void decode_and_check(std::string& bytes, bool is_collada) {
+  if (!is_binary_fbx(bytes)) bytes = valid_utf8(decode_text(std::move(bytes)));
+  is_collada ? precheck_collada(bytes) : precheck_fbx(bytes);
+}
+
+}  // namespace
+}  // namespace abut::detail
+
+#if ABUT_HAS_ASSIMP
 
 #include <assimp/config.h>
 #include <assimp/scene.h>
@@ -141,8 +155,10 @@ class NodeReader {
 }  // namespace
 
 Model read_with_assimp(std::string bytes, bool is_collada) {
-  if (!is_binary_fbx(bytes)) bytes = valid_utf8(decode_text(std::move(bytes)));
-  is_collada ? precheck_collada(bytes) : precheck_fbx(bytes);
+  decode_and_check(bytes, is_collada);
+  // The text is UTF-8 by now, whatever it declares, and Assimp 5.4 and later would decode it again.
+  if (const std::size_t start = bytes.find("<?xml "); is_collada && start < bytes.find("<COLLADA"))
+    bytes.erase(0, bytes.find('>', start) + 1);
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
@@ -152,7 +168,18 @@ Model read_with_assimp(std::string bytes, bool is_collada) {
   if (scene == nullptr) {
     throw Error("it is malformed or cut off: " + printable(importer.GetErrorString()));
   }
+  // Assimp 5.4 and later turn an FBX file's up axis to y at the root, which is no node of the file.
+  if (!is_collada && scene->mRootNode != nullptr) scene->mRootNode->mTransformation = {};
   return NodeReader(*scene, is_collada).read();
 }
 
 }  // namespace abut::detail
+
+#else
+
+abut::detail::Model abut::detail::read_with_assimp(std::string bytes, bool is_collada) {
+  decode_and_check(bytes, is_collada);
+  refuse_without("Assimp", is_collada ? "COLLADA" : "FBX", "libassimp-dev", "assimp");
+}
+
+#endif

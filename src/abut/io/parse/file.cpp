@@ -15,6 +15,15 @@ struct Close {
 };
 using File = std::unique_ptr<std::FILE, Close>;
 
+File open_stream(const std::filesystem::path& path, std::string_view mode) {
+#ifdef _WIN32
+  // Windows' older C library has no "x".
+  return File(_wfopen(path.c_str(), mode == "rb" ? L"rb" : L"wb"));
+#else
+  return File(std::fopen(path.c_str(), std::string(mode).c_str()));
+#endif
+}
+
 [[noreturn]] void fail(const char* action) {
   throw FileError(std::string("cannot ") + action + ": " + std::generic_category().message(errno));
 }
@@ -35,7 +44,7 @@ std::uintmax_t known_size(const std::filesystem::path& path) {
 File open_file(const std::filesystem::path& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) throw FileError("it is a folder, not a file");
-  File file(std::fopen(path.c_str(), "rb"));
+  File file = open_stream(path, "rb");
   if (!file) fail("open it");
   require_size(known_size(path));
   return file;
@@ -69,7 +78,7 @@ std::string read_file(const std::filesystem::path& path) {
 void write_file(const std::filesystem::path& path, std::string_view bytes) {
   namespace fs = std::filesystem;
   const auto write_to = [&](const fs::path& target, const char* mode) {
-    File file(std::fopen(target.c_str(), mode));
+    File file = open_stream(target, mode);
     if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
         std::fclose(file.release()) != 0)
       fail("write it");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <abut/io/parse/text.hpp>
+#include <abut/io/parse/paths.hpp>
 #include <abut/runtime/error.hpp>
 
 #include <filesystem>
@@ -32,7 +32,7 @@ auto naming_place(const std::string& place, const Read& read) {
 
 template <class Read>
 auto naming_file(const std::filesystem::path& path, const Read& read) {
-  return naming_place(printable(path.string()), read);
+  return naming_place(printable(path_text(path)), read);
 }
 
 }  // namespace abut::detail

@@ -2,25 +2,29 @@
 #include <abut/runtime/error.hpp>
 #include <abut/runtime/limits.hpp>
 
-extern "C" {
-#include <b64/cdecode.h>
-}
-
 #include <algorithm>
+#include <array>
+#include <cstdint>
 
 namespace abut::detail {
 
 std::string decode_base64(std::string_view text) {
-  constexpr std::size_t kBlock = 1 << 20;
-  std::string bytes(text.size() + 1, '\0');
+  static constexpr auto kValues = [] {
+    std::array<std::int8_t, 256> values = {};
+    values.fill(-1);
+    for (std::int8_t value = 0; const char digit : kBase64Digits) values[digit] = value++;
+    return values;
+  }();
+  std::string bytes(text.size() / 4 * 3 + 2, '\0');
   std::size_t size = 0;
-  base64_decodestate state = {};
-  while (!text.empty()) {
-    const std::size_t padding = text.substr(0, kBlock).find('=');
-    const std::string_view block = text.substr(0, std::min(padding, kBlock - 1) + 1);
-    size += base64_decode_block(block.data(), static_cast<int>(block.size()), &bytes[size], &state);
-    if (padding != std::string_view::npos) base64_init_decodestate(&state);
-    text.remove_prefix(block.size());
+  std::uint32_t pending = 0;
+  int bits = 0;
+  for (const unsigned char letter : text) {
+    if (letter == '=') bits = 0;
+    if (kValues[letter] < 0) continue;
+    pending = pending << 6 | kValues[letter];
+    bits += 6;
+    if (bits >= 8) bytes[size++] = static_cast<char>(pending >> (bits -= 8));
   }
   bytes.resize(size);
   return bytes;

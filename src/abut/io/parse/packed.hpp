@@ -6,6 +6,9 @@
 
 namespace abut::detail {
 
+inline constexpr std::string_view kBase64Digits =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
 /// Padded runs may follow each other. White space is passed over.
 std::string decode_base64(std::string_view text);
 

@@ -1,7 +1,7 @@
 #include <abut/io/parse/text.hpp>
 #include <abut/runtime/error.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>

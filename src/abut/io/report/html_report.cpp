@@ -1,10 +1,12 @@
+#include <abut/io/parse/optional.hpp>
+#include <abut/io/parse/packed.hpp>
 #include <abut/io/parse/text.hpp>
 #include <abut/io/report/html_report.hpp>
 #include <abut/io/report/tessellate.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/verbs.hpp>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <map>
@@ -21,8 +23,6 @@ constexpr std::size_t kListedPairs = 1000;
 
 /// Little-endian 32-bit words, in Base64.
 std::string encoded(std::span<const std::uint32_t> words) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   const auto byte = [&](std::size_t i) {
     return i < 4 * words.size() ? words[i / 4] >> (8 * (i % 4)) & 0xFF : 0;
   };
@@ -30,7 +30,7 @@ std::string encoded(std::span<const std::uint32_t> words) {
   for (std::size_t i = 0; i < 4 * words.size(); i += 3) {
     const std::uint32_t group = byte(i) << 16 | byte(i + 1) << 8 | byte(i + 2);
     for (std::size_t k = 0; k < 4; ++k)
-      text += i + k <= 4 * words.size() ? kDigits[group >> (18 - 6 * k) & 63] : '=';
+      text += i + k <= 4 * words.size() ? kBase64Digits[group >> (18 - 6 * k) & 63] : '=';
   }
   return text;
 }
@@ -109,6 +109,7 @@ class Page {
   }
 
   std::string html() const {
+    require_viewer();
     // No name can end the script element if it holds no "<".
     std::string text;
     for (const char c : data.dump(-1, ' ', true)) c == '<' ? text += "\\u003c" : text += c;
@@ -151,6 +152,10 @@ std::string note_on(const Part& part, Treatment treatment) {
 }
 
 }  // namespace
+
+void require_viewer() {
+  if (viewer_html().empty()) refuse_without("three.js", "the 3D page", "libjs-three", "three.js");
+}
 
 std::string check_page(const std::string& title, std::span<const Part> parts,
                        const CheckReport& report, const std::vector<bool>& accepted,

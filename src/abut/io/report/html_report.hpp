@@ -22,7 +22,10 @@ struct SweepFrame {
 std::string sweep_page(const std::string& title, std::span<const Corners> triangles,
                        std::span<const SweepFrame> frames, std::span<const SweepStep> steps);
 
-/// The page's template with its scripts, which the build embeds.
+/// Throws `Error` if the build has no three.js, as the pages do.
+void require_viewer();
+
+/// The page's template with its scripts, which the build embeds. It is empty without three.js.
 std::string_view viewer_html();
 
 }  // namespace abut::detail

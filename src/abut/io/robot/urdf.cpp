@@ -57,7 +57,7 @@ bool is_file(const Path& path) {
 /// A download or a clone may have given the folder another name than its manifest has.
 bool is_package(const Path& folder, std::string_view name) {
   const Path manifest = folder / "package.xml";
-  return folder.filename() == name ||
+  return path_text(folder.filename()) == name ||
          (is_file(manifest) && naming_file(manifest, [&] {
             const pugi::xml_document document = parse_xml(decode_text(read_file(manifest)));
             return Tokenizer(document.document_element().child_value("name")).any_word() == name;
@@ -129,18 +129,22 @@ class LinkReader {
     constexpr std::string_view kPackage = "package://";
     constexpr std::string_view kFile = "file://";
     if (name.starts_with(kPackage)) return in_package(name.substr(kPackage.size()));
-    Path path = folder_ / name.substr(name.starts_with(kFile) ? kFile.size() : 0);
+    Path named = path_from(name.substr(name.starts_with(kFile) ? kFile.size() : 0));
+    // In file:///C:/meshes, the third slash is no part of the path.
+    if (Path(named.relative_path().native()).has_root_name())
+      named = named.relative_path().native();
+    Path path = folder_ / named;
     if (is_file(path)) return path;
-    throw FileError("the mesh " + printable(name) + " is not at " + printable(path.string()) +
+    throw FileError("the mesh " + printable(name) + " is not at " + printable(path_text(path)) +
                     ". Put it there, or correct its filename");
   }
 
   /// A folder may hold the package, or be it.
   Path in_package(std::string_view name) const {
     const std::string_view package = name.substr(0, name.find('/'));
-    const Path within = Path(name.substr(package.size())).relative_path();
+    const Path within = path_from(name.substr(package.size())).relative_path();
     for (const Path& root : roots_) {
-      if (is_file(root / package / within)) return root / package / within;
+      if (Path path = root / path_from(package) / within; is_file(path)) return path;
       if (is_file(root / within) && is_package(root, package)) return root / within;
     }
     throw FileError("the mesh package://" + printable(name) +

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 namespace abut::detail {
-namespace {
 
 /// A node with more children than this in the shape's bounds is worth a tighter test.
 constexpr int kFewChildren = 4;
@@ -55,8 +54,6 @@ class TrianglePacker {
   int count_ = 0;
   float error_ = 0;
 };
-
-}  // namespace
 
 ConvexSearch::ConvexSearch(const TriangleBvh& mesh, const Pose<double>& mesh_pose,
                            const BoxedCore& shape, const Pose<double>& shape_pose)

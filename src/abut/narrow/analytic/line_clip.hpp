@@ -155,14 +155,14 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Proxy& flat) {
 template <class Proxy, class Real>
 ABUT_HOST_DEVICE bool advance_to(const Passage<Real>& line, const Proxy& proxy, Real way, Real& t,
                                  Vec3<Real>& normal) {
-  const Real near = Curved<Proxy> && !HasOffset<Proxy>
-                        ? 4 * kCurvedAccuracy<Real> * bounding_radius(proxy) + line.noise
-                        : 8 * line.noise;
+  const Real tolerance = Curved<Proxy> && !HasOffset<Proxy>
+                             ? 4 * kCurvedAccuracy<Real> * bounding_radius(proxy) + line.noise
+                             : 8 * line.noise;
   for (int step = 0; step < 64; ++step) {
     const Offset<Real> offset = point_offset(proxy, line.at(t));
-    if (offset.distance <= near) break;
+    if (offset.distance <= tolerance) break;
     const Real closing = -way * dot(offset.normal, line.direction);
-    if (closing * 8 * bounding_radius(proxy) <= offset.distance - near) return false;
+    if (closing * 8 * bounding_radius(proxy) <= offset.distance - tolerance) return false;
     t += way * offset.distance / closing;
     normal = offset.normal;
   }

@@ -47,7 +47,7 @@ struct SphereGap {
     const Offset<Real> offset = center_offset(proxies);
     noise = kNoise<Real> * (2 * proxies.a.radius + bounding_radius(proxies.b));
     distance = offset.distance - proxies.a.radius;
-    if (__builtin_expect(abs(distance) <= noise, 0)) distance = 0;
+    if (ABUT_RARELY(abs(distance) <= noise)) distance = 0;
     normal = -offset.normal;
   }
 

@@ -97,15 +97,15 @@ struct ClipPolygon {
 
   /// The sides that a point is within `tolerance` of, or outside.
   ABUT_INLINE unsigned sides_near(Real x, Real y, Real tolerance) const {
-    unsigned near = 0;
+    unsigned near_sides = 0;
     for (int index = 0; index < block_count(); ++index) {
       const Vec3<Wide>& sides = blocks[index].side;
-      near |= bits(sides.x * x + sides.y * y + sides.z <= Wide(tolerance)) << (4 * index);
+      near_sides |= bits(sides.x * x + sides.y * y + sides.z <= Wide(tolerance)) << (4 * index);
     }
-    return near;
+    return near_sides;
   }
 
-  ABUT_INLINE std::uint32_t id_at(unsigned near) const { return face.id_at(near); }
+  ABUT_INLINE std::uint32_t id_at(unsigned near_sides) const { return face.id_at(near_sides); }
 };
 
 }  // namespace abut::detail

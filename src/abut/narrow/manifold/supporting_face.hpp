@@ -29,20 +29,21 @@ struct SupportingFace {
     add(q, q_id);
   }
 
-  /// The id of the vertex, edge or face where the sides `near` meet. It is the same from any face
-  /// of the shape. Side `k` is the edge that starts at corner `k`, or that end of a segment.
-  ABUT_INLINE std::uint32_t id_at(unsigned near) const {
+  /// The id of the vertex, edge or face where the sides `near_sides` meet. It is the same from any
+  /// face of the shape. Side `k` is the edge that starts at corner `k`, or that end of a segment.
+  ABUT_INLINE std::uint32_t id_at(unsigned near_sides) const {
     constexpr std::uint32_t kEdge = 1U << 30;
     constexpr std::uint32_t kFace = 2U << 30;
-    const unsigned starts = count > 2 ? near & ((near << 1) | (near >> (count - 1))) : near;
+    const unsigned starts =
+        count > 2 ? near_sides & ((near_sides << 1) | (near_sides >> (count - 1))) : near_sides;
     // Which of the three it is cannot be predicted, so they are picked from an array.
-    const int k = count > 2 ? first_lane(near | 1U << (count - 1)) : 0;
+    const int k = count > 2 ? first_lane(near_sides | 1U << (count - 1)) : 0;
     const std::uint32_t p = ids[k];
     const std::uint32_t q = ids[(k + 1) * int{k + 1 < count}];
     const std::uint32_t features[] = {kFace | face_id,
                                       kEdge | ((min(p, q) * 32771 + max(p, q)) & (kEdge - 1)),
                                       ids[first_lane(starts | 1U << (count - 1))]};
-    return features[int{either(count <= 2, near != 0)} + int{starts != 0}];
+    return features[int{either(count <= 2, near_sides != 0)} + int{starts != 0}];
   }
 
   /// Repeats the first point in the spare places of a face of four, so that it loads into lanes

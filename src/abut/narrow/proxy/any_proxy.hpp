@@ -28,7 +28,7 @@ class AnyProxy {
       ABUT_BOUNDED_PROXIES(ABUT_CASE)
 #undef ABUT_CASE
     }
-    __builtin_unreachable();
+    ABUT_UNREACHABLE();
   }
 
   template <class Wanted>

@@ -147,14 +147,14 @@ class WidestAxis<PlainLanes<Real, 4>> : public WidestAxis<PlainLanes<Real, 1>> {
   }
 };
 
-/// A judge that notes only whether some gap is above `far`, and whether none is above `near`. The
-/// sum of an axis's components stands in for its length, which saves a division.
+/// A judge that notes only whether some gap is above `far_gap`, and whether none is above
+/// `near_gap`. The sum of an axis's components stands in for its length, which saves a division.
 template <class Wide>
 class AxisVerdict {
  public:
   using Real = ScalarOf<Wide>;
 
-  ABUT_INLINE AxisVerdict(Real near, Real far) : near_(near), far_(far) {}
+  ABUT_INLINE AxisVerdict(Real near_gap, Real far_gap) : near_(near_gap), far_(far_gap) {}
 
   ABUT_INLINE void offer(const Vec3<Wide>& axes, const Interval<Wide>& a, const Interval<Wide>& b) {
     const Wide gap = max(b.low - a.high, a.low - b.high);

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <numeric>
 #include <string>
 
@@ -52,13 +51,20 @@ PointSpread find_spread(std::span<const Point3> points) {
   return spread;
 }
 
+/// Qhull has to be given a stream for its messages. Where this cannot be opened, it takes stderr.
+std::FILE* nowhere() {
+#ifdef _WIN32
+  static std::FILE* const kStream = std::fopen("NUL", "w");
+#else
+  static std::FILE* const kStream = std::fopen("/dev/null", "we");
+#endif
+  return kStream;
+}
+
 /// One run of Qhull, whose messages go nowhere.
 class Qhull {
  public:
-  Qhull() : messages_(open_memstream(&text_, &length_)) {
-    if (messages_ == nullptr) throw std::bad_alloc();
-    qh_zero(&state_, messages_);
-  }
+  Qhull() { qh_zero(&state_, nowhere()); }
   Qhull(const Qhull&) = delete;
   Qhull& operator=(const Qhull&) = delete;
   ~Qhull() {
@@ -66,8 +72,6 @@ class Qhull {
     int bytes = 0;
     qh_freeqhull(&state_, False);
     qh_memfreeshort(&state_, &blocks, &bytes);
-    std::fclose(messages_);
-    std::free(text_);
   }
 
   /// Empty if Qhull fails.
@@ -75,7 +79,7 @@ class Qhull {
     const int count = static_cast<int>(coordinates.size() / 3);
     std::vector<Corners> found;
     if (qh_new_qhull(&state_, 3, count, coordinates.data(), False, options.data(), nullptr,
-                     messages_) != 0) {
+                     nowhere()) != 0) {
       return found;
     }
     for (const facetT* facet = state_.facet_list; facet->next != nullptr; facet = facet->next) {
@@ -89,9 +93,6 @@ class Qhull {
   }
 
  private:
-  char* text_ = nullptr;
-  std::size_t length_ = 0;
-  std::FILE* messages_;
   qhT state_;
 };
 

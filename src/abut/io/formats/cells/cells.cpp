@@ -84,7 +84,7 @@ void refuse_cells(const std::string& what) {
 }
 
 std::optional<TetModel> read_tet_model(const std::filesystem::path& path) {
-  const std::string extension = lower_case(path.extension().string());
+  const std::string extension = extension_of(path);
   if (extension == ".msh") return read_gmsh(read_file(path));
   if (extension == ".mesh") return read_medit(read_file(path));
   if (extension == ".vtk") return read_vtk(read_file(path));

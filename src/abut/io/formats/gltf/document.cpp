@@ -45,14 +45,15 @@ std::uint32_t word_at(std::string_view bytes, std::size_t offset) {
 
 /// The file that a URI stands for. Some exporters do not escape a "%".
 std::filesystem::path file_of(const std::filesystem::path& folder, std::string uri) {
-  if (std::error_code unknown; std::filesystem::exists(folder / uri, unknown)) return folder / uri;
+  if (std::error_code unknown; std::filesystem::exists(folder / path_from(uri), unknown))
+    return folder / path_from(uri);
   for (std::size_t i = 0; i + 2 < uri.size(); ++i) {
     unsigned code = 0;
     if (uri[i] == '%' &&
         std::from_chars(&uri[i + 1], &uri[i + 1] + 2, code, 16).ptr == &uri[i + 1] + 2)
       uri.replace(i, 3, 1, static_cast<char>(code));
   }
-  return folder / uri;
+  return folder / path_from(uri);
 }
 
 const json& meshopt_of(const json& object) {

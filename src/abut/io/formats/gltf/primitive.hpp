@@ -1,11 +1,9 @@
 // One primitive of a glTF mesh, whether Draco has compressed it or not.
 #pragma once
 
-#include <abut/io/formats/gltf/document.hpp>
+#include <abut/io/formats/gltf/draco_mesh.hpp>
 
-namespace draco {
-class Mesh;
-}
+#include <optional>
 
 namespace abut::detail::gltf {
 
@@ -13,9 +11,6 @@ class Primitive {
  public:
   /// Both must outlive it.
   Primitive(Document& document, const json& primitive);
-  Primitive(const Primitive&) = delete;
-  Primitive& operator=(const Primitive&) = delete;
-  ~Primitive();
 
   /// Whether `primitive` has triangles, and not points or lines.
   static bool has_faces(const json& primitive);
@@ -30,7 +25,7 @@ class Primitive {
   Document& document_;
   const json& primitive_;
   const json& draco_;
-  std::unique_ptr<draco::Mesh> decoded_;
+  std::optional<DracoMesh> decoded_;
 };
 
 }  // namespace abut::detail::gltf

@@ -5,6 +5,8 @@ const COLORS = { part: 0x8f99a8, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
 const MARKER_PIXELS = 9;
 const DOT_PIXELS = 3;
 const FLIGHT_MILLISECONDS = 500;
+// Lights are dimmer by this factor from revision 155 on.
+const LIGHT = parseInt(THREE.REVISION) >= 155 ? Math.PI : 1;
 
 function decode(text, ArrayType) {
   const bytes = atob(text);
@@ -58,7 +60,7 @@ class View {
     this.camera = new THREE.PerspectiveCamera(35);
     this.camera.up.set(0, 0, 1);
     this.camera.position.set(0.9, -1.2, 0.8).multiplyScalar(report.size);
-    this.camera.add(new THREE.DirectionalLight(0xffffff, 0.55).translateX(report.size));
+    this.camera.add(new THREE.DirectionalLight(0xffffff, 0.55 * LIGHT).translateX(report.size));
     this.controls = new THREE.OrbitControls(this.camera, this.renderer.domElement);
     this.controls.addEventListener("change", () => this.draw());
     this.plain = surface(COLORS.part, report.lines || report.frames ? 0.7 : opacityAmong(report.parts.length));
@@ -70,7 +72,7 @@ class View {
     this.frameMarks = points(new THREE.BufferGeometry(), 6);
     this.parts = this.makeParts();
     this.scene = new THREE.Scene();
-    this.scene.add(this.camera, this.marks, this.markers, new THREE.HemisphereLight(0xffffff, 0x606878, 0.7));
+    this.scene.add(this.camera, this.marks, this.markers, new THREE.HemisphereLight(0xffffff, 0x606878, 0.7 * LIGHT));
     for (const part of this.parts) this.scene.add(part);
     if (report.lines) this.scene.add(lines(report.lines));
     if (report.frames) this.scene.add(this.frameMarks);
@@ -169,7 +171,7 @@ class View {
     const curve = lines(finding.lines);
     this.marks.add(curve, points(new THREE.BufferGeometry().setFromPoints([place]), 9));
     if (finding.ball > 0) {
-      const ball = new THREE.Mesh(new THREE.SphereBufferGeometry(finding.ball, 24, 16), surface(COLORS.mark, 0.5));
+      const ball = new THREE.Mesh(new THREE.SphereGeometry(finding.ball, 24, 16), surface(COLORS.mark, 0.5));
       ball.position.copy(place);
       this.marks.add(ball);
     }

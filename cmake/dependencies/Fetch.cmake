@@ -1,0 +1,73 @@
+# Fetches the source of a library that is not installed. FetchContent would stop at a download that
+# fails, before the line that installs the library could be given.
+
+function(abut_pin name debian_package conda_package)
+  set(abut_${name}_debian ${debian_package} PARENT_SCOPE)
+  set(abut_${name}_conda ${conda_package} PARENT_SCOPE)
+  list(POP_FRONT ARGN url)
+  set(abut_${name}_url "${url}" PARENT_SCOPE)
+  set(abut_${name}_hashes "${ARGN}" PARENT_SCOPE)
+endfunction()
+
+function(abut_missing name cause)
+  message(FATAL_ERROR "abut needs ${name}, which ${cause}. Install it with one of:\n"
+                      "  sudo apt-get install ${abut_${name}_debian}\n"
+                      "  conda install -c conda-forge ${abut_${name}_conda}\n"
+                      "scripts/demo, in abut's source, installs all that the library needs.\n")
+endfunction()
+
+# Sets `variable` to the file in `folder` that has one of the hashes of `name`, or to nothing.
+function(abut_find_archive variable name folder)
+  set(${variable} "" PARENT_SCOPE)
+  file(GLOB files LIST_DIRECTORIES false "${folder}/*")
+  foreach(file IN LISTS files)
+    file(SHA256 "${file}" hash)
+    if(hash IN_LIST abut_${name}_hashes)
+      set(${variable} "${file}" PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+endfunction()
+
+function(abut_download variable name folder)
+  set(url "${abut_${name}_url}")
+  message(STATUS "abut: fetching ${url}")
+  file(DOWNLOAD "${url}" "${folder}/archive" STATUS status INACTIVITY_TIMEOUT 60 TLS_VERIFY ON)
+  abut_find_archive(archive ${name} "${folder}")
+  if(NOT archive)
+    list(POP_FRONT status code cause)
+    if(code EQUAL 0)
+      set(cause "it has another SHA-256 hash than the pinned one")
+    endif()
+    abut_missing(${name} "is not installed, and could not be fetched from ${url}: ${cause}")
+  endif()
+  set(${variable} "${archive}" PARENT_SCOPE)
+endfunction()
+
+# Sets `variable` to the top folder of the library's source.
+function(abut_fetch variable name)
+  if(ABUT_FETCH STREQUAL "NONE" OR NOT abut_${name}_url)
+    abut_missing(${name} "is not installed, or is too old")
+  endif()
+  list(GET abut_${name}_hashes 0 hash)
+  string(SUBSTRING ${hash} 0 8 hash)
+  set(source "${CMAKE_CURRENT_BINARY_DIR}/fetched/${name}-${hash}")
+  set(${variable} "${source}" PARENT_SCOPE)
+  if(EXISTS "${source}")
+    return()
+  endif()
+
+  set(work "${source}.part")
+  file(REMOVE_RECURSE "${work}")
+  set(archive "")
+  if(ABUT_ARCHIVES)
+    abut_find_archive(archive ${name} "${ABUT_ARCHIVES}")
+  endif()
+  if(NOT archive)
+    abut_download(archive ${name} "${work}")
+  endif()
+  file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${work}/unpacked")
+  file(GLOB top "${work}/unpacked/*")
+  file(RENAME "${top}" "${source}")
+  file(REMOVE_RECURSE "${work}")
+endfunction()

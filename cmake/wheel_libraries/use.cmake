@@ -1,0 +1,11 @@
+# The settings of a wheel from cibuildwheel. It takes no library that its builder happens to have.
+get_filename_component(prefix "${CMAKE_CURRENT_LIST_DIR}/../../wheel-libraries" ABSOLUTE)
+set(assimp_ROOT "${prefix}" CACHE PATH "")
+set(CMAKE_INCLUDE_PATH "${prefix}/include" CACHE PATH "")
+set(CMAKE_LIBRARY_PATH "${prefix}/lib" CACHE PATH "")
+set(ABUT_THREE_DIR "${prefix}/node_modules/three" CACHE PATH "")
+set(ABUT_FETCH ALL CACHE STRING "")
+set(ABUT_WITH_TBB OFF CACHE STRING "")
+foreach(name ASSIMP DRACO THREE)
+  set(ABUT_WITH_${name} ON CACHE STRING "")
+endforeach()
