@@ -6,11 +6,11 @@ in "crowded" many do. The `other` queries are between the two halves, and the `s
 each of the meshes again. The process is kept to one core.
 """
 
-import itertools
 import json
 import os
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -19,9 +19,12 @@ import trimesh
 import abut
 
 OBJECTS = 200
-PROBES = 12
+PROBES = 6
+# A query that stops at its first hit is as quick as it is lucky, so each is averaged over several.
+ARRANGEMENTS = 5
 SCENES = {"apart": 11.0, "crowded": 7.5}
 Placed = tuple[Any, Any]
+Call = Callable[[], Any]
 
 
 def make_meshes() -> list[Any]:
@@ -38,10 +41,10 @@ def make_meshes() -> list[Any]:
     ]
 
 
-def arrange(count: int, reach: float, is_apart: bool) -> list[Placed]:
-    rng = np.random.default_rng(1)
+def arrange(seed: int, reach: float, is_apart: bool) -> list[Placed]:
+    rng = np.random.default_rng(seed)
     meshes, world, placed = make_meshes(), abut.World(), []
-    while len(placed) < count:
+    while len(placed) < OBJECTS + PROBES:
         mesh = meshes[len(placed) % len(meshes)]
         pose = abut.pose(rng.uniform(-reach, reach, 3), rng.normal(size=4))
         # trimesh rounds a transform to float when an object is added.
@@ -77,9 +80,7 @@ def sum_up(query: str, results: list[Any]) -> dict[str, float]:
     return {"count": sum(map(bool, firsts)) + sum(map(len, named)), "sum": 0}
 
 
-def queries(kind: Any, scene: list[Placed]) -> dict[str, tuple[int, Callable[[], list[Any]]]]:
-    """For each query, how many calls its work makes, and the work."""
-
+def calls_in(kind: Any, scene: list[Placed]) -> dict[str, list[Call]]:
     def filled(numbers: range) -> Any:
         manager = kind()
         for number in numbers:
@@ -89,7 +90,7 @@ def queries(kind: Any, scene: list[Placed]) -> dict[str, tuple[int, Callable[[],
     whole, probes = filled(range(OBJECTS)), scene[OBJECTS:]
     first, second = filled(range(OBJECTS // 2)), filled(range(OBJECTS // 2, OBJECTS))
     names = [f"part {number}" for number in range(PROBES)]
-    calls = {
+    queries = {
         "in_collision_internal": (whole.in_collision_internal, [()]),
         "in_collision_other": (first.in_collision_other, [(second,)]),
         "in_collision_single": (whole.in_collision_single, probes),
@@ -98,27 +99,15 @@ def queries(kind: Any, scene: list[Placed]) -> dict[str, tuple[int, Callable[[],
         "min_distance_other": (first.min_distance_other, [(second,)]),
         "min_distance_single": (whole.min_distance_single, probes),
     }
-    found = {}
-    for query, (method, arguments) in calls.items():
+    calls = {}
+    for query, (method, arguments) in queries.items():
         by_name = "return_name" if query == "min_distance_single" else "return_names"
         forms = {"": {}, ", names": {by_name: True}, ", data": {"return_data": True}}
         for suffix, options in forms.items():
-            found[query + suffix] = (
-                len(arguments),
-                lambda m=method, each=arguments, o=options: [m(*given, **o) for given in each],
-            )
-
-    turns = itertools.count(1)
-
-    def move() -> list[Any]:
-        turn = next(turns)
-        for number in range(OBJECTS):
-            whole.set_transform(f"part {number}", scene[(number + turn) % OBJECTS][1])
-        return []
-
-    found["add_object"] = OBJECTS, lambda: [filled(range(OBJECTS)) is not None]
-    found["set_transform"] = OBJECTS, move
-    return found
+            calls[query + suffix] = [partial(method, *given, **options) for given in arguments]
+    calls["add_object"] = [lambda: filled(range(OBJECTS)) is not None]
+    calls["set_transform"] = [partial(whole.set_transform, "part 0", pose) for _, pose in scene]
+    return calls
 
 
 def main() -> None:
@@ -128,10 +117,13 @@ def main() -> None:
         "python-fcl": trimesh.collision.CollisionManager,
     }
     for name, reach in SCENES.items():
-        scene = arrange(OBJECTS + PROBES, reach, name == "apart")
-        works = {peer: queries(kind, scene) for peer, kind in kinds.items()}
-        for query in works["abut"]:
-            for peer, (size, work) in ((peer, each[query]) for peer, each in works.items()):
+        scenes = [arrange(seed, reach, name == "apart") for seed in range(ARRANGEMENTS)]
+        calls = {peer: [calls_in(kind, scene) for scene in scenes] for peer, kind in kinds.items()}
+        for query in calls["abut"][0]:
+            for peer in kinds:
+                listed = [call for each in calls[peer] for call in each[query]]
+                size = len(listed) * (OBJECTS if query == "add_object" else 1)
+                work = partial(lambda each: [call() for call in each], listed)
                 answer = {**sum_up(query, work()), "wrong": 0}
                 line = {"peer": peer, "variant": "default", "workload": f"manager_{name}"}
                 took = best_time(work) / size * 1e9

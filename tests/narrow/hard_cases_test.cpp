@@ -1,4 +1,5 @@
 #include "support/convex.hpp"
+#include "support/small_stack.hpp"
 
 namespace abut::test {
 namespace {
@@ -28,6 +29,18 @@ TEST(HardCases, FlatFaceBeatsARingByAHair) {
   EXPECT_NEAR(distance(can, at(can, shift(4e-6, 1e-6, -9e-6))).distance, -1.5 + 9e-6, 1e-8);
   const Cone<double> cone = {.radius = 0.8352, .half_height = 0.7231};
   EXPECT_NEAR(distance(cone, cone).distance, -2 * 0.7231, 1e-8);
+}
+
+// No direction is much better than another, so EPA grows to its largest.
+TEST(HardCases, ConcentricRoundHullsFitASmallStack) {
+  on_a_small_stack([] {
+    Random random(1);
+    std::vector<V> points(4000);
+    for (V& point : points) point = random.direction();
+    const ConvexHull ball(points);
+    EXPECT_NEAR(distance(ball, at(ball, random.pose(0))).distance, -2, 0.02);
+    EXPECT_TRUE(contact(Shape(ball), Shape(Ellipsoid<double>{{}, {1, 1, 1}})));
+  });
 }
 
 Shape peridyno_shape(const json& s) {

@@ -100,7 +100,7 @@ def test_the_installed_headers_are_those_that_the_entry_headers_reach():
 
 def test_the_project_includes_no_forwarding_header():
     """Those are for users. Here one would hide an include that was left behind by a move."""
-    folders = ("src", "cli", "python", "bench", "examples", "tests")
+    folders = ("src", "capi", "cli", "python", "bench", "examples", "tests")
     gone = {
         (str(path.relative_to(ROOT)), name)
         for folder in folders
@@ -175,3 +175,13 @@ def test_the_python_modules_have_no_import_cycle():
 def test_an_import_cycle_through_a_function_is_found(tmp_path, line):
     write_files(tmp_path, {"pack/a.py": "from .b import f", "pack/b.py": f"def f():\n    {line}"})
     assert import_cycle(tmp_path / "pack") == {"pack.a", "pack.b"}
+
+
+def test_paths_become_text_only_as_utf8():
+    """On Windows, MSVC's `path.string()` takes the local code page. Wine cannot show that."""
+    assert [
+        str(path.relative_to(ROOT))
+        for folder in ("src", "capi", "cli", "python")
+        for path in sources(ROOT / folder)
+        if re.search(r"\.(generic_)?string\(\)", path.read_text())
+    ] == []

@@ -91,11 +91,11 @@ const char* to_string(Status status) {
 
 Overlap overlap(const Shape& a, const Shape& b, const OverlapOptions& options) {
   using namespace detail;
-  const double touch = options.touch
-                           ? *options.touch
-                           : default_touch(std::array{Part{"", a}, Part{"", b}},
-                                           std::array{loose_bounds(a.ref()), loose_bounds(b.ref())})
-                                 .touch;
+  const auto by_default = [&] {
+    const std::array parts = {Part{"", a}, Part{"", b}};
+    return default_touch(parts, std::array{loose_bounds(a.ref()), loose_bounds(b.ref())}).touch;
+  };
+  const double touch = options.touch ? *options.touch : by_default();
   require_length(touch, "touch");
   ThreadPool this_thread(1);
   const std::vector<ClassifiedShape> both = classify(std::array{a, b}, &this_thread);
