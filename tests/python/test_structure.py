@@ -82,7 +82,8 @@ def reached_from_entry_headers():
 
 def test_public_headers_include_no_dependency():
     others = {name for name in reached_from_entry_headers() if not name.startswith("abut/")}
-    assert {name for name in others if not name.isidentifier()} == set()
+    # That one is the compiler's own, and only MSVC includes it.
+    assert {name for name in others if not name.isidentifier()} == {"xmmintrin.h"}
 
 
 def test_the_installed_headers_are_those_that_the_entry_headers_reach():
@@ -101,12 +102,13 @@ def test_the_installed_headers_are_those_that_the_entry_headers_reach():
 def test_the_project_includes_no_forwarding_header():
     """Those are for users. Here one would hide an include that was left behind by a move."""
     folders = ("src", "capi", "cli", "python", "bench", "examples", "tests")
+    tops = ("src", "capi")
     gone = {
         (str(path.relative_to(ROOT)), name)
         for folder in folders
         for path in sources(ROOT / folder)
         for name in includes(path, ROOT / "src")
-        if name.startswith("abut/") and not (ROOT / "src" / name).exists()
+        if name.startswith("abut/") and not any((ROOT / top / name).exists() for top in tops)
     }
     assert {(path, name) for path, name in gone if not path.startswith("tests/release/")} == set()
 
