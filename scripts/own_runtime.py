@@ -1,7 +1,8 @@
 """Give an extension module a C++ run time of its own: own_runtime.py MODULE FOLDER
 
 conda-forge's libraries need a later libstdc++ than manylinux_2_28 promises, and auditwheel never
-puts that one into a wheel. So they are copied to FOLDER, where it gets another name.
+puts that one into a wheel. So they are copied to FOLDER, where it and the versions of its
+symbols get other names. The system's own can then be in the same process.
 """
 
 import os
@@ -12,9 +13,11 @@ import sys
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
+from elftools.elf.hash import ELFHashTable
 
 RUNTIME = "libstdc++.so.6"
 OWN_RUNTIME = "libabut-stdc++.so.6"
+OWN_VERSIONS = {b"GLIBCXX_": b"ABUTCXX_", b"CXXABI_": b"ABUTAB_"}
 WEAK = 2
 
 
@@ -27,6 +30,30 @@ def weaken_unique_symbols(library: Path) -> None:
                 place = table["sh_offset"] + index * table["sh_entsize"] + 4
                 (info,) = os.pread(file.fileno(), 1, place)
                 os.pwrite(file.fileno(), bytes([WEAK << 4 | info & 15]), place)
+
+
+def rename_versions(library: Path) -> None:
+    """Each is named in the table of strings, and by its hash where it is defined or needed."""
+
+    def hashed(name: bytes) -> bytes:
+        return ELFHashTable.elf_hash(name).to_bytes(4, "little")
+
+    with library.open("r+b") as file:
+        elf = ELFFile(file)
+        strings = elf.get_section_by_name(".dynstr").data()
+        names = {
+            name: own + name.removeprefix(start)
+            for start, own in OWN_VERSIONS.items()
+            for name in re.findall(start + b"[^\0]*", strings)
+        }
+        hashes = {hashed(old): hashed(new) for old, new in names.items()}
+        tables = {".dynstr": OWN_VERSIONS, ".gnu.version_d": hashes, ".gnu.version_r": hashes}
+        for table, changes in tables.items():
+            if (section := elf.get_section_by_name(table)) is not None:
+                data = section.data()
+                for old, new in changes.items():
+                    data = data.replace(old, new)
+                os.pwrite(file.fileno(), data, section["sh_offset"])
 
 
 def main() -> None:
@@ -43,6 +70,7 @@ def main() -> None:
     weaken_unique_symbols(runtime)
     subprocess.check_call(["patchelf", "--set-soname", OWN_RUNTIME, runtime])
     for library in (module, *folder.iterdir()):
+        rename_versions(library)
         subprocess.check_call(["patchelf", "--replace-needed", RUNTIME, OWN_RUNTIME, library])
         subprocess.check_call(["patchelf", "--set-rpath", folder, library])
 
