@@ -10,10 +10,10 @@ need_archives() {
   export ABUT_ARCHIVES=$PWD/build/archives
   [[ ! -d $ABUT_ARCHIVES ]] || return 0
   local work=$ABUT_ARCHIVES.part
-  mkdir -p "$work/apt/partial"
+  mkdir -p "$work"/apt/{lists/partial,none}
   echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_archive) trixie main" >"$work/apt/list"
-  local apt=(apt-get -qq -o Dir::Etc::SourceList="$work/apt/list" -o Dir::Etc::SourceParts=-
-    -o Dir::State::Lists="$work/apt" -o Dir::Cache="$work/apt" -o APT::Sandbox::User="$(id -un)")
+  local apt=(apt-get -qq -o Dir::Etc::SourceList="$work/apt/list" -o Dir::Etc::SourceParts="$work/apt/none"
+    -o Dir::State::Lists="$work/apt/lists" -o Dir::Cache="$work/apt" -o APT::Sandbox::User="$(id -un)")
   "${apt[@]}" update
   (cd "$work" && "${apt[@]}" source --download-only --only-source cli11 fast-float fmtlib gmp googletest \
     highway icu libzip lz4 meshoptimizer nlohmann-json3 pugixml qhull xz-utils zlib)
