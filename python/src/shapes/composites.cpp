@@ -5,7 +5,7 @@
 #include "shapes/shapes.hpp"
 #include "shapes/volumes.hpp"
 
-#include <abut/mesh/rigid/mesh_data.hpp>
+#include <abut/mesh/rigid/as_requested.hpp>
 
 #include <nanobind/stl/string.h>
 
@@ -127,7 +127,7 @@ False
       .def_prop_ro("volume",
                    [](const PyMesh& self) { return to_string(self.value().volume_kind()); })
       .def_prop_ro(
-          "solid", [](const PyMesh& self) { return self.value().data().requested_solid(); },
+          "solid", [](const PyMesh& self) { return detail::requested_solid(self.value()); },
           "As it was given to the constructor.")
       .def_prop_ro(
           "is_closed",

@@ -1,4 +1,5 @@
 #include <abut/mesh/mesh.hpp>
+#include <abut/mesh/rigid/as_requested.hpp>
 #include <abut/mesh/rigid/posed_mesh.hpp>
 #include <abut/narrow/triangle/exact.hpp>
 #include <abut/runtime/interrupt.hpp>
@@ -45,6 +46,10 @@ std::vector<std::int32_t> degenerate_triangles(const Mesh& mesh) {
     if (detail::has_zero_area(mesh.data().triangle(index))) found.push_back(index);
   }
   return found;
+}
+
+std::optional<bool> detail::requested_solid(const Mesh& mesh) {
+  return mesh.data().requested_solid();
 }
 
 }  // namespace abut
