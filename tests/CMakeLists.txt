@@ -61,7 +61,10 @@ abut_configure(abut_engine_tests)
 target_link_libraries(abut_engine_tests PRIVATE abut::abut)
 target_compile_options(abut_engine_tests PRIVATE $<IF:$<BOOL:${MSVC}>,/GR-,-fno-rtti>)
 add_test(NAME package.engine COMMAND abut_engine_tests)
-set_tests_properties(package.engine package.fetching PROPERTIES LABELS cpp)
+set_tests_properties(package.fetching PROPERTIES LABELS cpp)
+if(NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "sanitize")  # UBSan's check of objects needs RTTI in all of them
+  set_tests_properties(package.engine PROPERTIES LABELS cpp)
+endif()
 
 # What the tests with the label cpp need. Those run on every system, and under the sanitizers.
 add_custom_target(abut_cpp_tests)

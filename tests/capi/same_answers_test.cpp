@@ -208,7 +208,7 @@ TEST_F(CInterface, TheVerbsOnEachShape) {
                 each(raycast_all(a, ray, {1.2}), hit));
     expect_same(of_point(one<AbutSurfacePoint>(abut_closest_point, x, in_c(point))),
                 of_point(closest_point(a, point)));
-    EXPECT_EQ(one<double>(abut_signed_distance, x, in_c(point)), signed_distance(a, point));
+    expect_same({one<double>(abut_signed_distance, x, in_c(point))}, {signed_distance(a, point)});
     EXPECT_EQ(one<bool>(abut_contains, x, in_c(point)), contains(a, point));
     const auto box = one<AbutAabb>(abut_bounds, x);
     expect_same(join({xyz(box.min), xyz(box.max)}), join({xyz(bounds(a).min), xyz(bounds(a).max)}));
