@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <charconv>
+#include <locale>
 #include <map>
+#include <sstream>
 
 namespace abut::detail {
 namespace {
@@ -18,9 +20,13 @@ double metres_in(const std::string& unit) {
   for (const auto& [name, metres] : kUnits) {
     if (unit == name) return metres;
   }
+  // Apple's C++ library has no `from_chars` for a double.
+  std::istringstream text(unit);
+  text.imbue(std::locale::classic());
   double metres = 0;
-  const char* const rest = std::from_chars(unit.data(), unit.data() + unit.size(), metres).ptr;
-  if (std::string_view(rest) == " m" && metres > 0 && in_range(metres)) return metres;
+  std::string rest;
+  std::getline(text >> std::noskipws >> metres, rest, '\0');
+  if (rest == " m" && metres > 0 && in_range(metres)) return metres;
   throw Error("\"" + unit + "\" is not a unit of length, such as \"mm\", \"in\" or \"0.5 m\"");
 }
 
