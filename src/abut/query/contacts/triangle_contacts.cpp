@@ -1,7 +1,6 @@
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/contacts/triangle_contacts.hpp>
 #include <abut/query/dispatch/convex_table.hpp>
-#include <abut/query/dispatch/shape_properties.hpp>
 #include <abut/query/shape.hpp>
 #include <abut/runtime/interrupt.hpp>
 #include <abut/runtime/lanes.hpp>
@@ -20,11 +19,8 @@ TriangleContact midway(const Distance<double>& gap, IndexPair triangles) {
 }
 
 Triangle<double> triangle_at(const ShapeRef& shape, std::int32_t index) {
-  const Mesh& mesh = *mesh_of(shape);
-  const auto corner = [&](int k) {
-    return to_world(shape.pose, mesh.vertices()[mesh.triangles()[index][k]]);
-  };
-  return {corner(0), corner(1), corner(2)};
+  return map_corners(shape.surface().triangle(index),
+                     [&](const Vec3<double>& corner) { return to_world(shape.pose, corner); });
 }
 
 /// How far the corners of one triangle are behind the plane of another.
@@ -34,7 +30,7 @@ struct Sinking {
   Vec3<double> depths;
 
   Sinking(const Triangle<double>& sunk, const Triangle<double>& face)
-      : corners{sunk.a, sunk.b, sunk.c}, normal(cross(face.b - face.a, face.c - face.a)) {
+      : corners{sunk.a, sunk.b, sunk.c}, normal(area_normal(face)) {
     if (has_plane()) normal = normalized(normal);
     for (int k = 0; k < 3; ++k) depths[k] = dot(face.a - corners[k], normal);
   }
@@ -106,7 +102,7 @@ class FacePlanes {
   }
 
  private:
-  /// With more, EPA is quicker.
+  /// The planes cost in proportion to their number, and EPA does not.
   static constexpr int kMostFaces = 1024;
 
   struct Block {
