@@ -86,13 +86,17 @@ void expect_same_on_plain_lanes(const A& a, const B& b, const P& pose) {
   using Plain = detail::Kernels<detail::PlainLanes, A, B>;
   const detail::PosedProxies<A, B> proxies = {a, {}, b, pose};
   const double expected = detail::Compiled<A, B>::distance(proxies, kInf, nullptr).distance;
-  ASSERT_NEAR(Plain::distance(proxies, kInf, nullptr).distance, expected, 1e-7);
+  ASSERT_NEAR(Plain{}.distance(proxies, kInf, nullptr).distance, expected, 1e-7);
   ASSERT_EQ(Plain::intersects(proxies, 0, nullptr), expected <= 0);
   Manifold<double> plain;
   Manifold<double> compiled;
-  Plain::contact(proxies, {}, plain);
+  Plain{}.contact(proxies, {}, plain);
   detail::Compiled<A, B>::contact(proxies, {}, compiled);
   ASSERT_EQ(plain.count, compiled.count);
+  using Own = detail::StackWorkspace<detail::kMaxCornersWithoutHulls>;
+  Manifold<double> in_own_kernel;
+  detail::Kernels<detail::PlainLanes, A, B, Own>{}.contact(proxies, {}, in_own_kernel);
+  ASSERT_EQ(in_own_kernel.count, compiled.count);
 }
 
 // Device code runs the kernels on plain lanes.

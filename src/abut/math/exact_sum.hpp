@@ -9,13 +9,14 @@ namespace abut::detail {
 
 /// A sum of products of three doubles, with no rounding at all.
 ///
-/// The sum is one long fixed-point integer, wide enough for any finite factors. Unlike
-/// floating-point expansions it cannot underflow or overflow, and no fused multiply-add can change
-/// it.
-class ExactSum {
+/// The sum is one long fixed-point integer. Unlike floating-point expansions it cannot underflow or
+/// overflow, and no fused multiply-add can change it. It has room for products whose sizes are up
+/// to `kRangeBits` powers of two apart.
+template <int kRangeBits>
+class FixedPointSum {
  public:
   // NOLINTNEXTLINE(modernize-use-equals-default): digits are cleared only as they come into use.
-  ABUT_HOST_DEVICE ExactSum() {}
+  ABUT_HOST_DEVICE FixedPointSum() {}
 
   ABUT_HOST_DEVICE void add_product(double a, double b, double c) {
     if (a == 0 || b == 0 || c == 0) return;
@@ -40,7 +41,8 @@ class ExactSum {
     const std::int64_t sign = ((a < 0) != (b < 0)) != (c < 0) ? -1 : 1;
     ABUT_UNROLL
     for (int k = 0; k < kProductDigits; ++k)
-      digits_[first + k] += sign * static_cast<std::uint32_t>(words[k / 2] >> (k % 2 * kDigitBits));
+      digits_[place(first + k)] +=
+          sign * static_cast<std::uint32_t>(words[k / 2] >> (k % 2 * kDigitBits));
   }
 
   /// -1, 0 or 1.
@@ -48,7 +50,7 @@ class ExactSum {
     std::int64_t carry = 0;
     bool any_digit = false;
     for (int k = begin_; k < end_; ++k) {
-      carry += digits_[k];
+      carry += digits_[place(k)];
       any_digit |= static_cast<std::uint32_t>(carry) != 0;
       carry >>= kDigitBits;
     }
@@ -59,7 +61,10 @@ class ExactSum {
  private:
   static constexpr int kDigitBits = 32;
   static constexpr int kProductDigits = 6;
-  static constexpr int kDigits = 3 * 2047 / kDigitBits + kProductDigits;
+  static constexpr int kDigits = (kRangeBits + kDigitBits - 1) / kDigitBits + kProductDigits;
+
+  /// Where digit `k` is kept. A short sum keeps its digits in a ring.
+  static ABUT_INLINE int place(int k) { return kRangeBits < 3 * 2047 ? k % kDigits : k; }
 
   /// A magnitude of `mantissa * 2^(exponent - 1075)`.
   struct Binary {
@@ -94,13 +99,20 @@ class ExactSum {
 
   ABUT_INLINE void cover(int begin, int end) {
     if (begin_ == end_) begin_ = end_ = begin;
-    while (begin_ > begin) digits_[--begin_] = 0;
-    while (end_ < end) digits_[end_++] = 0;
+    while (begin_ > begin) digits_[place(--begin_)] = 0;
+    while (end_ < end) digits_[place(end_++)] = 0;
   }
 
   std::int64_t digits_[kDigits];  // each has room for its carries, which sign() passes on
   int begin_ = 0;
   int end_ = 0;
 };
+
+/// For any finite factors.
+using ExactSum = FixedPointSum<3 * 2047>;
+
+/// For factors that are whole multiples of one grid's step, and less than 2^100 steps long. It
+/// takes a twelfth of the stack.
+using GridSum = FixedPointSum<320>;
 
 }  // namespace abut::detail

@@ -27,8 +27,8 @@ struct Arrow {
 };
 
 /// Adds `weight` times component `axis` of `u × v`.
-ABUT_HOST_DEVICE inline void add_cross(ExactSum& sum, double weight, const Arrow& u, const Arrow& v,
-                                       int axis) {
+template <class Sum>
+ABUT_HOST_DEVICE void add_cross(Sum& sum, double weight, const Arrow& u, const Arrow& v, int axis) {
   if (weight == 0) return;
   const int i = (axis + 1) % 3;
   const int j = (axis + 2) % 3;
@@ -48,8 +48,9 @@ ABUT_OUTLINE inline int exact_cross_sign(const Arrow& u, const Arrow& v, int axi
   return sum.sign();
 }
 
-ABUT_OUTLINE inline int exact_volume_sign(const Arrow& u, const Arrow& v, const Arrow& w) {
-  ExactSum sum;
+template <class Sum>
+ABUT_OUTLINE int exact_volume_sign(const Arrow& u, const Arrow& v, const Arrow& w) {
+  Sum sum;
   const Point3 w_parts[] = {w.rounded(), w.remainder()};
   for (const Point3& part : w_parts) {
     for (int axis = 0; axis < 3; ++axis) add_cross(sum, part[axis], u, v, axis);
@@ -69,6 +70,7 @@ ABUT_INLINE int cross_sign(const Arrow& u, const Arrow& v, int axis) {
 }
 
 /// The sign of `(u × v) · w`.
+template <class Sum = ExactSum>
 ABUT_INLINE int volume_sign(const Arrow& u, const Arrow& v, const Arrow& w) {
   const double volume = dot(cross(u.rounded(), v.rounded()), w.rounded());
   const Point3 p = abs(u.rounded());
@@ -76,7 +78,7 @@ ABUT_INLINE int volume_sign(const Arrow& u, const Arrow& v, const Arrow& w) {
   const Point3 spread = {p.y * q.z + p.z * q.y, p.z * q.x + p.x * q.z, p.x * q.y + p.y * q.x};
   const double bound = kOrient3dError * dot(spread, abs(w.rounded())) + kUnderflowBound;
   if (abs(volume) > bound) return volume > 0 ? 1 : -1;
-  return exact_volume_sign(u, v, w);
+  return exact_volume_sign<Sum>(u, v, w);
 }
 
 /// 1 if `a`, `b`, `c` turn anticlockwise seen from the positive end of `axis`, -1 if clockwise,

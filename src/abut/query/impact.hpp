@@ -109,7 +109,8 @@ auto with_moving_ref(const S& s, const Use& use) {
 /// for typed bounded convex shapes, assumes `is_valid` and runs in device code too.
 template <detail::MovesConvex A, detail::MovesConvex B>
 ABUT_HOST_DEVICE Impact<detail::ImpactReal<A, B>> time_of_impact(
-    const A& a, const B& b, const ImpactOptions& options = {}) {
+    const A& a, const B& b,
+    const ImpactOptions& options = ABUT_CHECKED_DEFAULT(ImpactOptions, A, B)) {
   using namespace detail;
   using Real = ImpactReal<A, B>;
   using First = AsMoving<A>;

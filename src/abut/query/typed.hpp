@@ -126,7 +126,9 @@ ABUT_HOST_DEVICE Crossing<Real> crossing_in(const Stretch<Real>& stretch, const 
 
 /// Whether `a` and `b` touch, overlap or are within the margin.
 template <detail::Typed A, detail::Typed B>
-ABUT_INLINE bool intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
+ABUT_INLINE bool intersects(const A& a, const B& b,
+                            const IntersectOptions& options = ABUT_CHECKED_DEFAULT(IntersectOptions,
+                                                                                   A, B)) {
   using namespace detail;
   using Real = RealFor<A, B>;
   return convex_intersects(
@@ -136,8 +138,9 @@ ABUT_INLINE bool intersects(const A& a, const B& b, const IntersectOptions& opti
 
 /// The signed distance, the points that have it, and the normal.
 template <detail::Typed A, detail::Typed B>
-ABUT_INLINE Distance<detail::RealFor<A, B>> distance(const A& a, const B& b,
-                                                     const DistanceOptions& options = {}) {
+ABUT_INLINE Distance<detail::RealFor<A, B>> distance(
+    const A& a, const B& b,
+    const DistanceOptions& options = ABUT_CHECKED_DEFAULT(DistanceOptions, A, B)) {
   using namespace detail;
   using Real = RealFor<A, B>;
   Distance<Real> gap = convex_distance(
@@ -150,8 +153,9 @@ ABUT_INLINE Distance<detail::RealFor<A, B>> distance(const A& a, const B& b,
 /// The manifold of two bounded convex shapes, or of one with a plane or a half-space.
 template <detail::Typed A, detail::Typed B>
   requires detail::kHasManifold<detail::ProxyFor<A>, detail::ProxyFor<B>>
-ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(const A& a, const B& b,
-                                                    const ContactOptions& options = {}) {
+ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(
+    const A& a, const B& b,
+    const ContactOptions& options = ABUT_CHECKED_DEFAULT(ContactOptions, A, B)) {
   using namespace detail;
   using Real = RealFor<A, B>;
   Manifold<Real> manifold;
@@ -165,8 +169,9 @@ ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(const A& a, const B& b,
 
 /// Where `ray` first meets the surface, from outside or inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE RayHit<Real> raycast(const S& shape, const Ray<detail::Like<Real>>& ray,
-                                 const RaycastOptions& options = {}) {
+ABUT_INLINE RayHit<Real> raycast(
+    const S& shape, const Ray<detail::Like<Real>>& ray,
+    const RaycastOptions& options = ABUT_CHECKED_DEFAULT(RaycastOptions, S)) {
   using namespace detail;
   const auto max_t = static_cast<Real>(options.max_t);
   if constexpr (std::is_same_v<S, Bare<S>>) {
@@ -178,16 +183,18 @@ ABUT_INLINE RayHit<Real> raycast(const S& shape, const Ray<detail::Like<Real>>& 
 
 /// The nearest point of the surface, also from inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE SurfacePoint<Real> closest_point(const S& shape, const Vec3<detail::Like<Real>>& point,
-                                             const PointOptions& /*options*/ = {}) {
+ABUT_INLINE SurfacePoint<Real> closest_point(
+    const S& shape, const Vec3<detail::Like<Real>>& point,
+    const PointOptions& /*options*/ = ABUT_CHECKED_DEFAULT(PointOptions, S)) {
   return detail::proxy_closest_point(detail::proxy_of<Real>(shape), detail::pose_of<Real>(shape),
                                      point);
 }
 
 /// Negative inside a solid, and behind a `Plane`.
 template <detail::Typed S, class Real = detail::RealFor<S>>
-ABUT_INLINE Real signed_distance(const S& shape, const Vec3<detail::Like<Real>>& point,
-                                 const PointOptions& /*options*/ = {}) {
+ABUT_INLINE Real
+signed_distance(const S& shape, const Vec3<detail::Like<Real>>& point,
+                const PointOptions& /*options*/ = ABUT_CHECKED_DEFAULT(PointOptions, S)) {
   return detail::proxy_signed_distance(detail::proxy_of<Real>(shape), detail::pose_of<Real>(shape),
                                        point);
 }
@@ -195,7 +202,7 @@ ABUT_INLINE Real signed_distance(const S& shape, const Vec3<detail::Like<Real>>&
 /// The surface counts as inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
 ABUT_INLINE bool contains(const S& shape, const Vec3<detail::Like<Real>>& point,
-                          const PointOptions& /*options*/ = {}) {
+                          const PointOptions& /*options*/ = ABUT_CHECKED_DEFAULT(PointOptions, S)) {
   return detail::proxy_contains(detail::proxy_of<Real>(shape), detail::pose_of<Real>(shape), point);
 }
 

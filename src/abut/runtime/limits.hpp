@@ -8,6 +8,14 @@ namespace abut::limits {
 /// The magnitude of a coordinate, a size or a position. Its square still fits a `float`.
 inline constexpr double kCoordinate = 1e15;
 
+/// The size of a shape in a GPU's batches in `float`, unless it is 0. Beyond these, products of
+/// lengths underflow or overflow.
+inline constexpr double kLeastFloatSize = 1e-4;
+inline constexpr double kFloatSize = 1e8;
+
+/// The axes of a batch that a GPU reads, once those of size 1 are left out.
+inline constexpr int kDeviceAxes = 32;
+
 /// Triangles, and vertices, in one mesh or one file.
 inline constexpr std::size_t kTriangles = 500'000'000;
 

@@ -148,19 +148,6 @@ ABUT_INLINE Vec3<Real> centroid(const Cone<Real>& cone) {
   return cone.center - cone.axes.z * (cone.half_height / 2);
 }
 
-namespace detail {
-
-template <class S, template <class> class Shape>
-inline constexpr bool kIsShape = false;
-template <template <class> class Shape, class Real>
-inline constexpr bool kIsShape<Shape<Real>, Shape> = true;
-
-/// Whether `S` is one of the templates `Shapes`, of plain numbers or of lanes.
-template <class S, template <class> class... Shapes>
-concept OneOf = (kIsShape<S, Shapes> || ...);
-
-}  // namespace detail
-
 template <detail::OneOf<Rectangle, Disk, Sphere, Box, Cylinder, Ellipsoid> S>
 ABUT_INLINE auto centroid(const S& shape) {
   return shape.center;

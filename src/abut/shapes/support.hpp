@@ -7,6 +7,7 @@
 #include <abut/shapes/placed.hpp>
 #include <abut/shapes/planar.hpp>
 #include <abut/shapes/round.hpp>
+#include <abut/shapes/support_check.hpp>
 #include <abut/shapes/tetrahedron.hpp>
 
 #include <concepts>
@@ -127,10 +128,26 @@ concept Convex = detail::SupportsIn<S, double> || detail::SupportsIn<S, float>;
 
 namespace detail {
 
+template <class S, template <class> class Shape>
+inline constexpr bool kIsShape = false;
+template <template <class> class Shape, class Real>
+inline constexpr bool kIsShape<Shape<Real>, Shape> = true;
+
+/// Whether `S` is one of the templates `Shapes`, of plain numbers or of lanes.
+template <class S, template <class> class... Shapes>
+concept OneOf = (kIsShape<S, Shapes> || ...);
+
+template <class S>
+concept BuiltInSupport = OneOf<S, Point, Segment, Triangle, Tetrahedron, Sphere, Capsule, Aabb, Box,
+                               Rectangle, Cylinder, Disk, Cone, Ellipsoid>;
+
 /// `support` in any precision.
 ABUT_CALLS_HOST
 template <Convex S, class Real>
 ABUT_INLINE Vec3<Real> support_in(const S& shape, const Vec3<Real>& direction) {
+#ifdef __CUDA_ARCH__
+  if constexpr (!BuiltInSupport<S>) require_device_support<S, SupportReal<S>>();
+#endif
   if constexpr (std::is_same_v<SupportReal<S>, Real>) {
     return support(shape, direction);
   } else {
@@ -148,15 +165,14 @@ ABUT_INLINE Vec3<Real> support(const Placed<S, Real>& placed, const Vec3<Real>& 
 
 namespace detail {
 
-ABUT_CALLS_HOST
 template <Convex S>
 ABUT_HOST_DEVICE auto support_bounds(const S& shape) {
   const Mat3<SupportReal<S>> axes;
   Aabb<SupportReal<S>> box;
   ABUT_UNROLL
   for (int k = 0; k < 3; ++k) {
-    box.min[k] = support(shape, -axes[k])[k];
-    box.max[k] = support(shape, axes[k])[k];
+    box.min[k] = support_in(shape, -axes[k])[k];
+    box.max[k] = support_in(shape, axes[k])[k];
   }
   return box;
 }
@@ -164,9 +180,23 @@ ABUT_HOST_DEVICE auto support_bounds(const S& shape) {
 }  // namespace detail
 
 /// The smallest box along the axes around a convex shape.
+#ifndef __CUDA_ARCH__
 template <Convex S>
 ABUT_INLINE auto bounds(const S& shape) {
   return detail::support_bounds(shape);
 }
+#else
+template <Convex S>
+ABUT_INLINE auto bounds(const S& shape, detail::SupportCheck<S> /*check*/ = {}) {
+  return detail::support_bounds(shape);
+}
+
+/// Every call prefers the one above. This is for pointers to the function.
+template <Convex S>
+  requires std::is_const_v<S>
+ABUT_INLINE auto bounds(S& shape) {
+  return detail::support_bounds(shape);
+}
+#endif
 
 }  // namespace abut

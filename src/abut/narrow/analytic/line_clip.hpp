@@ -10,14 +10,16 @@ namespace abut::detail {
 inline namespace ABUT_BACKEND {
 
 /// The signed distance of a point from any proxy.
-template <class Proxy, class Real>
-ABUT_INLINE Offset<Real> point_offset(const Proxy& proxy, const Vec3<Real>& point) {
+template <class Proxy, class Real, class Workspace = DefaultWorkspace>
+ABUT_INLINE Offset<Real> point_offset(const Proxy& proxy, const Vec3<Real>& point,
+                                      [[maybe_unused]] Workspace workspace = {}) {
   if constexpr (HasOffset<Proxy>) {
     return offset_from(proxy, point);
   } else {
     const Pose<Real> same;
-    const Distance<Real> gap = bounded_distance(
-        PosedProxies<Proxy, Sphere<Real>>{proxy, same, {point, 0}, same}, kInfinity<Real>, nullptr);
+    const Distance<Real> gap =
+        bounded_distance(PosedProxies<Proxy, Sphere<Real>>{proxy, same, {point, 0}, same},
+                         kInfinity<Real>, nullptr, true, workspace);
     return {gap.distance, gap.normal};
   }
 }
@@ -149,6 +151,12 @@ ABUT_HOST_DEVICE void clip_line(Passage<Real>& line, const Proxy& flat) {
   });
 }
 
+/// `point_offset` for a point that is not deep inside.
+template <class Proxy, class Real>
+ABUT_INLINE_ON_HOST Offset<Real> offset_outside(const Proxy& proxy, const Vec3<Real>& point) {
+  return point_offset(proxy, point, DepthlessWorkspace{});
+}
+
 /// Steps from `t`, which is outside, along `way` (1 or -1) to the surface. Each step goes to the
 /// plane that touches the proxy at its nearest point, so none can pass the surface. Returns false
 /// if the line misses.
@@ -159,7 +167,7 @@ ABUT_HOST_DEVICE bool advance_to(const Passage<Real>& line, const Proxy& proxy, 
                              ? 4 * kCurvedAccuracy<Real> * bounding_radius(proxy) + line.noise
                              : 8 * line.noise;
   for (int step = 0; step < 64; ++step) {
-    const Offset<Real> offset = point_offset(proxy, line.at(t));
+    const Offset<Real> offset = offset_outside(proxy, line.at(t));
     if (offset.distance <= tolerance) break;
     const Real closing = -way * dot(offset.normal, line.direction);
     if (closing * 8 * bounding_radius(proxy) <= offset.distance - tolerance) return false;

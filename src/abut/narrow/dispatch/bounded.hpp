@@ -70,15 +70,16 @@ ABUT_INLINE bool bounded_intersects(const PosedProxies<A, B>& proxies, Real marg
     const SphereGap<Real> gap(proxies);
     return gap.distance <= gap.limit(margin);
   } else {
-    return with_backend(proxies, [&](auto backend, const auto& pair) ABUT_LAMBDA {
-      return backend.intersects(pair, margin, cache);
-    });
+    return with_backend(proxies, DepthlessWorkspace{},
+                        [&](auto backend, const auto& pair)
+                            ABUT_LAMBDA { return backend.intersects(pair, margin, cache); });
   }
 }
 
-template <class A, class B, class Real>
+template <class A, class B, class Real, class Workspace = DefaultWorkspace>
 ABUT_INLINE Distance<Real> bounded_distance(const PosedProxies<A, B>& proxies, Real max_distance,
-                                            Cache* cache, bool depth = true) {
+                                            Cache* cache, bool depth = true,
+                                            [[maybe_unused]] Workspace workspace = {}) {
   if constexpr (SphereInClosedForm<A, B>) {
     const SphereGap<Real> gap(proxies);
     if (gap.distance > gap.limit(max_distance)) return {};
@@ -87,15 +88,16 @@ ABUT_INLINE Distance<Real> bounded_distance(const PosedProxies<A, B>& proxies, R
     return {gap.distance, center + gap.normal * proxies.a.radius, center + gap.normal * across,
             gap.normal, 16 * (gap.noise + kNoise<Real> * abs(across))};
   } else {
-    return with_backend(proxies, [&](auto backend, const auto& pair) ABUT_LAMBDA {
+    return with_backend(proxies, workspace, [&](auto backend, const auto& pair) ABUT_LAMBDA {
       return backend.distance(pair, max_distance, cache, depth);
     });
   }
 }
 
-template <class A, class B, class Real>
+template <class A, class B, class Real, class Workspace = DefaultWorkspace>
 ABUT_INLINE void bounded_contact(const PosedProxies<A, B>& proxies,
-                                 const ContactRequest<Real>& request, Manifold<Real>& out) {
+                                 const ContactRequest<Real>& request, Manifold<Real>& out,
+                                 [[maybe_unused]] Workspace workspace = {}) {
   if constexpr (SphereInClosedForm<A, B>) {
     if constexpr (OneOf<B, Box>) {
       if (!bounded_intersects(proxies, request.margin, nullptr)) return;  // decided before any root
@@ -108,8 +110,9 @@ ABUT_INLINE void bounded_contact(const PosedProxies<A, B>& proxies,
     out.count = 1;
     out.contacts[0] = {center + gap.normal * (proxies.a.radius + gap.distance), gap.distance, 0};
   } else {
-    with_backend(proxies, [&](auto backend, const auto& pair)
-                              ABUT_LAMBDA { backend.contact(pair, request, out); });
+    with_backend(proxies, workspace, [&](auto backend, const auto& pair) ABUT_LAMBDA {
+      backend.contact(pair, request, out);
+    });
   }
 }
 

@@ -58,11 +58,12 @@ ABUT_INLINE Distance<Real> without_depth(Distance<Real> gap) {
 }
 
 /// Without `depth`, a negative distance need not be the true one.
-template <class A, class B, class Real>
+template <class A, class B, class Real, class Workspace = DefaultWorkspace>
 ABUT_INLINE Distance<Real> convex_distance(const PosedProxies<A, B>& proxies, Real max_distance,
-                                           Cache* cache, bool depth = true) {
+                                           Cache* cache, bool depth = true,
+                                           [[maybe_unused]] Workspace workspace = {}) {
   if constexpr (kRank<A> > kRank<B>) {
-    return mirrored(convex_distance(reversed(proxies), max_distance, cache, depth));
+    return mirrored(convex_distance(reversed(proxies), max_distance, cache, depth, workspace));
   } else if constexpr (Unbounded<A>) {
     const Vec3<Real> origin = proxies.pose_b * anchor(proxies.b);
     const A a = transformed(proxies.a,
@@ -73,9 +74,11 @@ ABUT_INLINE Distance<Real> convex_distance(const PosedProxies<A, B>& proxies, Re
     if constexpr (Linear<A> && !Unbounded<B>) {
       const Pose<Real> same;
       const Capsule<Real> part = part_beside(a, anchor(b), bounding_radius(b));
-      found =
-          convex_distance(PosedProxies<Capsule<Real>, B>{part, same, b, same}, max_distance, cache);
-      if (found.distance < 0) found = as_common_point(a, b, found);
+      found = convex_distance(PosedProxies<Capsule<Real>, B>{part, same, b, same}, max_distance,
+                              cache, true, workspace);
+      if constexpr (Workspace::kFindsDepth) {
+        if (found.distance < 0) found = as_common_point(a, b, found);
+      }
     } else {
       found = unbounded_distance(a, b);
     }
@@ -85,7 +88,7 @@ ABUT_INLINE Distance<Real> convex_distance(const PosedProxies<A, B>& proxies, Re
     found.point_b += origin;
     return found;
   } else {
-    return bounded_distance(proxies, max_distance, cache, depth);
+    return bounded_distance(proxies, max_distance, cache, depth, workspace);
   }
 }
 
@@ -94,28 +97,30 @@ ABUT_INLINE bool convex_intersects(const PosedProxies<A, B>& proxies, Real margi
   if constexpr (kRank<A> > kRank<B>) {
     return convex_intersects(reversed(proxies), margin, cache);
   } else if constexpr (Unbounded<A>) {
-    return convex_distance(proxies, margin, cache).distance < kInfinity<Real>;
+    return convex_distance(proxies, margin, cache, true, DepthlessWorkspace{}).distance <
+           kInfinity<Real>;
   } else {
     return bounded_intersects(proxies, margin, cache);
   }
 }
 
 /// `out` must be empty.
-template <class A, class B, class Real>
+template <class A, class B, class Real, class Workspace = DefaultWorkspace>
   requires kHasManifold<A, B>
 ABUT_INLINE void convex_contact(const PosedProxies<A, B>& proxies,
-                                const ContactRequest<Real>& request, Manifold<Real>& out) {
+                                const ContactRequest<Real>& request, Manifold<Real>& out,
+                                Workspace workspace = {}) {
   if constexpr (kRank<A> > kRank<B>) {
-    convex_contact(reversed(proxies), request, out);
+    convex_contact(reversed(proxies), request, out, workspace);
     mirror(out);
   } else if constexpr (Flat<A>) {
     const A flat = transformed(proxies.a, proxies.pose_a);
     const B proxy = transformed(
         proxies.b, Pose<Real>{proxies.pose_b.position - flat.point, proxies.pose_b.rotation});
     half_space_contact(HalfSpace<Real>{flat.point, facing(A{{}, flat.normal}, proxy).normal}, proxy,
-                       request, out);
+                       request, out, workspace);
   } else {
-    bounded_contact(proxies, request, out);
+    bounded_contact(proxies, request, out, workspace);
   }
 }
 

@@ -14,13 +14,13 @@ bool Compiled<A, B>::intersects(const PosedProxies<A, B>& proxies, Real margin, 
 template <class A, class B>
 Distance<RealOf<A>> Compiled<A, B>::distance(const PosedProxies<A, B>& proxies, Real max_distance,
                                              Cache* cache, bool depth) {
-  return Kernels<Lanes, A, B>::distance(proxies, max_distance, cache, depth);
+  return Kernels<Lanes, A, B>{}.distance(proxies, max_distance, cache, depth);
 }
 
 template <class A, class B>
 void Compiled<A, B>::contact(const PosedProxies<A, B>& proxies, const ContactRequest<Real>& request,
                              Manifold<Real>& out) {
-  Kernels<Lanes, A, B>::contact(proxies, request, out);
+  Kernels<Lanes, A, B>{}.contact(proxies, request, out);
 }
 
 }  // namespace abut::detail

@@ -9,13 +9,16 @@
 
 namespace abut::detail {
 
-template <template <class, int> class L, class A, class B>
+template <template <class, int> class L, class A, class B, class Workspace = DefaultWorkspace>
 struct Kernels {
   using Real = RealOf<A>;
   using Pair = ConvexPair<L, A, B>;
-  static constexpr int kCapacity =
-      kFaceCapacity<A> > kFaceCapacity<B> ? kFaceCapacity<A> : kFaceCapacity<B>;
+  static constexpr bool kHasLargeFaces = kFaceCapacity<A> > 4 || kFaceCapacity<B> > 4;
+  static constexpr int kCapacity = kHasLargeFaces ? Workspace::kCorners : 4;
+  static constexpr bool kIsGeneralOnGpu = kHasLargeFaces && kIsPlain<L<Real, 4>>;
   using Clip = FaceClipper<L<Real, 4>, kCapacity>;
+
+  Workspace workspace = {};
 
   /// The supporting faces that the two proxies show each other along `normal`.
   struct Faces {
@@ -60,16 +63,32 @@ struct Kernels {
 
   /// `intersects`, where quick SAT does not apply or cannot decide.
   static ABUT_OUTLINE bool is_within(const PosedProxies<A, B>& proxies, Real margin, Cache* cache) {
-    return with_separation<Want::kVerdict, L>(proxies, margin, cache,
+    return with_separation<Want::kVerdict, L>(proxies, margin, cache, DepthlessWorkspace{},
                                               [](const Pair&, Separation<Real>&) {});
   }
 
-  static ABUT_HOST_DEVICE Distance<Real> distance(const PosedProxies<A, B>& proxies,
+  ABUT_HOST_DEVICE Distance<Real> distance(const PosedProxies<A, B>& proxies, Real max_distance,
+                                           Cache* cache, bool depth = true) const {
+    if constexpr (kIsGeneralOnGpu) {
+      return find_distance_apart(proxies, max_distance, cache, depth);
+    } else {
+      return find_distance(proxies, max_distance, cache, depth);
+    }
+  }
+
+  /// One copy serves all callers, and its stack frame is not added to theirs.
+  ABUT_OUTLINE Distance<Real> find_distance_apart(const PosedProxies<A, B>& proxies,
                                                   Real max_distance, Cache* cache,
-                                                  bool depth = true) {
+                                                  bool depth) const {
+    return find_distance(proxies, max_distance, cache, depth);
+  }
+
+  ABUT_INLINE Distance<Real> find_distance(const PosedProxies<A, B>& proxies, Real max_distance,
+                                           Cache* cache, bool depth) const {
+    depth = depth && Workspace::kFindsDepth;
     Distance<Real> result;
     with_separation<Want::kAll, L>(
-        proxies, max_distance, cache,
+        proxies, max_distance, cache, workspace,
         [&](const Pair& pair, Separation<Real>& cores) ABUT_LAMBDA {
           const Real gap = surface_distance(pair, cores);
           if (!depth && gap < 0) {
@@ -103,10 +122,10 @@ struct Kernels {
   }
 
   /// `out` must be empty.
-  static ABUT_HOST_DEVICE void contact(const PosedProxies<A, B>& proxies,
-                                       const ContactRequest<Real>& request, Manifold<Real>& out) {
+  ABUT_HOST_DEVICE void contact(const PosedProxies<A, B>& proxies,
+                                const ContactRequest<Real>& request, Manifold<Real>& out) const {
     with_separation<Want::kAll, L>(
-        proxies, request.margin, request.cache,
+        proxies, request.margin, request.cache, workspace,
         [&](const Pair& pair, Separation<Real>& cores) ABUT_LAMBDA {
           if constexpr (OneOf<A, Sphere>) {  // one point that rolls over the surface, with one id
             const Real gap = surface_distance(pair, cores);
@@ -116,24 +135,46 @@ struct Kernels {
                                gap, 0};
             return;
           }
-          const Faces faces(pair, cores.normal);
-          // Most faces of a hull are small, and clip far sooner with no loop over their corners.
-          if constexpr (kCapacity > 4 && kHasFloatPrepass<Pair>) {
-            if (max(faces.a.count, faces.b.count) <= 4)
-              return clip_faces(pair, cores, as_four(faces.a), as_four(faces.b), request, out);
+          if constexpr (kIsGeneralOnGpu) {
+            find_manifold_apart(pair, cores, request, workspace, out);
+          } else {
+            find_manifold(pair, cores, request, workspace, out);
           }
-          clip_faces(pair, cores, faces.a, faces.b, request, out);
         });
+  }
+
+  static ABUT_INLINE void find_manifold(const Pair& pair, Separation<Real>& cores,
+                                        const ContactRequest<Real>& request, Workspace room,
+                                        Manifold<Real>& out) {
+    const auto& [faces] = LocalIn<Workspace, Faces>(room, pair, cores.normal);
+    if constexpr (kHasLargeFaces && kCapacity < kMaxCorners) {
+      if (min(faces.a.count, faces.b.count) == 0) return room.give_up();
+    }
+    // Most faces of a hull are small, and clip far sooner with no loop over their corners.
+    if constexpr (kCapacity > 4 && kHasFloatPrepass<Pair>) {
+      if (max(faces.a.count, faces.b.count) <= 4)
+        return clip_faces(pair, cores, as_four(faces.a), as_four(faces.b), request, room, out);
+    }
+    clip_faces(pair, cores, faces.a, faces.b, request, room, out);
+  }
+
+  /// `find_manifold` in a stack frame of its own, which takes the place of EPA's.
+  static ABUT_OUTLINE void find_manifold_apart(const Pair& pair, Separation<Real>& cores,
+                                               const ContactRequest<Real>& request, Workspace room,
+                                               Manifold<Real>& out) {
+    find_manifold(pair, cores, request, room, out);
   }
 
   template <int kRoom>
   static ABUT_INLINE void clip_faces(const Pair& pair, Separation<Real>& cores,
                                      const SupportingFace<Real, kRoom>& a,
                                      const SupportingFace<Real, kRoom>& b,
-                                     const ContactRequest<Real>& request, Manifold<Real>& out) {
+                                     const ContactRequest<Real>& request, Workspace room,
+                                     Manifold<Real>& out) {
     const Real gap = surface_distance(pair, cores);
-    FaceClipper<L<Real, 4>, kRoom> clip(a, b, cores.normal, request.margin + 4 * pair.noise(),
-                                        4 * pair.noise(), collinear_tolerance(pair));
+    auto&& [clip] = LocalIn<Workspace, FaceClipper<L<Real, 4>, kRoom>>(
+        room, a, b, cores.normal, request.margin + 4 * pair.noise(), 4 * pair.noise(),
+        collinear_tolerance(pair));
     if (!(clip.deepest() <= gap + depth_slack(pair))) {
       if (!cores.has_witness) find_point(pair, cores);
       clip.add_witness(point_on_a(pair, cores) + cores.normal * gap, gap);
@@ -151,9 +192,11 @@ struct Kernels {
 };
 
 /// The contacts of a half-space with a bounded proxy, whose pose is seen from the plane's point.
-template <template <class, int> class L, class Real>
-ABUT_HOST_DEVICE void flat_contact(const HalfSpace<Real>& flat, const AnyProxy<Real>& proxy,
-                                   const ContactRequest<Real>& request, Manifold<Real>& out) {
+template <template <class, int> class L, class Real, class Workspace = DefaultWorkspace>
+ABUT_OUTLINE void flat_contact(const HalfSpace<Real>& flat, const AnyProxy<Real>& proxy,
+                               const ContactRequest<Real>& request, Manifold<Real>& out,
+                               Workspace room = {}) {
+  constexpr int kCapacity = Workspace::kCorners;
   // As far as this proxy can tell, the half-space is a box under it.
   const Vec3<Real> middle = anchor(proxy);
   const Real width = 2 * bounding_radius(proxy) + abs(dot(middle, flat.normal));
@@ -165,13 +208,15 @@ ABUT_HOST_DEVICE void flat_contact(const HalfSpace<Real>& flat, const AnyProxy<R
   const Real gap = abs(dot(lowest, flat.normal)) <= noise ? 0 : dot(lowest, flat.normal);
   if (gap > request.margin + noise) return;
 
-  SupportingFace<Real, kMaxCorners> floor;
-  SupportingFace<Real, kMaxCorners> face;
+  auto&& [floor] = LocalIn<Workspace, SupportingFace<Real, kCapacity>>(room);
+  auto&& [face] = LocalIn<Workspace, SupportingFace<Real, kCapacity>>(room);
   const Real resolution = kTouching<Real> * (width + sum_norm(middle));
   find_supporting_face<L>(slab, flat.normal, resolution, floor);
   find_supporting_face<L>(proxy, -flat.normal, resolution, face);
-  FaceClipper<L<Real, 4>, kMaxCorners> clip(floor, face, flat.normal, request.margin + 4 * noise,
-                                            4 * noise, kCollinearEdges<Real>);
+  if (face.count == 0) return room.give_up();
+  auto&& [clip] = LocalIn<Workspace, FaceClipper<L<Real, 4>, kCapacity>>(
+      room, floor, face, flat.normal, request.margin + 4 * noise, 4 * noise,
+      Real{kCollinearEdges<Real>});
   const Real slack = 4 * noise + (is_curved(proxy) ? Real(kCurvedDepthSlack) * width : 0);
   if (!(clip.deepest() <= gap + slack)) clip.add_witness(lowest, gap);
   clip.write(out, flat.point, gap, request.most, slack);

@@ -3,6 +3,7 @@
 
 #include <abut/narrow/analytic/segment_box.hpp>
 #include <abut/narrow/dispatch/kept_axis.hpp>
+#include <abut/narrow/dispatch/workspace.hpp>
 #include <abut/narrow/gjk/epa.hpp>
 #include <abut/narrow/sat/sat.hpp>
 
@@ -102,9 +103,10 @@ ABUT_OUTLINE Separation<Real> confirm_axis(const Pair& pair, const A& a, const B
 }
 
 /// The general method: GJK for a gap, then EPA if a `depth` is wanted.
-template <Want kWant, class Pair, class Real>
+template <Want kWant, class Pair, class Real, class Workspace>
 ABUT_INLINE Separation<Real> separation_by_support(const Pair& pair, Real cutoff, Cache* cache,
-                                                   bool depth) {
+                                                   bool depth,
+                                                   [[maybe_unused]] Workspace workspace) {
   Gjk<Real> gjk;
   if constexpr (kHasFloatPrepass<Pair>) {
     Separation<Real> answer;
@@ -117,10 +119,10 @@ ABUT_INLINE Separation<Real> separation_by_support(const Pair& pair, Real cutoff
   if (has_stalled(gjk, pair)) restart_gjk(gjk, pair, cutoff, enough);
   if (gjk.end == GjkEnd::kBeyond) return {};
   if (gjk.end == GjkEnd::kApart) return gjk.separation(pair, cutoff);
-  if constexpr (kWant == Want::kVerdict) {
+  if constexpr (kWant == Want::kVerdict || !Workspace::kFindsDepth) {
     return within<Real>();
   } else {
-    return depth ? penetration(pair, gjk) : within<Real>();
+    return depth ? workspace.find_depth(pair, gjk) : within<Real>();
   }
 }
 
@@ -165,9 +167,11 @@ ABUT_INLINE Real core_cutoff(const Pair& pair, Real margin) {
 
 /// If the surfaces are within `margin`, calls `use(pair, separation)` and returns true. Without
 /// `depth`, cores that overlap may be given as `within()`.
-template <Want kWant, template <class, int> class L, class A, class B, class Real, class Use>
+template <Want kWant, template <class, int> class L, class A, class B, class Real, class Workspace,
+          class Use>
 ABUT_INLINE bool with_separation(const PosedProxies<A, B>& proxies, Real margin, Cache* cache,
-                                 const Use& use, bool depth = true) {
+                                 [[maybe_unused]] Workspace workspace, const Use& use,
+                                 bool depth = true) {
   constexpr bool kBySat = Polyhedral<A> && Polyhedral<B>;
   if constexpr (OneOf<B, HullProxy>) {
     if (cache != nullptr && cache->count == 1 && cache->points.count == 0 &&
@@ -206,7 +210,7 @@ ABUT_INLINE bool with_separation(const PosedProxies<A, B>& proxies, Real margin,
   } else if constexpr (OneOf<A, Capsule> && OneOf<B, Capsule, Box>) {
     found = separation_of_segment<kWant>(pair, cutoff);
   } else if (!is_known) {
-    found = separation_by_support<kWant>(pair, cutoff, cache, depth);
+    found = separation_by_support<kWant>(pair, cutoff, cache, depth, workspace);
   }
   if (!(found.distance <= cutoff)) return false;
   use(pair, found);

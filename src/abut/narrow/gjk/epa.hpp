@@ -5,7 +5,6 @@
 // cores. The polytope's nearest face bounds how much better another direction could be.
 #pragma once
 
-#include <abut/math/plain_lanes.hpp>
 #include <abut/narrow/gjk/gjk.hpp>
 #include <abut/narrow/gjk/polytope.hpp>
 #include <abut/narrow/gjk/refine_depth.hpp>
@@ -48,7 +47,8 @@ class Epa {
     for (int face = 0; face < polytope_.face_count(); ++face) {
       if (polytope_.offset(face) < -best_.gap) sample(cast<Real>(-polytope_.normal(face)));
     }
-    const AxisGap<Real> found = refine_depth(pair_, axes_.items, polytope_.point_count());
+    const auto axis_of = [this](int point) { return sample_of(point).axis; };
+    const AxisGap<Real> found = refine_depth(pair_, axis_of, polytope_.point_count(), is_spent_);
     best_ = found.gap > best_.gap ? found : best_;
   }
 
@@ -73,26 +73,49 @@ class Epa {
   }
 
  private:
+  using Polytope = EpaPolytope<typename Pair::template Four<double>, kMaxPoints>;
+
+  /// A compact polytope keeps the samples of its first tetrahedron only. For each later point it
+  /// keeps the corners of the face whose normal found it, and takes the sample again if need be.
+  static constexpr int kKeptSamples = Polytope::kIsCompact ? 4 : kMaxPoints;
+
   struct SupportSample {
     SupportPoint<Real> vertex;
     AxisGap<Real> axis;
   };
 
-  ABUT_INLINE SupportSample sample(const Vec3<Real>& direction) {
+  ABUT_INLINE SupportSample support_along(const Vec3<Real>& direction) const {
     const SupportPoint<Real> found = pair_.support_against(direction);
-    const Real gap = dot(found.point, direction);
+    return {found, {direction, dot(found.point, direction)}};
+  }
+
+  /// A support point, which may also improve the best axis.
+  ABUT_INLINE SupportSample sample(const Vec3<Real>& direction) {
+    const SupportSample found = support_along(direction);
+    const Real gap = found.axis.gap;
     best_ = {select(gap > best_.gap, direction, best_.direction), max(gap, best_.gap)};
-    return {found, {direction, gap}};
+    return found;
   }
 
   ABUT_INLINE bool add(const SupportPoint<Real>& found, const AxisGap<Real>& axis) {
-    vertices_[polytope_.point_count()] = found;
-    axes_[polytope_.point_count()] = axis;
-    return polytope_.add(cast<double>(found.point));
+    const int point = polytope_.point_count();
+    const int source = max(face_, 0);
+    if (!Polytope::kIsCompact || point < kKeptSamples) {
+      samples_[point] = {found, axis};
+    } else {
+      for (int k = 0; k < 3; ++k)
+        sources_[point][k] = static_cast<typename Polytope::Index>(polytope_.corner(source, k));
+    }
+    return polytope_.add(cast<double>(found.point), source);
   }
 
-  ABUT_INLINE const SupportPoint<Real>& vertex(int face, int k) const {
-    return vertices_[polytope_.corner(face, k)];
+  ABUT_INLINE_ON_HOST SupportSample sample_of(int point) const {
+    if (!Polytope::kIsCompact || point < kKeptSamples) return samples_[point];
+    return support_along(cast<Real>(-polytope_.unit_normal(sources_[point])));
+  }
+
+  ABUT_INLINE SupportPoint<Real> vertex(int face, int k) const {
+    return sample_of(polytope_.corner(face, k)).vertex;
   }
 
   /// Grows a simplex that is a vertex or an edge at the origin into a triangle. Returns false if a
@@ -111,22 +134,27 @@ class Epa {
 
   const Pair& pair_;
   const Gjk<Real>* gjk_;
-  EpaPolytope<typename Pair::template Four<double>, kMaxPoints> polytope_;
+  Polytope polytope_;
   Real tolerance_;
   AxisGap<Real> best_;  // the axis of least depth so far
   int face_ = -1;       // the nearest, once there is one
-  Scratch<SupportPoint<Real>, kMaxPoints> vertices_;
-  Scratch<AxisGap<Real>, kMaxPoints> axes_;
+  Scratch<SupportSample, kKeptSamples> samples_;
+  typename Polytope::Index sources_[Polytope::kIsCompact ? kMaxPoints : 1][3];
+  bool is_spent_[kMaxPoints];
 };
 
+/// The points of a polytope, after which a curved pair is left to `refine`.
+inline constexpr int kEpaPoints = 128;
+/// Large hulls deep in each other have an exact answer, which is worth this many.
+inline constexpr int kLargeEpaPoints = 1024;
+
 /// The depth, normal and witness point, from a `gjk` that ended touching or enclosed.
-template <int kMaxPoints = 128, class Pair, class Real>
+template <int kMaxPoints = kEpaPoints, class Pair, class Real>
 ABUT_OUTLINE Separation<Real> penetration(const Pair& pair, const Gjk<Real>& gjk) {
   Epa<Pair, kMaxPoints> epa(pair, gjk);
   if (epa.expand()) return epa.separation();
-  // Large hulls deep in each other have an exact answer, which is worth more stack.
-  if constexpr (kMaxPoints == 128 && !kIsPlain<typename Pair::template Four<Real>>) {
-    if (!pair.curved()) return penetration<1024>(pair, gjk);
+  if constexpr (kMaxPoints == kEpaPoints && !kIsPlain<typename Pair::template Four<Real>>) {
+    if (!pair.curved()) return penetration<kLargeEpaPoints>(pair, gjk);
   }
   epa.refine();
   return epa.separation();

@@ -50,15 +50,22 @@ ABUT_OUTLINE AxisGap<Real> hill_climb(const Pair& pair, AxisGap<Real> seed, Real
   return seed;
 }
 
-/// Climbs from the best few of `axes` that are well apart, using them up.
-template <class Pair, class Real>
-ABUT_OUTLINE AxisGap<Real> refine_depth(const Pair& pair, AxisGap<Real>* axes, int count) {
+/// Climbs from the best few of `count` axes that are well apart. `is_spent` is room for as many
+/// flags.
+template <class Pair, class AxisOf, class Real = typename Pair::Real>
+ABUT_OUTLINE AxisGap<Real> refine_depth(const Pair& pair, const AxisOf& axis_of, int count,
+                                        bool* is_spent) {
   constexpr int kSeeds = 6;
   constexpr Real kWindow = Real(kRefineWideWindow);
   AxisGap<Real> best = {{0, 0, 1}, -kInfinity<Real>};
+  for (int i = 0; i < count; ++i) is_spent[i] = false;
   for (int round = 0; round < kSeeds; ++round) {
-    AxisGap<Real> seed = axes[0];
-    for (int i = 1; i < count; ++i) seed = axes[i].gap > seed.gap ? axes[i] : seed;
+    AxisGap<Real> seed = {{}, -kInfinity<Real>};
+    for (int i = 0; i < count; ++i) {
+      if (is_spent[i]) continue;
+      const AxisGap<Real> axis = axis_of(i);
+      seed = axis.gap > seed.gap ? axis : seed;
+    }
     if (!(seed.gap > best.gap - kWindow / 2 * pair.size)) break;
     AxisGap<Real> found = hill_climb(pair, seed, kWindow, 13);
     if (found.gap > best.gap - Real(kRefineContender) * pair.size) {
@@ -67,10 +74,8 @@ ABUT_OUTLINE AxisGap<Real> refine_depth(const Pair& pair, AxisGap<Real>* axes, i
     }
     best = found.gap > best.gap ? found : best;
     for (int i = 0; i < count; ++i) {
-      const Vec3<Real>& tried = axes[i].direction;
-      if (min(norm(tried - seed.direction), norm(tried - found.direction)) < kWindow) {
-        axes[i].gap = -kInfinity<Real>;
-      }
+      const Vec3<Real> tried = axis_of(i).direction;
+      is_spent[i] |= min(norm(tried - seed.direction), norm(tried - found.direction)) < kWindow;
     }
   }
   // A wide window may hold a second ridge that leads the search astray.

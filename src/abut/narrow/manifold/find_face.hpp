@@ -10,7 +10,8 @@
 namespace abut::detail {
 
 /// Fills the empty `face` with the supporting face along the unit direction `toward`. The result is
-/// never degenerate: see degenerate_face.hpp, which also explains `resolution`.
+/// never degenerate: see degenerate_face.hpp, which also explains `resolution`. A face with less
+/// than `kFaceCapacity` may stay empty.
 template <template <class, int> class L, class Proxy, class Real, class Face>
 ABUT_INLINE void find_supporting_face(const Proxy& proxy, const Vec3<Real>& toward, Real resolution,
                                       Face& face) {
@@ -21,6 +22,7 @@ ABUT_INLINE void find_supporting_face(const Proxy& proxy, const Vec3<Real>& towa
   } else {
     primitive_face(proxy, toward, face);
   }
+  if (!Face::fits(kFaceCapacity<Proxy>) && face.count == 0) return;
   face.pad();
   if (is_clearly_regular(proxy, face, toward, resolution)) [[likely]]
     return;

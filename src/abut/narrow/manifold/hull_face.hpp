@@ -12,8 +12,8 @@ ABUT_OUTLINE void add_needle(const HullProxy<Real>& proxy, Out& out) {
   // The ends are the support vertices along the coordinate axis that the needle is nearest to.
   Vec3<double> way;
   way[largest_axis(hull.reach)] = 1;
-  const HullVertex start = farthest_vertex<L<double, 4>>(hull, -way);
-  const HullVertex end = farthest_vertex<L<double, 4>>(hull, way);
+  const HullVertex<double> start = farthest_vertex<L<double, 4>>(hull, -way);
+  const HullVertex<double> end = farthest_vertex<L<double, 4>>(hull, way);
   out.add_edge(proxy.pose * cast<Real>(start.point), start.index,
                proxy.pose * cast<Real>(end.point), end.index);
 }
@@ -49,6 +49,7 @@ ABUT_HOST_DEVICE void hull_face(const HullProxy<Real>& proxy, const Vec3<Real>& 
   }
   const HullFace& face = hull.faces[best_face];
   const int count = min(face.count, kMaxCorners);
+  if (!Out::fits(count)) return;
   for (int k = 0; k < count; ++k) {
     const int vertex = hull.rings[face.first + (count == face.count ? k : k * face.count / count)];
     out.add(proxy.pose * cast<Real>(face.project(hull.vertices[vertex])), vertex);

@@ -102,6 +102,7 @@ ABUT_HOST_DEVICE void add_cap(const Round& shape, Real z, Real up, Out& out) {
   constexpr int kCorners = 16;
   constexpr Real kCosine = Real(0.92387953251128674);
   constexpr Real kSine = Real(0.38268343236508977);
+  if (!Out::fits(kCorners)) return;
   out.normal = shape.axes.z * up;
   out.face_id = up > 0 ? 1 : 0;
   Vec3<Real> corner = {shape.radius, 0, z};

@@ -10,6 +10,7 @@ namespace abut::detail {
 template <class Real, class Out>
 ABUT_HOST_DEVICE void sampled_face(const CustomProxy<Real>& proxy, const Vec3<Real>& toward,
                                    Out& out) {
+  if (!Out::fits(8)) return;
   const Mat3<Real> frame = Mat3<Real>::from_z(along(proxy.pose.rotation, toward));
   const Real size = sum_norm(half_extents(proxy.box));
   const auto same = [&](const Vec3<Real>& p, const Vec3<Real>& q) {

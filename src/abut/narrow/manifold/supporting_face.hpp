@@ -19,6 +19,12 @@ struct SupportingFace {
   Vec3<Real> normal;
   std::uint32_t face_id = 0;
 
+  // NOLINTNEXTLINE(modernize-use-equals-default): that one would let `T()` clear the arrays.
+  ABUT_INLINE SupportingFace() {}
+
+  /// A face that does not fit is left empty.
+  static ABUT_INLINE constexpr bool fits(int corners) { return corners <= kCapacity; }
+
   ABUT_INLINE void add(const Vec3<Real>& point, int id) {
     points[count] = point;
     ids[count++] = id;

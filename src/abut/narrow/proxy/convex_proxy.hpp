@@ -3,6 +3,7 @@
 // The proxy lies within `bounding_radius` of its `anchor`.
 #pragma once
 
+#include <abut/math/plain_lanes.hpp>
 #include <abut/shapes/measures.hpp>
 #include <abut/shapes/minkowski_sum.hpp>
 
@@ -74,14 +75,15 @@ ABUT_CALLS_HOST
 template <class Real, class S>
 ABUT_INLINE auto to_proxy(const S& s) {
   const auto v = [](const auto& value) ABUT_LAMBDA { return cast<Real>(value); };
+  [[maybe_unused]] const auto r = [](auto length) ABUT_LAMBDA { return static_cast<Real>(length); };
   if constexpr (OneOf<S, Point>) {
     return Sphere<Real>{v(s.position), 0};
   } else if constexpr (OneOf<S, Sphere>) {
-    return Sphere<Real>{v(s.center), s.radius};
+    return Sphere<Real>{v(s.center), r(s.radius)};
   } else if constexpr (OneOf<S, Segment>) {
     return Capsule<Real>{v(s.start), v(s.end), 0};
   } else if constexpr (OneOf<S, Capsule>) {
-    return Capsule<Real>{v(s.start), v(s.end), s.radius};
+    return Capsule<Real>{v(s.start), v(s.end), r(s.radius)};
   } else if constexpr (OneOf<S, Aabb>) {
     const Aabb<Real> box = {v(s.min), v(s.max)};
     return Box<Real>{centroid(box), half_extents(box)};
@@ -94,11 +96,11 @@ ABUT_INLINE auto to_proxy(const S& s) {
   } else if constexpr (OneOf<S, Tetrahedron>) {
     return Tetrahedron<Real>{v(s.a), v(s.b), v(s.c), v(s.d)};
   } else if constexpr (OneOf<S, Disk>) {
-    return Cylinder<Real>{v(s.center), s.radius, 0, v(s.axes)};
+    return Cylinder<Real>{v(s.center), r(s.radius), 0, v(s.axes)};
   } else if constexpr (OneOf<S, Cylinder>) {
-    return Cylinder<Real>{v(s.center), s.radius, s.half_height, v(s.axes)};
+    return Cylinder<Real>{v(s.center), r(s.radius), r(s.half_height), v(s.axes)};
   } else if constexpr (OneOf<S, Cone>) {
-    return Cone<Real>{v(s.center), s.radius, s.half_height, v(s.axes)};
+    return Cone<Real>{v(s.center), r(s.radius), r(s.half_height), v(s.axes)};
   } else if constexpr (OneOf<S, Ellipsoid>) {
     return Ellipsoid<Real>{v(s.center), v(s.radii), v(s.axes)};
   } else if constexpr (OneOf<S, Line>) {
@@ -109,7 +111,9 @@ ABUT_INLINE auto to_proxy(const S& s) {
     return Plane<Real>{v(s.point), normalized(v(s.normal))};
   } else if constexpr (OneOf<S, HalfSpace>) {
     return HalfSpace<Real>{v(s.point), normalized(v(s.normal))};
-  } else if constexpr (OneOf<S, HullProxy, CustomProxy>) {
+  } else if constexpr (OneOf<S, HullProxy>) {
+    return HullProxy<Real>{s.hull, v(s.pose)};
+  } else if constexpr (OneOf<S, CustomProxy>) {
     return s;
   } else if constexpr (std::is_same_v<S, ConvexHull>) {
     return HullProxy<Real>{&s.view(), {}};
@@ -203,8 +207,10 @@ ABUT_INLINE RealOf<Proxy> bounding_radius(const Proxy& proxy) {
 template <template <class, int> class L, class Proxy, class Real>
 ABUT_INLINE Vec3<Real> core_support(const Proxy& proxy, const Vec3<Real>& direction) {
   if constexpr (OneOf<Proxy, HullProxy>) {
-    const Vec3<double> local = cast<double>(along(proxy.pose.rotation, direction));
-    return proxy.pose * cast<Real>(farthest_vertex<L<double, 4>>(*proxy.hull, local).point);
+    // Only a GPU has a hull's blocks in `float`.
+    using Own = std::conditional_t<kIsPlain<L<Real, 4>>, Real, double>;
+    const Vec3<Own> local = cast<Own>(along(proxy.pose.rotation, direction));
+    return proxy.pose * cast<Real>(farthest_vertex<L<Own, 4>>(*proxy.hull, local).point);
   } else if constexpr (OneOf<Proxy, CustomProxy>) {
     return proxy.pose * proxy.core(proxy.shape, along(proxy.pose.rotation, direction));
   } else {

@@ -12,12 +12,14 @@
 namespace abut::detail {
 
 /// Four vertices, one to a lane.
-struct HullBlock {
-  double x[4];
-  double y[4];
-  double z[4];
+template <class Real>
+struct VertexBlock {
+  Real x[4];
+  Real y[4];
+  Real z[4];
   std::int32_t vertex[4];
 };
+using HullBlock = VertexBlock<double>;
 
 /// A polygon of the surface, anticlockwise from outside. Its plane touches the hull, and its
 /// vertices may lie up to `kFaceFlatness` below that.
@@ -64,6 +66,8 @@ struct HullView {
   std::int32_t resolution = 0;
   const std::int32_t* cell_starts = nullptr;
   const HullBlock* blocks = nullptr;
+  /// `blocks`, rounded. Only the copy of a hull on a GPU has them.
+  const VertexBlock<float>* float_blocks = nullptr;
 
   const HullFace* faces = nullptr;
   const std::int32_t* rings = nullptr;
@@ -109,37 +113,44 @@ ABUT_INLINE BlockLane least_of_blocks(int count, const Values& values) {
   return {static_cast<int>(best_block[lane]), lane};
 }
 
+template <class Real>
 struct HullVertex {
-  Vec3<double> point;
+  Vec3<Real> point;
   std::int32_t index;
 };
 
-/// The blocks that hold the vertex farthest along a direction. `Wide` has four lanes of double.
+/// The blocks that hold the vertex farthest along a direction. `Wide` has four lanes.
 template <class Wide>
 struct HullCandidates {
-  const HullBlock* blocks;
+  using Real = ScalarOf<Wide>;
+
+  const VertexBlock<Real>* blocks;
   int count;
   Vec3<Wide> against;
 
-  ABUT_INLINE HullCandidates(const HullView& hull, const Vec3<double>& direction)
+  ABUT_INLINE HullCandidates(const HullView& hull, const Vec3<Real>& direction)
       : against(in_all_lanes<Wide>(-direction)) {
     const int cell = hull.resolution == 0 ? 0 : direction_cell(direction, hull.resolution);
-    blocks = hull.blocks + hull.cell_starts[cell];
+    if constexpr (std::is_same_v<Real, float>) {
+      blocks = hull.float_blocks + hull.cell_starts[cell];
+    } else {
+      blocks = hull.blocks + hull.cell_starts[cell];
+    }
     count = hull.cell_starts[cell + 1] - hull.cell_starts[cell];
   }
 
   ABUT_INLINE Wide depths(int k) const {
-    const HullBlock& block = blocks[k];
+    const VertexBlock<Real>& block = blocks[k];
     return dot(Vec3<Wide>{Wide::load(block.x), Wide::load(block.y), Wide::load(block.z)}, against);
   }
 };
 
-template <class Wide>
-ABUT_INLINE HullVertex farthest_vertex(const HullView& hull, const Vec3<double>& direction) {
+template <class Wide, class Real>
+ABUT_INLINE HullVertex<Real> farthest_vertex(const HullView& hull, const Vec3<Real>& direction) {
   const HullCandidates<Wide> candidates(hull, direction);
   const auto [best, lane] =
       least_of_blocks(candidates.count, [&](int k) ABUT_LAMBDA { return candidates.depths(k); });
-  const HullBlock& block = candidates.blocks[best];
+  const VertexBlock<Real>& block = candidates.blocks[best];
   return {{block.x[lane], block.y[lane], block.z[lane]}, block.vertex[lane]};
 }
 
