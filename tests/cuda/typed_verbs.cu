@@ -59,3 +59,40 @@ bool on_host(const abut::Mesh& mesh, const abut::ConvexHull& hull, const abut::P
   return abut::intersects(abut::at(mesh, pose), sum) &&
          abut::intersects(hull, abut::at(hull, pose));
 }
+
+// It can use a support function that lives there too.
+struct HostBall {};
+inline abut::Vec3<double> support(const HostBall& /*ball*/, const abut::Vec3<double>& direction) {
+  return normalized(direction);
+}
+
+bool with_host_support(const abut::Pose<double>& pose) {
+  const auto sum = abut::minkowski_sum(abut::at(HostBall{}, pose), HostBall{});
+  return abut::is_valid(sum) && abut::bounds(sum).max.x > support(sum, pose.position).x &&
+         abut::contact(HostBall{}, sum) && abut::intersects(abut::Shape(HostBall{}), sum) &&
+         abut::time_of_impact(abut::moving(sum, pose, pose), HostBall{});
+}
+
+template <class S>
+__host__ __device__ bool in_a_shared_helper(const S& shape) {
+  return abut::intersects(shape, shape) && abut::bounds(shape).max.x > 0;
+}
+
+bool with_pointers_and_helpers(const abut::ConvexHull& hull) {
+  using Box = abut::Box<double>;
+  abut::Aabb<double> (*const bound)(const HostBall&) = abut::bounds;
+  abut::Distance<double> (*const measure)(const Box&, const HostBall&,
+                                          const abut::DistanceOptions&) = abut::distance;
+  const auto is_sound = abut::is_valid<HostBall>;
+  return is_sound({}) && bound({}).max.x > measure({}, {}, {}).distance &&
+         in_a_shared_helper(hull) && in_a_shared_helper(HostBall{});
+}
+
+// And a kernel can use one that lives only on the device.
+struct DeviceBall {};
+__device__ inline abut::Vec3<float> support(const DeviceBall& /*ball*/,
+                                            const abut::Vec3<float>& direction) {
+  return normalized(direction);
+}
+
+__global__ void with_device_support(float* out) { *out = abut::bounds(DeviceBall{}).max.x; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <abut/cuda/device.hpp>
+
 #include <functional>
 #include <string>
 #include <vector>
@@ -17,7 +19,9 @@ struct Job {
   std::function<std::vector<double>()> answer;
 };
 
-/// Calls `use` with each job. The largest have `size` items.
-void for_each_job(int size, unsigned seed, const std::function<void(const Job&)>& use);
+/// Calls `use` with each job. The largest have `size` items. Each does its work on `stream`, and
+/// downloads on the default stream, as the manual does.
+void for_each_job(int size, unsigned seed, cuda::Stream stream,
+                  const std::function<void(const Job&)>& use);
 
 }  // namespace abut::gpu_check

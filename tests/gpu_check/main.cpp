@@ -1,9 +1,8 @@
 // `record FILE SIZE SEED` writes the answers and times of every job.
-// `compare FILE SIZE SEED` runs them again, and prints both times. It exits with 1 if answers
-// differ.
+// `compare FILE SIZE SEED` runs them again, and prints both times and the memory in use. It
+// exits with 1 if answers differ.
 #include "jobs.hpp"
-
-#include <abut/cuda/device.hpp>
+#include "streams.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -21,7 +20,6 @@ double milliseconds_of(const std::function<void()>& work) {
   for (int pass = 0; pass < 5 && total < 1000; ++pass) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    cuda::synchronize();
     const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
     best = std::min(best, time.count());
     total += time.count();
@@ -59,14 +57,19 @@ struct Record {
   }
 };
 
-bool compare(const Job& job, const Record& host) {
+/// `taken_before` is how much of the device's memory was not free before the first job.
+bool compare(const Job& job, const Record& host, std::size_t taken_before) {
   const Record own = Record::of(job);
+  const auto megabytes = [](std::size_t bytes) { return static_cast<double>(bytes) / 1e6; };
   const bool agrees =
       !own.answer.empty() && std::ranges::equal(own.answer, host.answer, [&](double a, double b) {
         return std::abs(a - b) <= job.tolerance;
       });
-  std::printf("| %s | %.3g | %.3g | %.3g | %.1f | %s |\n", job.name.c_str(), host.time, own.time,
-              own.time_with_transfers, host.time / own.time, agrees ? "same" : "DIFFERENT");
+  std::printf("| %s | %.3g | %.3g | %.3g | %.1f | %.0f | %.0f | %s |\n", job.name.c_str(),
+              host.time, own.time, own.time_with_transfers, host.time / own.time,
+              megabytes(cuda::memory_in_use()),
+              megabytes(test::device_bytes_taken()) - megabytes(taken_before),
+              agrees ? "same" : "DIFFERENT");
   std::fflush(stdout);
   return agrees;
 }
@@ -81,12 +84,14 @@ int run(const std::vector<std::string>& arguments) {
   file.open(arguments[1], std::ios::binary | (records ? std::ios::out : std::ios::in));
   if (!records)
     std::puts(
-        "| Job | Host, ms | Device, ms | With transfers, ms | Ratio | Answers "
-        "|\n|---|---|---|---|---|---|");
+        "| Job | Host, ms | Device, ms | With transfers, ms | Ratio | Buffers, MB | With the "
+        "driver's, MB | Answers |\n|---|---|---|---|---|---|---|---|");
+  const cuda::Stream stream = test::non_blocking_stream();
+  const std::size_t taken_before = test::device_bytes_taken();
   bool agrees = true;
-  for_each_job(std::stoi(arguments[2]), std::stoi(arguments[3]), [&](const Job& job) {
+  for_each_job(std::stoi(arguments[2]), std::stoi(arguments[3]), stream, [&](const Job& job) {
     if (records) return Record::of(job).write(file);
-    agrees = compare(job, Record::read(file)) && agrees;
+    agrees = compare(job, Record::read(file), taken_before) && agrees;
   });
   file.close();
   return agrees ? 0 : 1;

@@ -20,9 +20,14 @@ class BroadPhase {
   BroadPhase& operator=(BroadPhase&&) noexcept;
   ~BroadPhase();
 
+  void set_stream(Stream stream);
+
   /// Exactly the pairs that touch or overlap, sorted, with `a < b`. They are valid until the next
   /// call. Boxes may be infinite.
   DeviceSpan<const IndexPair> find_pairs(DeviceSpan<const Aabb<double>> boxes,
+                                         const TreeOptions& options = {});
+  template <std::same_as<float> Real = float>
+  DeviceSpan<const IndexPair> find_pairs(DeviceSpan<const Aabb<detail::Like<Real>>> boxes,
                                          const TreeOptions& options = {});
 
  private:

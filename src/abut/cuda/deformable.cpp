@@ -1,5 +1,5 @@
 #include <abut/cuda/deformable.hpp>
-#include <abut/cuda/feature_kernels.hpp>
+#include <abut/cuda/trees/feature_kernels.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -44,10 +44,10 @@ struct ElementTree {
   MortonTree tree;
   bool may_refit = false;
 
-  const MortonView& fit(const Sweep& sweep, Algorithms& algorithms, Stream stream) {
+  const MortonView& fit(Queue& queue, const Sweep& sweep) {
     boxes.reset(elements.size());
-    launch(elements.size(), BoundElement{sweep, elements.data(), boxes.data()}, stream);
-    tree.update(boxes.span(), std::exchange(may_refit, true), algorithms, stream);
+    launch(queue, elements.size(), BoundElement{sweep, elements.data(), boxes.data()});
+    tree.update(queue, std::as_const(boxes).span(), std::exchange(may_refit, true));
     return tree.view();
   }
 };
@@ -59,9 +59,7 @@ namespace cuda {
 namespace gpu = detail::gpu;
 
 struct Deformable::State {
-  Stream stream;
-  gpu::Algorithms algorithms = gpu::Algorithms(stream);
-  gpu::Inspector inspector = {};
+  gpu::Queue queue;
   DeviceArray<Vec3<double>> vertices = {};
   DeviceArray<gpu::Element> used_vertices = {};
   gpu::ElementTree faces = {};
@@ -75,15 +73,19 @@ struct Deformable::State {
   void require_vertices(DeviceSpan<const Vec3<double>> given, const char* name) {
     detail::require_same_size(vertices.size(), "vertices in the body", given.size,
                               std::string("rows in ") + name);
-    if (const auto row = inspector.first_fault(given.size, gpu::IsPoint{given.data}, stream)) {
-      detail::refuse_coordinates(gpu::read(given.data + *row, stream), detail::in_row(name, *row));
-    }
+    queue.begin();
+    queue.require_on_device(given, name);
+    gpu::inspect_rows(
+        queue, given.size, gpu::IsPoint{given.data}, [this, given, name](std::size_t row) {
+          detail::refuse_coordinates(queue.read(given.data + row), detail::in_row(name, row));
+        });
+    queue.wait();
   }
 };
 
 Deformable::Deformable(std::span<const Vec3<double>> vertices, std::span<const Corners> triangles,
                        Stream stream)
-    : state_(std::make_unique<State>(State{stream})) {
+    : state_(std::make_unique<State>(State{gpu::Queue(stream)})) {
   State& s = *state_;
   detail::require_count(vertices.size(), limits::kBodies, "vertices");
   detail::require_count(triangles.size(), limits::kBodies, "triangles");
@@ -100,20 +102,24 @@ Deformable::Deformable(Deformable&&) noexcept = default;
 Deformable& Deformable::operator=(Deformable&&) noexcept = default;
 Deformable::~Deformable() = default;
 
+void Deformable::set_stream(Stream stream) { state_->queue.stream = stream; }
+
 void Deformable::update(DeviceSpan<const Vec3<double>> vertices, const TreeOptions& options) {
   State& s = *state_;
   s.require_vertices(vertices, "vertices");
-  gpu::copy(s.vertices.data(), vertices.data, vertices.size * sizeof(Vec3<double>), s.stream);
+  gpu::copy(s.vertices.data(), vertices.data, vertices.size * sizeof(Vec3<double>), s.queue.stream);
   if (!options.refit) s.faces.may_refit = s.edges.may_refit = false;
 }
 
 DeviceSpan<const IndexPair> Deformable::self_intersections(const SelfIntersectionOptions& options) {
   State& s = *state_;
-  const gpu::MortonView& tree =
-      s.faces.fit({s.vertices.data(), s.vertices.data(), 0}, s.algorithms, s.stream);
-  return s.lister.list(
-      tree, gpu::SelfIntersects{s.vertices.data(), s.faces.elements.data(), options.skip_neighbors},
-      s.algorithms, s.stream);
+  s.queue.begin();
+  const gpu::MortonView& tree = s.faces.fit(s.queue, {s.vertices.data(), s.vertices.data(), 0});
+  const DeviceSpan<const IndexPair> pairs = s.lister.list(
+      s.queue, tree,
+      gpu::SelfIntersects{s.vertices.data(), s.faces.elements.data(), options.skip_neighbors});
+  s.queue.wait();
+  return pairs;
 }
 
 FeatureImpact Deformable::first_impact(DeviceSpan<const Vec3<double>> next_vertices,
@@ -123,34 +129,33 @@ FeatureImpact Deformable::first_impact(DeviceSpan<const Vec3<double>> next_verti
   detail::require_length(options.thickness, "thickness");
   s.require_vertices(next_vertices, "next_vertices");
   const gpu::Sweep sweep = {s.vertices.data(), next_vertices.data, options.thickness};
-  const gpu::MortonView& faces = s.faces.fit(sweep, s.algorithms, s.stream);
-  const gpu::MortonView& edges = s.edges.fit(sweep, s.algorithms, s.stream);
-  s.earliest.upload(std::array{std::bit_cast<std::uint64_t>(1.0)}, s.stream);
+  const gpu::MortonView& faces = s.faces.fit(s.queue, sweep);
+  const gpu::MortonView& edges = s.edges.fit(s.queue, sweep);
+  s.earliest.upload(std::array{std::bit_cast<std::uint64_t>(1.0)}, s.queue.stream);
   const auto run = [&](const auto& race) {
     using Race = std::remove_cvref_t<decltype(race)>;
-    gpu::launch(
-        s.used_vertices.size(),
-        gpu::VertexAgainstFaces<Race>{race, s.used_vertices.data(), faces, s.faces.elements.data()},
-        s.stream);
-    gpu::launch(edges.count, gpu::EdgeAgainstEdges<Race>{race, edges, s.edges.elements.data()},
-                s.stream);
+    gpu::launch(s.queue, s.used_vertices.size(),
+                gpu::VertexAgainstFaces<Race>{race, s.used_vertices.data(), faces,
+                                              s.faces.elements.data()});
+    gpu::launch(s.queue, edges.count,
+                gpu::EdgeAgainstEdges<Race>{race, edges, s.edges.elements.data()});
   };
   const bool skips_separating = options.skip_separating && !options.skip_initial;
   if (skips_separating) {
     s.depths.reset(s.vertices.size());
-    gpu::fill(s.depths.data(), 0, s.depths.size() * sizeof(std::uint64_t), s.stream);
+    gpu::fill(s.depths.data(), 0, s.depths.size() * sizeof(std::uint64_t), s.queue.stream);
     run(gpu::DepthRace{sweep, s.depths.data()});
   }
   const std::uint64_t* const depths = skips_separating ? s.depths.data() : nullptr;
   const DeviceSpan<FeatureImpact> leaders =
-      s.leaders.collect(limits::kFeaturePairs, s.stream, [&](const Sink& sink) {
+      s.leaders.collect(s.queue, limits::kFeaturePairs, [&](const Sink& sink) {
         run(gpu::ImpactRace{sweep, options.skip_initial, depths, s.earliest.data(), sink});
       });
   const auto keep_earliest = [&](const Sink& sink) {
-    gpu::launch(leaders.size, gpu::KeepEarliest{leaders.data, s.earliest.data(), sink}, s.stream);
+    gpu::launch(s.queue, leaders.size, gpu::KeepEarliest{leaders.data, s.earliest.data(), sink});
   };
   const std::vector<FeatureImpact> tied =
-      download(s.winners.collect(leaders.size, s.stream, keep_earliest), s.stream);
+      download(s.winners.collect(s.queue, leaders.size, keep_earliest), s.queue.stream);
   const auto rank = [](const FeatureImpact& impact) {
     return std::pair(impact.kind, std::to_array(impact.vertices));
   };

@@ -15,6 +15,8 @@ class Deformable {
   Deformable& operator=(Deformable&&) noexcept;
   ~Deformable();
 
+  void set_stream(Stream stream);
+
   /// Copies the vertices. If they are refused, nothing changes.
   void update(DeviceSpan<const Vec3<double>> vertices, const TreeOptions& options = {});
 

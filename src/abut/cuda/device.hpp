@@ -24,8 +24,11 @@ class DeviceError : public Error {
 };
 
 /// Whether there is a driver and a GPU that this build has code for. If not, the rest throws
-/// `DeviceError`.
+/// `DeviceError`. Asking does not start CUDA, so the process may still `fork`.
 bool available();
+
+/// The bytes of device memory that abut holds now, those of every `DeviceArray` included.
+std::size_t memory_in_use();
 
 /// Waits for all that is on `stream`.
 void synchronize(Stream stream = nullptr);
@@ -50,6 +53,8 @@ namespace detail::gpu {
 void require_device();
 
 struct Release {
+  std::size_t bytes = 0;
+
   void operator()(void* memory) const noexcept;
 };
 using Memory = std::unique_ptr<void, Release>;

@@ -19,6 +19,11 @@ struct SceneContacts {
   DeviceSpan<const Manifold<double>> manifolds;
 };
 
+struct FloatSceneContacts {
+  DeviceSpan<const IndexPair> pairs;
+  DeviceSpan<const Manifold<float>> manifolds;
+};
+
 /// From the poses of convex bodies to their manifolds, without leaving the device.
 class Scene {
  public:
@@ -28,8 +33,12 @@ class Scene {
   Scene& operator=(Scene&&) noexcept;
   ~Scene();
 
+  void set_stream(Stream stream);
+
   /// Valid until the next call. Pairs that have no manifold, such as two half-spaces, are left out.
   SceneContacts contacts(const Bodies& bodies, const SceneOptions& options = {});
+  template <std::same_as<FloatBodies> Given = FloatBodies>
+  FloatSceneContacts contacts(const Given& bodies, const SceneOptions& options = {});
 
  private:
   struct State;

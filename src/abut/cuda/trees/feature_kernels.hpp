@@ -1,7 +1,7 @@
 // What each thread does for a deforming mesh.
 #pragma once
 
-#include <abut/cuda/morton_tree.hpp>
+#include <abut/cuda/trees/morton_tree.hpp>
 #include <abut/narrow/feature_impact.hpp>
 #include <abut/narrow/triangle/neighbours.hpp>
 

@@ -4,8 +4,9 @@
 // k-d Trees" (2012). Each node also names the one that follows its subtree.
 #pragma once
 
-#include <abut/cuda/algorithms.hpp>
+#include <abut/cuda/device/launch.hpp>
 #include <abut/math/tolerances.hpp>
+#include <abut/shapes/aabb.hpp>
 #include <abut/shapes/results.hpp>
 
 namespace abut::detail::gpu {
@@ -18,23 +19,35 @@ struct alignas(16) MortonNode {
   std::int32_t next;
 };
 
+/// The bounds of the boxes' centres. Both fields are minima, so one fill of bytes starts them.
+struct CenterBounds {
+  double least[3];
+  double least_negated[3];
+
+  ABUT_INLINE Aabb<double> box() const {
+    return {{least[0], least[1], least[2]},
+            {-least_negated[0], -least_negated[1], -least_negated[2]}};
+  }
+};
+
 /// The inner nodes come first, from the root. Visitors return false to stop.
 struct MortonView {
   MortonNode* nodes;
   std::int32_t count;
-  Vec3<double> origin;
+  const CenterBounds* centers;
 
   ABUT_INLINE std::int32_t leaf(std::int32_t place) const { return count - 1 + place; }
   ABUT_INLINE std::int32_t object(std::int32_t place) const { return ~nodes[leaf(place)].child; }
 
   /// Rounding keeps the order of coordinates, so boxes that meet still do.
   ABUT_INLINE Aabb<float> narrowed(const Aabb<double>& box) const {
+    const Vec3<double> origin = centroid(centers->box());
     return {cast<float>(box.min - origin), cast<float>(box.max - origin)};
   }
 
   template <class Visit>
   ABUT_INLINE void for_each_overlap(const Aabb<double>& box, const Visit& visit) const {
-    search(count > 0 ? 0 : kNoIndex, narrowed(box), visit);
+    if (count > 0) search(0, narrowed(box), visit);
   }
 
   /// The objects in later places that may meet the one in `place`.
@@ -57,26 +70,30 @@ struct MortonView {
 };
 
 /// By `margin`, and by the rounding of that.
-ABUT_INLINE Aabb<double> widened(const Aabb<double>& box, double margin) {
-  const auto step = [&](const Vec3<double>& corner) ABUT_LAMBDA {
-    return min(abs(corner), uniform(kHugeCoordinate)) * kNoise<double> +
-           uniform(margin * (1 + kNoise<double>));
+template <class Real>
+ABUT_INLINE Aabb<Real> widened(const Aabb<Real>& box, Real margin) {
+  constexpr Real kHuge = by_precision<Real>(FLT_MAX, kHugeCoordinate);
+  const auto step = [&](const Vec3<Real>& corner) ABUT_LAMBDA {
+    return min(abs(corner), uniform(kHuge)) * kNoise<Real> + uniform(margin * (1 + kNoise<Real>));
   };
   return {box.min - step(box.min), box.max + step(box.max)};
 }
 
 class MortonTree {
  public:
-  /// With `refit`, it keeps its grouping if it has one for this many boxes.
-  void update(DeviceSpan<const Aabb<double>> boxes, bool refit, Algorithms& algorithms,
-              Stream stream);
+  /// Queues a build. With `refit`, it keeps its grouping if it has one for this many boxes. That
+  /// must not be asked for after an update that a failed check has cut short.
+  template <class Real>
+  void update(Queue& queue, DeviceSpan<const Aabb<Real>> boxes, bool refit);
 
   const MortonView& view() const { return view_; }
 
  private:
-  void group(DeviceSpan<const Aabb<double>> boxes, Algorithms& algorithms, Stream stream);
+  template <class Real>
+  void group(Queue& queue, DeviceSpan<const Aabb<Real>> boxes);
 
   MortonView view_ = {};
+  DeviceArray<CenterBounds> centers_;
   DeviceArray<MortonNode> nodes_;
   DeviceArray<std::uint64_t> keys_;
   DeviceArray<std::int32_t> order_;
@@ -92,14 +109,13 @@ ABUT_INLINE std::uint64_t pair_key(std::int32_t i, std::int32_t j) {
 /// Lists the pairs of a tree's objects that pass a test.
 class PairLister {
  public:
-  /// The result is sorted, and valid until the next call.
+  /// Waits for their count, and queues their sort. The result is valid until the next call.
   template <class Test>
-  DeviceSpan<const IndexPair> list(const MortonView& tree, const Test& test, Algorithms& algorithms,
-                                   Stream stream);
+  DeviceSpan<const IndexPair> list(Queue& queue, const MortonView& tree, const Test& test,
+                                   std::size_t limit = limits::kPairs);
 
  private:
-  DeviceSpan<const IndexPair> in_order(DeviceSpan<std::uint64_t> keys, Algorithms& algorithms,
-                                       Stream stream);
+  DeviceSpan<const IndexPair> in_order(Queue& queue, DeviceSpan<std::uint64_t> keys);
 
   Collector<std::uint64_t> keys_;
   DeviceArray<IndexPair> pairs_;
@@ -120,12 +136,12 @@ struct FindPairs {
 };
 
 template <class Test>
-DeviceSpan<const IndexPair> PairLister::list(const MortonView& tree, const Test& test,
-                                             Algorithms& algorithms, Stream stream) {
+DeviceSpan<const IndexPair> PairLister::list(Queue& queue, const MortonView& tree, const Test& test,
+                                             std::size_t limit) {
   const auto run = [&](const Sink<std::uint64_t>& sink) {
-    launch(tree.count, FindPairs<Test>{tree, test, sink}, stream);
+    launch(queue, tree.count, FindPairs<Test>{tree, test, sink});
   };
-  return in_order(keys_.collect(limits::kPairs, stream, run), algorithms, stream);
+  return in_order(queue, keys_.collect(queue, limit, run));
 }
 
 }  // namespace abut::detail::gpu

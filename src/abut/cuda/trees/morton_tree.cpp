@@ -1,4 +1,5 @@
-#include <abut/cuda/morton_tree.hpp>
+#include <abut/cuda/device/algorithms.hpp>
+#include <abut/cuda/trees/morton_tree.hpp>
 
 #include <cuda/std/bit>
 
@@ -16,14 +17,54 @@ ABUT_INLINE std::uint64_t spread_bits(std::uint64_t x) {
   return (x | x << 2) & 0x1249249249249249;
 }
 
+template <class Real>
+ABUT_INLINE Aabb<double> in_double(const Aabb<Real>& box) {
+  return {cast<double>(box.min), cast<double>(box.max)};
+}
+
+/// The middle of a box, or 0 along an axis on which it has no end.
+ABUT_INLINE Vec3<double> finite_center(const Aabb<double>& box) {
+  const Vec3<double> middle = centroid(box);
+  return {is_finite(middle.x) ? middle.x : 0, is_finite(middle.y) ? middle.y : 0,
+          is_finite(middle.z) ? middle.z : 0};
+}
+
+/// Each thread takes every `stride`th box, so that few contend for the result.
+template <class Real>
+struct BoundCenters {
+  DeviceSpan<const Aabb<Real>> boxes;
+  std::size_t stride;
+  CenterBounds* centers;
+
+  ABUT_INLINE void operator()(std::int32_t first) const {
+    Aabb<double> own = Aabb<double>::empty();
+    for (std::size_t index = first; index < boxes.size; index += stride) {
+      const Vec3<double> center = finite_center(in_double(boxes.data[index]));
+      own = merge(own, Aabb<double>{center, center});
+    }
+    const auto lower = [](double& shared, double value) ABUT_LAMBDA {
+      const Atomic<double> least(shared);
+      double seen = least.load(ABUT_RELAXED);
+      while (value < seen && !least.compare_exchange_weak(seen, value, ABUT_RELAXED)) {
+      }
+    };
+    for (int k = 0; k < 3; ++k) {
+      lower(centers->least[k], own.min[k]);
+      lower(centers->least_negated[k], -own.max[k]);
+    }
+  }
+};
+
+template <class Real>
 struct MakeKey {
-  const Aabb<double>* boxes;
-  Vec3<double> corner;
-  double width;
+  const Aabb<Real>* boxes;
+  const CenterBounds* centers;
   std::uint64_t* keys;
 
   ABUT_INLINE void operator()(std::int32_t index) const {
-    const Aabb<double> box = boxes[index];
+    const auto [corner, opposite] = centers->box();
+    const double width = max(max_component(opposite - corner), kLeastMortonWidth);
+    const Aabb<double> box = in_double(boxes[index]);
     const Vec3<double> place = (finite_center(box) - corner) * (kCellsAcross / width);
     const auto bits_of = [](double cell)
                              ABUT_LAMBDA { return spread_bits(static_cast<std::uint32_t>(cell)); };
@@ -84,15 +125,16 @@ struct LinkNodes {
 };
 
 /// Each leaf's thread climbs. The first to reach a node stops, and the second fits it.
+template <class Real>
 struct FitNodes {
   MortonView tree;
-  const Aabb<double>* boxes;
+  const Aabb<Real>* boxes;
   const std::int32_t* parents;
   std::uint32_t* arrivals;
 
   ABUT_INLINE void operator()(std::int32_t place) const {
     std::int32_t node = tree.leaf(place);
-    tree.nodes[node].box = tree.narrowed(boxes[tree.object(place)]);
+    tree.nodes[node].box = tree.narrowed(in_double(boxes[tree.object(place)]));
     while (node != 0) {
       node = parents[node];
       if (Atomic<std::uint32_t>(arrivals[node]).fetch_add(1, ::cuda::std::memory_order_acq_rel) ==
@@ -115,36 +157,40 @@ struct UnpackPair {
 
 }  // namespace
 
-void MortonTree::group(DeviceSpan<const Aabb<double>> boxes, Algorithms& algorithms,
-                       Stream stream) {
+template <class Real>
+void MortonTree::group(Queue& queue, DeviceSpan<const Aabb<Real>> boxes) {
   view_ = {};  // it has no grouping if this throws
   if (boxes.size == 0) return;
+  centers_.reset(1);
   nodes_.reset(2 * boxes.size - 1);
   parents_.reset(nodes_.size());
   keys_.reset(boxes.size);
   arrivals_.reset(boxes.size);
-  const Aabb<double> centers = algorithms.center_bounds(boxes);
-  const double width = max(max_component(centers.max - centers.min), kLeastMortonWidth);
-  launch(boxes.size, MakeKey{boxes.data, centers.min, width, keys_.data()}, stream);
-  algorithms.sort(keys_, order_);
-  const MortonView linked = {nodes_.data(), static_cast<std::int32_t>(boxes.size),
-                             centroid(centers)};
-  launch(boxes.size, LinkNodes{linked, keys_.data(), order_.data(), parents_.data()}, stream);
+  // These bytes make doubles of 1e306, which is above every centre.
+  fill(centers_.data(), 0x7F, sizeof(CenterBounds), queue.stream);
+  const std::size_t threads = (boxes.size + 63) / 64;
+  launch(queue, threads, BoundCenters<Real>{boxes, threads, centers_.data()});
+  launch(queue, boxes.size, MakeKey<Real>{boxes.data, centers_.data(), keys_.data()});
+  sort_keys(queue, keys_.span(), order_);
+  const MortonView linked = {nodes_.data(), static_cast<std::int32_t>(boxes.size), centers_.data()};
+  launch(queue, boxes.size, LinkNodes{linked, keys_.data(), order_.data(), parents_.data()});
   view_ = linked;
 }
 
-void MortonTree::update(DeviceSpan<const Aabb<double>> boxes, bool refit, Algorithms& algorithms,
-                        Stream stream) {
-  if (!refit || std::cmp_not_equal(boxes.size, view_.count)) group(boxes, algorithms, stream);
-  fill(arrivals_.data(), 0, boxes.size * sizeof(std::uint32_t), stream);
-  launch(boxes.size, FitNodes{view_, boxes.data, parents_.data(), arrivals_.data()}, stream);
+template <class Real>
+void MortonTree::update(Queue& queue, DeviceSpan<const Aabb<Real>> boxes, bool refit) {
+  if (!refit || std::cmp_not_equal(boxes.size, view_.count)) group(queue, boxes);
+  fill(arrivals_.data(), 0, boxes.size * sizeof(std::uint32_t), queue.stream);
+  launch(queue, boxes.size, FitNodes<Real>{view_, boxes.data, parents_.data(), arrivals_.data()});
 }
 
-DeviceSpan<const IndexPair> PairLister::in_order(DeviceSpan<std::uint64_t> keys,
-                                                 Algorithms& algorithms, Stream stream) {
-  algorithms.sort(keys);
+template void MortonTree::update(Queue&, DeviceSpan<const Aabb<float>>, bool);
+template void MortonTree::update(Queue&, DeviceSpan<const Aabb<double>>, bool);
+
+DeviceSpan<const IndexPair> PairLister::in_order(Queue& queue, DeviceSpan<std::uint64_t> keys) {
+  sort_keys(queue, keys);
   pairs_.reset(keys.size);
-  launch(keys.size, UnpackPair{keys.data, pairs_.data()}, stream);
+  launch(queue, keys.size, UnpackPair{keys.data, pairs_.data()});
   return pairs_.span();
 }
 
