@@ -12,6 +12,7 @@ import copyreg as _copyreg
 import typing as _typing
 
 from . import _core
+from . import cuda as cuda
 from . import trimesh as trimesh
 from ._core import *  # noqa: F403
 from ._decompose import decompose as decompose
@@ -25,5 +26,7 @@ __version__: str = _core.__version__
 _copyreg.pickle(type(_core.distance), lambda function: function.__qualname__)
 
 if not _typing.TYPE_CHECKING:
-    # `from abut import *` must not put abut.trimesh in place of a program's own trimesh.
-    __all__ = [name for name in dir() if not name.startswith("_") and name != "trimesh"]
+    # `from abut import *` must not put these modules in place of a program's own.
+    __all__ = [
+        name for name in dir() if not name.startswith("_") and name not in ("cuda", "trimesh")
+    ]

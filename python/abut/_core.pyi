@@ -11,6 +11,9 @@ from .joints import Joint as _Joint
 class _HasMatrix(Protocol):
     def as_matrix(self) -> Any: ...
 
+class _HasDlpack(Protocol):
+    def __dlpack_device__(self) -> Any: ...
+
 class _ForeignMesh(Protocol):
     @property
     def vertices(self) -> Any: ...
@@ -19,7 +22,7 @@ class _ForeignMesh(Protocol):
 
 _Floats: TypeAlias = NDArray[np.float64]
 _Indices: TypeAlias = NDArray[np.int32]
-_Turn: TypeAlias = ArrayLike | _HasMatrix
+_Turn: TypeAlias = ArrayLike | _HasMatrix | _HasDlpack
 _Body: TypeAlias = Shape | Placed | _ForeignMesh
 _BodyState: TypeAlias = float | Mapping[int, ArrayLike]
 _Path: TypeAlias = str | os.PathLike[str]
@@ -400,6 +403,7 @@ def intersects(
     stats: QueryStats | None = None,
     threads: int | None = None,
     device: Literal["cpu", "cuda"] = "cpu",
+    stream: Any = None,
 ) -> _Flags: ...
 def distance(
     a: _Body,
@@ -412,6 +416,7 @@ def distance(
     stats: QueryStats | None = None,
     threads: int | None = None,
     device: Literal["cpu", "cuda"] = "cpu",
+    stream: Any = None,
 ) -> _results.Distance: ...
 def contact(
     a: _Body,
@@ -422,8 +427,10 @@ def contact(
     cache: Cache | None = None,
     threads: int | None = None,
     device: Literal["cpu", "cuda"] = "cpu",
+    stream: Any = None,
 ) -> _results.Manifold: ...
 def cuda_available() -> bool: ...
+def _cuda() -> Any: ...
 def contacts(
     a: _Body,
     b: _Body,

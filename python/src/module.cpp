@@ -49,7 +49,7 @@ void bind_all(nb::module_& module) {
   bind_world(module);
   bind_manager(module);
   bind_robot(module);
-  bind_device(module);
+  bind_cuda(module);
   bind_files(module);
 }
 

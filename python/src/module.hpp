@@ -23,7 +23,7 @@ void bind_broad_phase(nanobind::module_& module);
 void bind_world(nanobind::module_& module);
 void bind_manager(nanobind::module_& module);
 void bind_robot(nanobind::module_& module);
-void bind_device(nanobind::module_& module);
+void bind_cuda(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
 void install_cad_reader();
 

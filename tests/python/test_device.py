@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
+from gpu_arrays import cost_of, needs_cuda, needs_simulator
 
 import abut
-
-needs_cuda = pytest.mark.skipif(not abut.cuda_available(), reason="there is no CUDA back end")
 
 
 @needs_cuda
@@ -45,3 +44,31 @@ def test_what_the_device_cannot_do_is_refused(ball):
     )
     with pytest.raises(error, match=words):
         abut.distance(ball, ball, device="cuda")
+    if not abut.cuda_available():
+        with pytest.raises(RuntimeError, match="CUDA"):
+            abut.cuda.Scene([abut.Sphere(1)])
+
+
+@needs_cuda
+def test_manifolds_come_back_whole_from_several_chunks(rng):
+    crate = abut.Box((0.5, 0.4, 0.3))
+    a = crate.at(abut.pose(rng.uniform(-1, 1, (140_000, 3))))
+    on_gpu, on_cpu = abut.contact(crate, a, device="cuda"), abut.contact(crate, a)
+    assert set(on_cpu.count) == {0, 4}
+    for name in ("count", "ids", "child_a"):
+        assert np.array_equal(getattr(on_gpu, name), getattr(on_cpu, name))
+    for name in ("normal", "positions", "penetrations"):
+        np.testing.assert_allclose(getattr(on_gpu, name), getattr(on_cpu, name), atol=1e-12)
+    both = abut.Sphere(0.5).at(abut.pose([[[0, 0, 0]], [[0, 0, 1]]]))
+    assert np.array_equal(abut.intersects(a, both, device="cuda"), abut.intersects(a, both))
+
+
+@needs_simulator
+def test_poses_from_the_host_cross_once_through_pinned_memory(rng):
+    crate, ball = abut.Box((0.5, 0.4, 0.3)), abut.Sphere(0.3)
+    balls = ball.at(abut.pose(rng.uniform(-1, 1, (1000, 3))))
+    hits = abut.intersects(crate, balls).sum()
+    cost = cost_of(lambda: abut.contact(crate, balls, device="cuda"))
+    assert cost.allocations == 0
+    assert cost.pageable < 100
+    assert cost.copied - cost.pageable == 1001 * 96 + 1000 * 4 + hits * 80

@@ -1,8 +1,8 @@
 // The verbs on two shapes.
+#include "cuda/verbs.hpp"
 #include "module.hpp"
 #include "queries/coherence.hpp"
 #include "runtime/blocks.hpp"
-#include "runtime/device.hpp"
 #include "shapes/shapes.hpp"
 
 #include <abut/query/dispatch/convex_table.hpp>
@@ -23,6 +23,13 @@ namespace {
 using detail::ShapeRef;
 
 // Poses were checked when they were placed, so these call the verbs that do not check them again.
+
+bool wants_gpu(std::string_view device, nb::handle stream) {
+  if (device != "cpu" && device != "cuda")
+    throw Error("device must be \"cpu\" or \"cuda\", not \"" + std::string(device) + "\"");
+  if (device == "cpu" && !stream.is_none()) throw Error("a stream needs device=\"cuda\"");
+  return device == "cuda";
+}
 
 struct OperandPair {
   Operand a;
@@ -54,12 +61,14 @@ struct OperandPair {
 };
 
 nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache, PyFront* front,
-                         QueryStats* stats, Threads threads, std::string_view device) {
+                         QueryStats* stats, Threads threads, std::string_view device,
+                         nb::handle stream) {
   if (is_lazy(a) || is_lazy(b))
     return defer("intersects", a, b, "margin"_a = margin, "threads"_a = threads,
-                 "device"_a = device);
+                 "device"_a = device, "stream"_a = stream);
   detail::require_length(margin, "margin");
-  if (wants_gpu(device)) return gpu_intersects({a, "a"}, {b, "b"}, margin);
+  if (wants_gpu(device, stream))
+    return on_gpu({GpuVerb::kIntersects, margin}, a, b, threads, stream);
   Aids aids(cache, front, stats);
   return OperandPair(a, b).map(
       threads, aids,
@@ -70,13 +79,14 @@ nb::object py_intersects(nb::handle a, nb::handle b, double margin, Cache* cache
 }
 
 nb::object py_distance(nb::handle a, nb::handle b, double max_distance, bool depth, Cache* cache,
-                       PyFront* front, QueryStats* stats, Threads threads,
-                       std::string_view device) {
+                       PyFront* front, QueryStats* stats, Threads threads, std::string_view device,
+                       nb::handle stream) {
   if (is_lazy(a) || is_lazy(b))
     return defer("distance", a, b, "max_distance"_a = max_distance, "depth"_a = depth,
-                 "threads"_a = threads, "device"_a = device);
+                 "threads"_a = threads, "device"_a = device, "stream"_a = stream);
   detail::require_cutoff(max_distance, "max_distance");
-  if (wants_gpu(device)) return gpu_distance({a, "a"}, {b, "b"}, max_distance, depth);
+  if (wants_gpu(device, stream))
+    return on_gpu({GpuVerb::kDistance, max_distance, depth}, a, b, threads, stream);
   Aids aids(cache, front, stats);
   return OperandPair(a, b).map(
       threads, aids,
@@ -88,12 +98,13 @@ nb::object py_distance(nb::handle a, nb::handle b, double max_distance, bool dep
 }
 
 nb::object py_contact(nb::handle a, nb::handle b, double margin, int max_contacts, Cache* cache,
-                      Threads threads, std::string_view device) {
+                      Threads threads, std::string_view device, nb::handle stream) {
   if (is_lazy(a) || is_lazy(b))
     return defer("contact", a, b, "margin"_a = margin, "max_contacts"_a = max_contacts,
-                 "threads"_a = threads, "device"_a = device);
+                 "threads"_a = threads, "device"_a = device, "stream"_a = stream);
   detail::require_contact_options(margin, max_contacts);
-  if (wants_gpu(device)) return gpu_contact({a, "a"}, {b, "b"}, margin, max_contacts);
+  if (wants_gpu(device, stream))
+    return on_gpu({GpuVerb::kContact, margin, true, max_contacts}, a, b, threads, stream);
   Aids aids(cache, nullptr, nullptr);
   return OperandPair(a, b).map(
       threads, aids,
@@ -165,7 +176,7 @@ void bind_pairs(nb::module_& module) {
 
   module.def("intersects", py_intersects, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
              "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
-             "threads"_a = nb::none(), "device"_a = "cpu",
+             "threads"_a = nb::none(), "device"_a = "cpu", "stream"_a = nb::none(),
              R"(Whether two shapes touch, overlap or are within `margin`.
 
 >>> ball = abut.Sphere(1)
@@ -175,6 +186,7 @@ array([ True, False])
   module.def("distance", py_distance, "a"_a, "b"_a, "max_distance"_a = detail::kInfinity<double>,
              nb::kw_only(), "depth"_a = true, "cache"_a = nb::none(), "front"_a = nb::none(),
              "stats"_a = nb::none(), "threads"_a = nb::none(), "device"_a = "cpu",
+             "stream"_a = nb::none(),
              R"(The signed distance, with its points and normal. Infinity beyond `max_distance`.
 
 In overlap, moving `b` by `-distance * normal` parts the shapes. With `depth=False` the distance
@@ -186,7 +198,7 @@ stops at 0, which is quicker.
 )");
   module.def("contact", py_contact, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
              "max_contacts"_a = kMaxContacts, "cache"_a = nb::none(), "threads"_a = nb::none(),
-             "device"_a = "cpu",
+             "device"_a = "cpu", "stream"_a = nb::none(),
              R"(The manifold of two convex shapes. It is empty if they are more than `margin` apart.
 
 >>> crate = abut.Box((1, 1, 1))

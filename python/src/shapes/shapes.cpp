@@ -18,19 +18,46 @@ nb::object as_bare_shape(nb::handle value, const char* name) {
       (std::string(name) + " must be a shape, not " + nb::inst_name(value).c_str()).c_str());
 }
 
+bool are_gpu_poses(nb::handle pose) {
+  return !is_array(pose) && nb::hasattr(pose, "__dlpack_device__") &&
+         nb::cast<bool>(nb::module_::import_("abut._gpu.arrays").attr("are_poses")(pose));
+}
+
+nb::object fetched(nb::handle pose) {
+  if (!are_gpu_poses(pose)) return nb::borrow(pose);
+  return nb::module_::import_("abut._gpu.arrays").attr("to_host")(pose);
+}
+
 const Poses& no_pose() {
   static const Poses kIdentity;
   return kIdentity;
 }
 
+/// `placed`, moved on by `pose`. Matrices on a GPU stay there, unless two batches must be joined.
+PyPlaced moved_on(const PyPlaced& placed, nb::handle pose) {
+  if (!placed.on_gpu.is_valid() && placed.poses.dims.empty() && are_gpu_poses(pose))
+    return {placed.source, placed.shape, placed.poses, nb::borrow(pose)};
+  return {placed.source, placed.shape, Poses(fetched(pose), "pose") * placed.host_poses()};
+}
+
+PyPlaced placed_at(const nb::object& source, const Shape& shape, nb::handle pose) {
+  if (are_gpu_poses(pose)) return {source, shape, {}, nb::borrow(pose)};
+  return {source, shape, Poses(pose, "pose")};
+}
+
 nb::object place(nb::handle shape, nb::handle pose) {
   if (is_lazy(pose)) return nb::module_::import_("abut._dask").attr("LazyPlaced")(shape, pose);
+  if (nb::isinstance<PyPlaced>(shape)) return nb::cast(moved_on(contents<PyPlaced>(shape), pose));
   const Operand operand(shape, "shape");
-  if (!nb::isinstance<PyPlaced>(shape)) {
-    return nb::cast(PyPlaced{operand.object(), operand.bare(), Poses(pose, "pose")});
-  }
-  const auto& placed = contents<PyPlaced>(shape);
-  return nb::cast(PyPlaced{placed.source, placed.shape, Poses(pose, "pose") * placed.poses});
+  return nb::cast(placed_at(operand.object(), operand.bare(), pose));
+}
+
+/// An object that keeps `placed` alive with its poses on the host. `placed` may become a copy.
+nb::object on_host(nb::handle value, const PyPlaced*& placed) {
+  if (!placed->on_gpu.is_valid()) return nb::borrow(value);
+  nb::object copy = nb::cast(PyPlaced{placed->source, placed->shape, placed->host_poses()});
+  placed = &contents<PyPlaced>(copy);
+  return copy;
 }
 
 constexpr const char* kMovingDoc =
@@ -42,7 +69,8 @@ shorter arc. Either pose may be a batch.
 
 constexpr const char* kAtDoc = R"(The shape at a pose, or at each of a batch of poses.
 
-A pose is a 4×4 or 3×4 matrix, or a SciPy Rotation or RigidTransform. Poses are copied.
+A pose is a 4×4 or 3×4 matrix, or a SciPy Rotation or RigidTransform. Poses are copied, unless they
+lie on a GPU: those are read where they are, by each query.
 
 >>> abut.Sphere(1).at(abut.pose(np.zeros((5, 3)))).pose.shape
 (5, 4, 4)
@@ -50,9 +78,13 @@ A pose is a 4×4 or 3×4 matrix, or a SciPy Rotation or RigidTransform. Poses ar
 
 }  // namespace
 
+Poses PyPlaced::host_poses() const {
+  return on_gpu.is_valid() ? Poses(fetched(on_gpu), "pose") * poses : poses;
+}
+
 Operand::Operand(nb::handle value, const char* name)
     : placed_(nb::isinstance<PyPlaced>(value) ? &contents<PyPlaced>(value) : nullptr),
-      keep_(placed_ != nullptr ? nb::borrow(value) : as_bare_shape(value, name)),
+      keep_(placed_ != nullptr ? on_host(value, placed_) : as_bare_shape(value, name)),
       shape_(placed_ != nullptr ? placed_->shape : contents<PyShape>(keep_).shape),
       poses_(placed_ != nullptr ? placed_->poses : no_pose()),
       dims(poses_.dims) {}
@@ -99,14 +131,14 @@ void bind_shapes(nb::module_& module) {
       .def(
           "__init__",
           [](PyPlaced* self, const PyShape& shape, nb::handle pose) {
-            new (self) PyPlaced{nb::find(&shape), shape.shape, Poses(pose, "pose")};
+            new (self) PyPlaced(placed_at(nb::find(&shape), shape.shape, pose));
           },
           "shape"_a, "pose"_a)
       .def("at", place, "pose"_a, "The shape moved once more, by `pose`.")
       .def("moving", set_moving, "start"_a, "end"_a,
            "The placed shape in a motion. See Shape.moving.")
       .def_ro("shape", &PyPlaced::source)
-      .def_prop_ro("pose", [](const PyPlaced& self) { return self.poses.matrices(); });
+      .def_prop_ro("pose", [](const PyPlaced& self) { return self.host_poses().matrices(); });
   describe(placed, {"shape", "pose"});
 
   module.def("at", place, "shape"_a, "pose"_a, "The same as `shape.at(pose)`.");

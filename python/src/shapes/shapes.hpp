@@ -25,6 +25,12 @@ struct PyPlaced {
   nb::object source;
   Shape shape;
   Poses poses;
+  /// Null, or matrices that lie on a GPU. They then move the shape on from `poses`, which is one
+  /// pose.
+  nb::object on_gpu = {};
+
+  /// All of its poses, fetched from the GPU if need be.
+  Poses host_poses() const;
 };
 
 /// Refuses an object whose constructor never ran.

@@ -59,9 +59,9 @@ void py_put(PyWorld& self, std::uint64_t id, const PyPlaced& placed) {
   const auto world = self.change();
   Body body = world->body({id});
   if (detail::identity_of(body.shape.ref()) == detail::identity_of(placed.shape.ref()))
-    return world->move({id}, placed.poses[0]);
+    return world->move({id}, placed.host_poses()[0]);
   body.shape = placed.shape;
-  body.pose = placed.poses[0];
+  body.pose = placed.host_poses()[0];
   world->replace({id}, body);
 }
 

@@ -1,0 +1,1 @@
+"""What abut.cuda and `device="cuda"` are built from."""

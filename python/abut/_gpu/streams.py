@@ -1,0 +1,32 @@
+"""CUDA streams, as the numbers that DLPack and the CUDA runtime both take."""
+
+import operator
+import sys
+from typing import Any
+
+LEGACY_DEFAULT = 1
+
+
+def library_of(array: Any) -> str | None:
+    """Whose array it is, for the two libraries that have a current stream."""
+    packages = (base.__module__.partition(".")[0] for base in type(array).__mro__)
+    return next((name for name in packages if name in ("torch", "cupy")), None)
+
+
+def _current_stream(array: Any) -> Any:
+    library = library_of(array)
+    if library == "torch":
+        return sys.modules["torch"].cuda.current_stream(array.device)
+    return sys.modules["cupy"].cuda.get_current_stream() if library == "cupy" else 0
+
+
+def stream_handle(stream: Any, array: Any = None) -> int:
+    """With no `stream`, it is the current one of the library of `array`."""
+    if stream is None:
+        stream = _current_stream(array)
+    if hasattr(stream, "__cuda_stream__"):
+        stream = stream.__cuda_stream__()[1]
+    handle = getattr(stream, "cuda_stream", getattr(stream, "ptr", stream))
+    if not hasattr(handle, "__index__") or not 0 <= operator.index(handle) < 2**64:
+        raise TypeError(f"stream must be a CUDA stream or its handle, not {stream!r}")
+    return operator.index(handle) or LEGACY_DEFAULT
