@@ -8,54 +8,14 @@
 namespace abut::detail {
 
 /// Where a ray that lies in one plane with a segment first meets it, or infinity.
-ABUT_HOST_DEVICE inline double coplanar_hit(const Ray<double>& ray, const Point3& p,
-                                            const Point3& q) {
-  const Point3 zero;
-  const Arrow direction = {zero, ray.direction};
-  const auto t_at = [&](const Point3& point) {
-    return dot(point - ray.origin, ray.direction) / squared_norm(ray.direction);
-  };
-  for (int axis = 0; axis < 3; ++axis) {
-    const int p_side = cross_sign(direction, {ray.origin, p}, axis);
-    const int q_side = cross_sign(direction, {ray.origin, q}, axis);
-    if (p_side == 0 && q_side == 0) continue;
-    if (p_side == q_side) return kInfinity<double>;
-    if (orient2d(ray.origin, p, q, axis) * (q_side - p_side) < 0) return kInfinity<double>;
-    const double p_offset = norm(cross(ray.direction, p - ray.origin));
-    const double q_offset = norm(cross(ray.direction, q - ray.origin));
-    return max(t_at(p + (q - p) * (p_offset * reciprocal(p_offset + q_offset))), 0);
-  }
-  // All on one line.
-  return max(t_at(p), t_at(q)) < 0 ? kInfinity<double> : max(min(t_at(p), t_at(q)), 0);
-}
+double coplanar_hit(const Ray<double>& ray, const Point3& p, const Point3& q);
 
-/// The `t` at which `ray` passes through `triangle`, as it is known to. All callers share
-/// one copy, so that they round alike.
-ABUT_OUTLINE inline double piercing_time(const Ray<double>& ray, const Triangle3& triangle) {
-  const Triangle3 relative = shifted(triangle, -ray.origin);
-  const Point3 normal = area_normal(triangle);
-  const double t = dot(normal, relative.a) / dot(normal, ray.direction);
-  // A grazing ray makes that quotient noise, but the hit is surely within the triangle's span.
-  const Point3 t_at = heights(relative, ray.direction) * (1 / squared_norm(ray.direction));
-  const double earliest = max(min_component(t_at), 0);
-  return t > earliest ? min(t, max(max_component(t_at), earliest)) : earliest;
-}
+/// The `t` at which `ray` passes through `triangle`, as it is known to. It is compiled once, so
+/// that it rounds alike for all callers, and a ray that ends at its hit's `t` still hits.
+double piercing_time(const Ray<double>& ray, const Triangle3& triangle);
 
 /// The least `t` at which `ray` meets `triangle`, or infinity. The direction must not be zero.
-ABUT_HOST_DEVICE inline double first_hit(const Ray<double>& ray, const Triangle3& triangle) {
-  const Point3 zero;
-  const Signs sides = edge_sides(ray.origin, {zero, ray.direction}, triangle);
-  if (sides.mixed()) return kInfinity<double>;
-  if (sides.all_zero()) {
-    if (point_on_triangle(ray.origin, triangle)) return 0;
-    return min(coplanar_hit(ray, triangle.a, triangle.b), coplanar_hit(ray, triangle.b, triangle.c),
-               coplanar_hit(ray, triangle.c, triangle.a));
-  }
-  const int start_side = plane_side(triangle, ray.origin);
-  if (start_side == 0) return 0;
-  if (start_side * sides.sum() > 0) return kInfinity<double>;  // it is behind
-  return piercing_time(ray, triangle);
-}
+double first_hit(const Ray<double>& ray, const Triangle3& triangle);
 
 /// Whether the line through the origin along the unit vector `direction` surely misses `t`, whose
 /// corners are known to within `error`. For one value or for lanes.
