@@ -49,38 +49,43 @@ CLI::App* add_check(CLI::App& app, Request& request) {
       "  abut check engine.glb --html report.html\n  abut check base.stl arm.stl --clearance 0.5 "
       "--json > known.json\n"
       "  abut check base.stl arm.stl --clearance 0.5 --baseline known.json --ignore 'bolt*'");
-  check->add_option("FILE", request.files, "Mesh or scene files, in one coordinate system")
+  check
+      ->add_option(
+          "FILE", request.files,
+          "Model or scene files, in one coordinate system. Lengths are in the unit of the first")
       ->required();
   check->add_option("--clearance", request.clearance, "Also report gaps of at most D (default 0)")
       ->option_text("D");
   check
       ->add_option("--touch", request.touch,
-                   "Gaps and overlaps of at most T are touching (default: 1e-5 of the model's "
-                   "size, or what its precision needs)")
+                   "Count gaps and overlaps of at most T as touching (default: 1e-5 of the model's "
+                   "size, or more if its precision needs it)")
       ->option_text("T");
   check
-      ->add_option(
-          "--fail-on", request.fail_on,
-          "The statuses that give exit 1, or none (default: inside,penetrating,self,close)")
+      ->add_option("--fail-on", request.fail_on,
+                   "The statuses that give exit 1, with commas between, from inside, penetrating, "
+                   "self, close and touching; or none (default: all but touching)")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->option_text("LIST");
   check
       ->add_option("--ignore", request.ignore,
-                   "Leave out the parts that match, or with A:B the pairs; * and ? are wildcards")
+                   "Leave out the parts whose name, IFC GlobalId or IFC class matches, or with A:B "
+                   "the pairs; * and ? are wildcards. May be repeated")
       ->allow_extra_args(false)
       ->option_text("PATTERN");
   check
       ->add_option("--baseline", request.baseline,
-                   "Accept the findings of an earlier --json report")
+                   "Accept each pair that an earlier --json report has with the same status, or "
+                   "with an overlap that is now milder")
       ->option_text("FILE");
   check
       ->add_option("--against", request.against,
-                   "Further files: check only the pairs with one part from each side")
+                   "Check only the pairs with one part from these files and one from the others")
       ->option_text("FILE...");
-  check->add_option("--csv", request.csv, "Also write the findings as a table")
+  check->add_option("--csv", request.csv, "Also write the findings to FILE as CSV")
       ->option_text("FILE");
-  check->add_flag("--self", request.self, "Also check each part against itself");
+  check->add_flag("--self", request.self, "Also find the meshes that pass through themselves");
   return check;
 }
 
@@ -95,10 +100,10 @@ CLI::App* add_sweep(CLI::App& app, Request& request) {
       ->required();
   sweep
       ->add_option("--thickness", request.thickness,
-                   "Features this close are in contact (default 0)")
+                   "Count a vertex and a face, or two edges, as in contact within D (default 0)")
       ->option_text("D");
   sweep->add_flag("--skip-initial", request.skip_initial,
-                  "Leave out the pairs that start a step in contact");
+                  "Leave out the pairs that are already in contact at the first frame of a step");
   return sweep;
 }
 
@@ -120,15 +125,19 @@ int parse_and_run(int argc, const char* const* argv) {
   CLI::App* const check = add_check(app, request);
   CLI::App* const self = add_job(app, request, "self", "Find where a mesh passes through itself",
                                  "  abut self scan.ply\n  abut self scan.ply --json");
-  CLI::App* const info = add_job(app, request, "info", "Show what is read from a file",
-                                 "  abut info engine.glb\n  abut info engine.glb --json");
+  CLI::App* const info =
+      add_job(app, request, "info", "Show the parts, triangle counts and bounds of a file",
+              "  abut info engine.glb\n  abut info engine.glb --json");
   CLI::App* const sweep = add_sweep(app, request);
   for (CLI::App* const job : {check, self, sweep}) {
-    job->add_option("--html", request.html, "Also write a page with a 3D view, which works offline")
+    job->add_option("--html", request.html,
+                    "Also write an HTML page with a 3D view, which works offline")
         ->option_text("FILE");
   }
   for (CLI::App* const job : {check, info}) {
-    job->add_flag("--split", request.split, "Make a part of each connected piece");
+    job->add_flag(
+        "--split", request.split,
+        "Make a part of each connected piece, for an assembly that was exported as one mesh");
     job->add_flag("--groups", request.groups,
                   "Make a part of each OBJ group and Gmsh physical volume");
     job->add_option(
@@ -137,14 +146,19 @@ int parse_and_run(int argc, const char* const* argv) {
         ->option_text("D");
   }
   for (CLI::App* const job : {check, self}) {
-    job->add_option("--volume", request.volume,
-                    "The bounding volumes, which change only the speed (default box)")
+    job->add_option(
+           "--volume", request.volume,
+           "The kind of bounding volume in the trees, which changes only the speed (default box)")
         ->check(CLI::IsMember({"aabb", "sphere", "box", "kdop"}))
         ->option_text("aabb|sphere|box|kdop");
-    job->add_flag("--stats", request.stats, "Print the numbers of tests on standard error");
+    job->add_flag("--stats", request.stats,
+                  "Print the numbers of volume and triangle tests on standard error");
   }
   for (CLI::App* const job : {self, info}) {
-    job->add_option("FILE", request.files, "A mesh file")->required()->expected(1);
+    job->add_option("FILE", request.files,
+                    job == info ? "A model or scene file" : "A model file, read as one mesh")
+        ->required()
+        ->expected(1);
   }
 
   try {

@@ -17,11 +17,12 @@ _MOST_TRIANGLES = 10_000_000
 def decompose(
     mesh: Any, concavity: float = 0.05, *, max_hulls: int | None = None, seed: int = 0
 ) -> Compound:
-    """A Compound of hulls that comes near a Mesh, a TetMesh or another library's mesh.
+    """A Compound of convex hulls that approximates a Mesh, a TetMesh or another library's mesh.
 
-    It needs `pip install "abut[decompose]"`, and takes seconds to minutes. Parts are split until
-    they are within `concavity` of their hulls, from 0.01 to 1, where the mesh's longest side is 2.
-    With `max_hulls`, they are then merged until there are no more than that.
+    It calls CoACD, needs `pip install "abut[decompose]"`, and takes seconds to minutes. Parts are
+    split until they are within `concavity` of their hulls, from 0.01 to 1, where the mesh's longest
+    side is 2. With `max_hulls`, they are then merged until there are no more than that. `seed`
+    starts CoACD's random search.
     """
     if isinstance(mesh, TetMesh):
         mesh = mesh.boundary

@@ -4,8 +4,9 @@ An array that lies on the GPU, such as one of PyTorch, CuPy or JAX, is read in p
 results are arrays of the same library. Any other array is uploaded, and its results are NumPy's.
 Poses or boxes of float32 are worked on in that precision.
 
-Work is queued on `stream`, which is by default the current one of the array's library. It has
-finished when a call returns. Each object keeps its buffers between calls.
+Work is queued on `stream`, a CUDA stream or its handle. By default that is the current stream of
+PyTorch or CuPy for their arrays, and otherwise CUDA's default one. The work has finished when a
+call returns. Each object keeps its buffers between calls.
 """
 
 import math
@@ -37,7 +38,11 @@ __all__ = [
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SceneContacts:
-    """The sorted (k, 2) pairs of bodies that are within the margin, and their manifolds."""
+    """The result of `Scene.contacts`.
+
+    `pairs` are the sorted (k, 2) indices of the bodies that are within the margin, and `manifolds`
+    has a row for each pair.
+    """
 
     pairs: Any
     manifolds: Manifold
@@ -58,7 +63,7 @@ class _Bodies:
 
 
 class BroadPhase:
-    """Finds the overlapping pairs among many boxes."""
+    """A broad phase on the GPU, which finds the overlapping pairs among axis-aligned boxes."""
 
     def __init__(self) -> None:
         self._own = _core._cuda().BroadPhase()
@@ -66,8 +71,9 @@ class BroadPhase:
     def find_pairs(self, boxes: Any, *, refit: bool = False, stream: Any = None) -> Any:
         """The sorted (k, 2) pairs that touch or overlap, among (n, 2, 3) or (n, 6) boxes.
 
-        `refit` keeps the grouping of the last call, which is quicker while the boxes have moved
-        little. It changes no answer.
+        A box is its least corner and then its greatest. `refit` refits the tree of the last call,
+        which is quicker while the boxes have moved little, and changes no answer. `stream` is a
+        CUDA stream or its handle, and by default the current one of the array's library.
         """
         handle = stream_handle(stream, boxes)
         lent = Borrowed(boxes, "boxes", handle)
@@ -80,11 +86,12 @@ class BroadPhase:
 
 
 class NarrowPhase:
-    """The verbs on listed pairs of bodies, whose `shapes` are any mix of primitives and hulls.
+    """A narrow phase on the GPU, for bodies whose `shapes` are any mix of primitives and hulls.
 
-    In each verb, body `i` is at `poses[i]`, a 4×4 or 3×4 matrix. Its shape is that of index
-    `shapes[i]`, or of index `i` if `shapes` is None. `pairs` is (k, 2), and there is a result for
-    each.
+    In each method, body `i` is at `poses[i]`, a 4×4 or 3×4 matrix. Its shape is the one with the
+    index `shapes[i]`, or `i` if the method's `shapes` is None. `pairs` is (k, 2) indices of bodies,
+    and there is a result for each. `stream` is a CUDA stream or its handle, and by default the
+    current one of the library of `poses`.
     """
 
     def __init__(self, shapes: Iterable[Any]) -> None:
@@ -146,7 +153,7 @@ class NarrowPhase:
 
 
 class Scene:
-    """From the poses of bodies to their manifolds. Its `shapes` are primitives and hulls."""
+    """A broad and a narrow phase on the GPU, for bodies whose `shapes` are primitives and hulls."""
 
     def __init__(self, shapes: Iterable[Any]) -> None:
         self._own = _core._cuda().Scene(list(shapes))
@@ -161,8 +168,11 @@ class Scene:
         refit: bool = False,
         stream: Any = None,
     ) -> SceneContacts:
-        """Every pair within `margin`. `poses` and `shapes` are as in `NarrowPhase`, and `refit` as
-        in `BroadPhase`. Pairs that have no manifold, such as two half-spaces, are left out.
+        """Every pair of bodies within `margin`, with a manifold of up to `max_contacts` points.
+
+        Body `i` is at `poses[i]`, a 4×4 or 3×4 matrix. Its shape is the one with the index
+        `shapes[i]`, or `i` if `shapes` is None. Pairs that have no manifold, such as two
+        half-spaces, are left out. `refit` and `stream` are as in `BroadPhase.find_pairs`.
         """
         bodies = _Bodies(poses, shapes, stream)
         outputs = Outputs([*FIELDS["contact"], PAIR], bodies.is_float, bodies.stream)
@@ -181,6 +191,6 @@ def memory_in_use() -> int:
 
 
 def release_buffers() -> None:
-    """Frees what is kept for later results and for `device="cuda"`."""
+    """Frees the device memory that is kept for later results and for calls with `device="cuda"`."""
     pool.release_idle()
     _core._cuda().release_matchers()

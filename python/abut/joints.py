@@ -11,11 +11,14 @@ __all__ = ["Joint"]
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    """Connects the links `parent` and `child`, as in URDF.
+    """A joint of a `Robot`, which connects the links named `parent` and `child`, as in URDF.
 
-    `origin` is the pose of the child in the parent's frame while the joint's value is 0, and `axis`
-    is in the child's frame. With `mimic`, the name of another joint, its value is `multiplier`
-    times that one's, plus `offset`.
+    `origin` is the 4×4 pose of the child in the parent's frame while the joint's value is 0, or
+    None for the identity. `axis` is in the child's frame. `limits` are the lower and upper value of
+    a revolute or prismatic joint, in radians or units of length; no query enforces them.
+
+    With `mimic`, the name of another joint, this one's value is `multiplier` times that one's, plus
+    `offset`, and is not part of a configuration.
     """
 
     name: str

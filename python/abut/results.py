@@ -58,10 +58,12 @@ _Self = TypeVar("_Self", bound="Result")
 
 
 class Result:
+    """The base of the results of queries, which are frozen dataclasses."""
+
     __slots__ = ()
 
     def compute(self: _Self, **options: Any) -> _Self:
-        """For a result whose fields are Dask arrays: all of them, computed in one pass."""
+        """A copy of a result of Dask arrays, with all its fields computed in one pass."""
         import dask  # an extra, so it is not imported with the package
 
         lazy = (getattr(self, name) for name in field_names(self))
@@ -89,7 +91,12 @@ def field_names(result: Any) -> list[str]:
 class Distance(Result):
     """How far apart two shapes are: `point_b = point_a + distance * normal`.
 
-    `distance` is at most 0 in overlap. Beyond the cut-off it is infinity, and the vectors are zero.
+    `distance` is at most 0 in overlap, and within `error_bound` of the true one. Beyond
+    `max_distance` it is infinity, and the vectors are zero. `point_a` and `point_b` are the witness
+    points, and `normal` is a unit vector from the first shape to the second.
+
+    `triangle_a` and `triangle_b` are the triangles that the points lie on, and `child_a` and
+    `child_b` the children, cells or cloud points. Each is -1 where there is none to name.
     """
 
     distance: Real
@@ -105,10 +112,13 @@ class Distance(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Manifold(Result):
-    """Where two convex shapes touch, with a `normal` from the first to the second.
+    """Where two convex shapes touch, with a unit `normal` from the first to the second.
 
     `positions` (8, 3), `penetrations` (8,) and `ids` (8,) are zero beyond the first `count`.
-    Positions lie on the second shape, and penetrations are negative in overlap.
+    Positions lie on the second shape, and penetrations are negative in overlap. An id stays the
+    same while the same features touch.
+
+    `triangle_a`, `triangle_b`, `child_a` and `child_b` name the pieces in contact, or are -1.
     """
 
     count: Integer
@@ -127,14 +137,20 @@ class Manifold(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Contacts(_Rows, Manifold):
-    """Any number of manifolds. `row` is the index of each one's pair in the flattened batch."""
+    """The result of `contacts`: the fields of `Manifold`, with one row for each manifold.
+
+    `row` is the index of each manifold's pair in the flattened batch.
+    """
 
     row: NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class SurfacePoint(Result):
-    """The nearest point of a surface. The query point is at `point + distance * normal`."""
+    """The nearest `point` of a surface. The query point is at `point + distance * normal`.
+
+    `distance` is never negative. `triangle` and `child` name what the point lies on, or are -1.
+    """
 
     point: Floats
     distance: Real
@@ -153,7 +169,11 @@ class _MaybeHit(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RayHit(_MaybeHit):
-    """A hit at `origin + t * direction`, whose `normal` faces the ray. A miss has infinite `t`."""
+    """Where a ray meets a surface: at `origin + t * direction`.
+
+    The unit `normal` faces the ray. `triangle` and `child` name what was hit, or are -1. For a
+    miss, `hit` is false and `t` is infinite.
+    """
 
     t: Real
     normal: Floats
@@ -163,14 +183,20 @@ class RayHit(_MaybeHit):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RayHits(_Rows, RayHit):
-    """Every crossing, nearest first for each ray. `row` is the ray's flattened index."""
+    """The result of `raycast_all`: the fields of `RayHit`, with one row for each crossing.
+
+    Each ray's are nearest first. `row` is the ray's index in the flattened batch.
+    """
 
     row: NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Span(_MaybeHit):
-    """The part of a line, ray or segment that is in a shape, by its own parameter."""
+    """The part of a line, ray or segment that is in a shape, if `hit` is true.
+
+    It runs from `enter` to `exit`, in the line's own parameter.
+    """
 
     enter: Real
     exit: Real
@@ -178,7 +204,10 @@ class Span(_MaybeHit):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Crossing(_MaybeHit):
-    """Where a line, ray or segment passes through a flat shape."""
+    """Where a line, ray or segment passes through a flat shape, if `hit` is true.
+
+    `t` is the line's own parameter at `point`.
+    """
 
     t: Real
     point: Floats
@@ -188,8 +217,11 @@ class Crossing(_MaybeHit):
 class Impact(_MaybeHit):
     """The first contact in a motion, at a `time` from 0 to 1 that is never late.
 
-    `point` lies on the second shape. Where `converged` is false, the search was cut short: the
-    motion is free until `time`, and unknown beyond. A miss in a batch has an infinite `time`.
+    `point` lies on the second shape, and `normal` goes from the first to the second. `triangle_a`,
+    `triangle_b`, `child_a` and `child_b` name the pieces that make contact, or are -1.
+
+    Where `converged` is false, the search was cut short: the motion is free until `time`, and
+    unknown beyond. A miss in a batch has a false `hit` and an infinite `time`.
     """
 
     time: Real
@@ -204,7 +236,11 @@ class Impact(_MaybeHit):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BoxHits(Result):
-    """The boxes that rays reach, nearest first for each. `row` is the ray's flattened index."""
+    """The boxes of a BroadPhase that rays reach, with one row for each, nearest first.
+
+    The ray enters the box `id` at `origin + t * direction`; `t` is 0 if it starts inside. `row` is
+    the ray's index in the flattened batch.
+    """
 
     id: NDArray[np.int32]
     t: Floats
@@ -213,7 +249,7 @@ class BoxHits(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Body(Result):
-    """What a World holds of a body, other than its shape."""
+    """What a World holds of a body, other than its shape. The fields are as in `World.add`."""
 
     pose: Floats
     layer: Integer
@@ -224,9 +260,10 @@ class Body(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyContacts(Manifold):
-    """One row for each manifold between the bodies `a` and `b`.
+    """The result of `World.contacts`: the fields of `Manifold`, with one row for each manifold.
 
-    A pair that touches and has no manifold, such as a line and a box, has a row with `count` 0.
+    `a` and `b` are the ids of its bodies, and its normal points from `a` to `b`. A pair that
+    touches and has no manifold, such as a line and a box, has a row with `count` 0.
     """
 
     a: NDArray[np.uint64]
@@ -241,7 +278,10 @@ class BodyContacts(Manifold):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Collision(_MaybeHit):
-    """Two bodies that collide. The ids are 0 if there are none."""
+    """The result of `World.any_collision`: the ids `a` and `b` of two bodies that collide.
+
+    If there are none, `hit` is false and the ids are 0.
+    """
 
     a: Integer
     b: Integer
@@ -249,7 +289,7 @@ class Collision(_MaybeHit):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyPairDistance(Distance):
-    """The distance between the bodies `a` and `b`. The ids are 0 if none were found."""
+    """The `Distance` from the body `a` to the body `b`. The ids are 0 if none were found."""
 
     a: Integer
     b: Integer
@@ -257,35 +297,41 @@ class BodyPairDistance(Distance):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyDistance(Distance):
-    """The distance from a shape to a `body`, whose id is 0 if none was found."""
+    """The `Distance` from a shape to a `body`, whose id is 0 if none was found."""
 
     body: Integer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyImpact(Impact):
-    """The first contact of a moving shape with a `body`, whose id is 0 for a miss."""
+    """The first `Impact` of a moving shape with a `body`, whose id is 0 for a miss."""
 
     body: Integer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyImpacts(_Rows, BodyImpact):
-    """One impact for each body, earliest first for each motion. `row` is its flattened index."""
+    """The result of `World.cast_all`: the fields of `BodyImpact`, with a row for each body hit.
+
+    Each motion's are earliest first. `row` is the motion's index in the flattened batch.
+    """
 
     row: NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyRayHit(RayHit):
-    """Where a ray first meets a `body`, whose id is 0 for a miss."""
+    """The `RayHit` of a ray on a `body`, whose id is 0 for a miss."""
 
     body: Integer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyRayHits(_Rows, BodyRayHit):
-    """Every crossing, nearest first for each ray. `row` is the ray's flattened index."""
+    """The result of `World.raycast_all`: the fields of `BodyRayHit`, with a row for each crossing.
+
+    Each ray's are nearest first. `row` is the ray's index in the flattened batch.
+    """
 
     row: NDArray[np.int64]
 
@@ -294,9 +340,13 @@ class BodyRayHits(_Rows, BodyRayHit):
 class FeatureImpact(_MaybeHit):
     """The first contact of two features in a step, at a `time` from 0 to 1 that is never late.
 
-    `kind` is "vertex_face", "edge_edge" or "rigid". The `weights` of the first feature's `vertices`
-    add up to -1 and those of the second to 1. `normal` goes from the first to the second, and
-    `point` lies on the second. A miss in a batch has an infinite `time`.
+    `kind` is the pair that was tested: "vertex_face", "edge_edge", or "rigid" against a rigid
+    shape. `vertices` (4,) are those of the first feature and then of the second, with -1 for the
+    rest. The barycentric `weights` of the first add up to -1, and those of the second to 1.
+    `normal` goes from the first to the second, and `point` lies on the second.
+
+    Where `converged` is false, the search was cut short: the step is free until `time`, and unknown
+    beyond. A miss in a batch has a false `hit` and an infinite `time`.
     """
 
     time: Real
@@ -309,13 +359,16 @@ class FeatureImpact(_MaybeHit):
 
     @property
     def features(self) -> Names:
-        """The two nearest features, as in Proximities."""
+        """What the contact lies on, for each side: "vertex", "edge", "face" or "rigid".
+
+        The shape is (..., 2). A pair of the `kind` "vertex_face" may touch at an edge of the face.
+        """
         return nearest_features(self.vertices, self.weights)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyFeatureImpact(FeatureImpact):
-    """The same in a World. The first feature belongs to the body `a`, and the second to `b`."""
+    """A `FeatureImpact` in a World: the first feature is of the body `a`, the second of `b`."""
 
     a: int
     b: int
@@ -337,9 +390,12 @@ class _FeatureRows(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Impacts(_FeatureRows):
-    """Every pair of features that comes into contact in a step, as (k, 4) vertex indices.
+    """Every pair of a deformable's features that comes into contact in a step.
 
-    The weights and the features are as in Proximities. A result that abut 0.1.0 pickled has None.
+    `vertex_face` (k, 4) has a vertex and a face's three in each row, and `edge_edge` (k, 4) the
+    ends of two edges. Each kind has its own arrays of times, `converged` flags and weights, which
+    are as in `FeatureImpact`. In a result that abut 0.1.0 pickled, the weights and features are
+    None.
     """
 
     vertex_face: NDArray[np.int32]
@@ -353,11 +409,13 @@ class Impacts(_FeatureRows):
 
     @property
     def vertex_face_features(self) -> Names | None:
+        """What each vertex–face impact lies on: (k, 2) of "vertex", "edge" or "face"."""
         weights = self.vertex_face_weights
         return None if weights is None else self._features("faces", self.vertex_face, weights)
 
     @property
     def edge_edge_features(self) -> Names | None:
+        """What each edge–edge impact lies on: (k, 2) of "vertex" or "edge"."""
         weights = self.edge_edge_weights
         return None if weights is None else self._features("edges", self.edge_edge, weights)
 
@@ -368,9 +426,12 @@ Impacts.__setstate__ = lambda self, state: Impacts.__init__(self, *state)  # typ
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Proximities(_FeatureRows):
-    """One row for each near pair of features, with fields as in FeatureImpact.
+    """The pairs of features that are near each other, with one row for each.
 
-    The weighted sum of a row's vertices is `(distance + thickness) * normal`.
+    `kinds`, `vertices`, `weights`, `normals` and `points` are as in `FeatureImpact`. `distances`
+    are less each pair's thickness, so they are negative where that overlaps. The weighted sum of a
+    row's vertices is `(distance + thickness) * normal`; for the kind "rigid", add its point to that
+    sum.
     """
 
     kinds: Names
@@ -385,23 +446,32 @@ class Proximities(_FeatureRows):
 
     @property
     def features(self) -> Names:
-        """(k, 2): "vertex", "edge", "face" or "rigid", for what holds each side's nearest point.
+        """What holds each side's nearest point: (k, 2) of "vertex", "edge", "face" or "rigid".
 
-        The vertices that are in neither of the two have a weight of exactly 0.
+        `kinds` names the pair that was tested, and this says where it is nearest. The vertices that
+        are in neither feature have a weight of exactly 0.
         """
         return self._features("rows", self.vertices, self.weights)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyProximities(Proximities):
-    """The same in a World. `bodies` (k, 2) are those of the first and the second feature."""
+    """The `Proximities` among the bodies of a World.
+
+    `bodies` (k, 2) are the ids of the first and the second feature's bodies. A vertex's index is
+    within its own body.
+    """
 
     bodies: NDArray[np.uint64]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BodyFeatureImpacts(BodyProximities):
-    """Every impact of a step in a World. The other fields of a row are as at its time."""
+    """Every impact of a step in a World, with one row for each.
+
+    `times` are from 0 to 1 and never late, and the fields of `BodyProximities` are as at those
+    times. Where `converged` is false, the pair is free until its time, and unknown beyond.
+    """
 
     times: Floats
     converged: NDArray[np.bool_]
@@ -409,7 +479,11 @@ class BodyFeatureImpacts(BodyProximities):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Regions(Result):
-    """Pairs of boxes that a BudgetedQuery has yet to compare. What they hold is `gap` apart."""
+    """The pairs of oriented boxes that a BudgetedQuery has yet to compare.
+
+    Each box is a 4×4 pose and half extents, around a part of the first body or of the second. What
+    the two hold is at least `gap` apart, which is negative where the boxes overlap.
+    """
 
     pose_a: Floats
     half_extents_a: Floats
@@ -420,7 +494,11 @@ class Regions(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Polygons(Result):
-    """Polygon `i` has `corners[starts[i] : starts[i + 1]]`, and is a piece of `triangles[i]`."""
+    """The convex polygons of a BspTree, as `front_to_back` orders them.
+
+    Polygon `i` has `corners[starts[i] : starts[i + 1]]`, and is a piece of the mesh's triangle
+    `triangles[i]`.
+    """
 
     corners: Floats
     starts: NDArray[np.int64]
@@ -429,9 +507,11 @@ class Polygons(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Backtrack(Result):
-    """The `time` that a step reached, its `vertices`, and the `contacts` within epsilon there.
+    """The `time` that a step reached, its `vertices`, and the `contacts` within `epsilon` there.
 
-    `obstacles` (k, 2) says whose the two features of each contact are, with -1 for the body itself.
+    `obstacles` (k, 2) has the index of the obstacle that each contact's first and second feature
+    belong to, or -1 for the body itself. `converged` is false if the step had to stop short with a
+    gap above `epsilon`, as a step function that jumps can cause.
     """
 
     time: float
@@ -443,9 +523,9 @@ class Backtrack(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RobotCollision(_MaybeHit):
-    """A `link` that collides with either `other_link` or `body`.
+    """A `link` that collides with either `other_link` or `body`, if `hit` is true.
 
-    Links are indices into `link_names`, or -1 for none. A body's id is 0 for none.
+    Links are indices into `Robot.link_names`, or -1 for none. A body's id is 0 for none.
     """
 
     link: Integer
@@ -455,10 +535,10 @@ class RobotCollision(_MaybeHit):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RobotImpact(RobotCollision):
-    """The first collision on a line in joint space. `time` is never late, and infinity for none.
+    """The first `RobotCollision` on a line in joint space, at a `time` from 0 to 1.
 
-    If `converged` is false, the search was cut short: the line is free until `time`, and unknown
-    beyond.
+    `time` is never late, and is infinity for a free line. If `converged` is false, the search was
+    cut short: the line is free until `time`, and unknown beyond.
     """
 
     time: Real
@@ -469,9 +549,10 @@ class RobotImpact(RobotCollision):
 class LinkDistances(Result):
     """What is nearest to each link: `point_b = point_a + distance * normal`.
 
-    `distance` is (..., links), and `gradient` (..., links, joints) is its derivative by each joint.
-    `point_a` is on the link, and `point_b` on `other_link` or on `body`. Where nothing is within
-    the cut-off, the distance is infinity and the vectors are zero.
+    `distance` is (..., links), negative in overlap, and within `error_bound` of the true one.
+    `gradient` (..., links, joints) is its derivative by each joint. `point_a` is on the link, and
+    `point_b` on `other_link` or on `body`. Where nothing is within `max_distance`, the distance is
+    infinity and the vectors are zero.
     """
 
     distance: Floats
@@ -486,7 +567,7 @@ class LinkDistances(Result):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class RobotDistances(Result):
-    """The distances from each link to the `world`, and to the robot's other links."""
+    """The distances from each link to the `world`, and in `self` to the robot's other links."""
 
     world: LinkDistances
     self: LinkDistances

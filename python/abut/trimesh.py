@@ -33,7 +33,10 @@ def _side(names: _Names, name: Hashable) -> int:
 
 
 class ContactData:
-    """One contact: its `point`, its `depth`, and a `normal` from the first object to the second."""
+    """One contact between two objects of a `CollisionManager`.
+
+    It has a `point`, a penetration `depth`, and a `normal` from the first object to the second.
+    """
 
     __slots__ = ("_face_a", "_face_b", "_names", "depth", "normal", "point")
 
@@ -49,15 +52,16 @@ class ContactData:
 
     @property
     def names(self) -> set[Any]:
+        """The set of the two objects' names."""
         return set(self._names)
 
     def index(self, name: Hashable) -> int:
-        """The face of the named object, or -1 where it counts as one solid."""
+        """The index of the named object's face in contact, or -1 where it counts as one solid."""
         return (self._face_a, self._face_b)[_side(self._names, name)]
 
 
 class DistanceData:
-    """Where two objects are nearest."""
+    """Where two objects of a `CollisionManager` are nearest."""
 
     __slots__ = ("_gap", "_names")
 
@@ -67,10 +71,12 @@ class DistanceData:
 
     @property
     def names(self) -> set[Any]:
+        """The set of the two objects' names."""
         return set(self._names)
 
     @property
     def distance(self) -> float:
+        """The distance between the objects, which is at most 0 where they overlap."""
         return float(self._gap.distance)
 
     def index(self, name: Hashable) -> int:
@@ -78,6 +84,7 @@ class DistanceData:
         return int((self._gap.triangle_a, self._gap.triangle_b)[_side(self._names, name)])
 
     def point(self, name: Hashable) -> _Floats:
+        """The witness point on the named object, in the world's frame."""
         return (self._gap.point_a, self._gap.point_b)[_side(self._names, name)]
 
 
@@ -169,7 +176,7 @@ class CollisionManager:
     def add_object(
         self, name: Hashable, mesh: Any, transform: ArrayLike | None = None
     ) -> _core.Placed:
-        """Adds a copy of `mesh`, in place of any object of that name. It returns the shape."""
+        """Adds a copy of `mesh` in place of any object of that name, and returns its shape."""
         added = _place(name, mesh, transform)
         if name in self._ids:
             self.remove_object(name)
@@ -177,12 +184,13 @@ class CollisionManager:
         return added.placed
 
     def remove_object(self, name: Hashable) -> None:
+        """Removes the named object. Raises ValueError if there is none."""
         body = self._id_of(name)
         self._world.remove(body)
         del self._ids[name], self._objects[body]
 
     def set_transform(self, name: Hashable, transform: ArrayLike) -> None:
-        """Replaces an object's transform."""
+        """Replaces the named object's 4×4 transform, which may also scale, shear or mirror."""
         body = self._id_of(name)
         moved = _place(name, self._objects[body].mesh, transform)
         _core._put(self._world, body, moved.placed)
@@ -195,14 +203,22 @@ class CollisionManager:
         return_names: bool = False,
         return_data: bool = False,
     ) -> Any:
-        """Whether `mesh` meets any object; the set of their names; and a list of `ContactData`."""
+        """Whether `mesh`, placed by `transform`, meets any object.
+
+        `return_names` adds the set of those objects' names, and `return_data` a list of
+        `ContactData`.
+        """
         external = _place(_EXTERNAL, mesh, transform)
         ids = self._world.overlapping(external.placed).tolist()
         pairs = [(self._objects[body], external) for body in ids]
         return _collisions(pairs, {a.name for a, _ in pairs} if return_names else None, return_data)
 
     def in_collision_internal(self, return_names: bool = False, return_data: bool = False) -> Any:
-        """Whether any two objects meet; the set of their sorted pairs of names; their contacts."""
+        """Whether any two objects meet.
+
+        `return_names` adds the set of their sorted pairs of names, and `return_data` a list of
+        `ContactData`.
+        """
         if not (return_names or return_data):
             return bool(self._world.any_collision().hit)
         objects = self._objects
@@ -218,7 +234,11 @@ class CollisionManager:
         return_names: bool = False,
         return_data: bool = False,
     ) -> Any:
-        """As `in_collision_internal`, for pairs of an object of this manager and of the other."""
+        """Whether any object of this manager meets one of the other.
+
+        `return_names` adds the set of their pairs of names, with this manager's first, and
+        `return_data` a list of `ContactData`.
+        """
         if other_manager is self:
             return self.in_collision_internal(return_names, return_data)
         if not (return_names or return_data):
@@ -235,10 +255,11 @@ class CollisionManager:
         return_name: bool = False,
         return_data: bool = False,
     ) -> Any:
-        """The distance from `mesh` to the nearest object; its name; and a `DistanceData`.
+        """The distance from `mesh`, placed by `transform`, to the nearest object.
 
-        Where objects overlap, each `min_distance_*` is of some such pair, and is 0, or minus the
-        depth if both are convex. With nothing to measure to, it is infinity.
+        `return_name` adds that object's name, and `return_data` a `DistanceData`. Where objects
+        overlap, the distance is that of some such pair: 0, or minus the depth if both are convex.
+        With nothing to measure to, it is infinity.
         """
         gap, names = self._nearest_to(_place(_EXTERNAL, mesh, transform), None)
         return _nearest(gap, names, names[1], return_name, return_data)
@@ -246,7 +267,11 @@ class CollisionManager:
     def min_distance_internal(
         self, name: Hashable | None = None, return_names: bool = False, return_data: bool = False
     ) -> Any:
-        """The least distance between two objects, of which one is `name` if that is given."""
+        """The least distance between two objects, of which one is `name` if that is given.
+
+        `return_names` adds their sorted pair of names, and `return_data` a `DistanceData`. Overlaps
+        are as in `min_distance_single`.
+        """
         if name is not None:
             body = self._id_of(name)
             gap, names = self._nearest_to(self._objects[body], body)
@@ -264,7 +289,11 @@ class CollisionManager:
         return_names: bool = False,
         return_data: bool = False,
     ) -> Any:
-        """The least distance between an object of this manager and one of the other."""
+        """The least distance between an object of this manager and one of the other.
+
+        `return_names` adds their pair of names, with this manager's first, and `return_data` a
+        `DistanceData`. Overlaps are as in `min_distance_single`.
+        """
         if other_manager is self:
             return self.min_distance_internal(None, return_names, return_data)
         if pairs := _core._colliding_between(self._world, other_manager._world, True):

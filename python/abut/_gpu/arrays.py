@@ -25,7 +25,8 @@ POSE_CELLS = ((4, 4), (3, 4))
 class DeviceArray:
     """A contiguous array in the memory of the current GPU, copied from `values`.
 
-    Any library that speaks DLPack takes it with no copy, as by `torch.from_dlpack(array)`.
+    The copy is made on `stream`, a CUDA stream or its handle, and is complete on return. Any
+    library that speaks DLPack takes the array with no copy, as by `torch.from_dlpack(array)`.
     """
 
     __module__ = "abut.cuda"
@@ -49,7 +50,7 @@ class DeviceArray:
         return self
 
     def download(self, *, stream: Any = None) -> NDArray[Any]:
-        """A copy on the host, made once `stream` has got there."""
+        """A NumPy copy of the array, made once the work that is queued on `stream` has finished."""
         host = np.empty(self.shape, self.dtype)
         _core._cuda().copy(host.ctypes.data, self._address, host.nbytes, stream_handle(stream))
         return host
@@ -178,7 +179,7 @@ def _readable(value: Any, name: str) -> NDArray[Any]:
 
 
 def to_host(value: Any) -> NDArray[Any]:
-    """PyTorch and CuPy never copy to the host unasked, and the others do it for NumPy."""
+    """A NumPy copy of poses on a GPU. PyTorch and CuPy never make one unasked; the others do."""
     if library_of(value) is None and hasattr(value, "__array__"):
         return np.asarray(value)
     return Borrowed(value, "pose", stream_handle(None, value)).download()

@@ -8,7 +8,7 @@ LEGACY_DEFAULT = 1
 
 
 def library_of(array: Any) -> str | None:
-    """Whose array it is, for the two libraries that have a current stream."""
+    """The name "torch" or "cupy" for an array of those, which have a current stream, or None."""
     packages = (base.__module__.partition(".")[0] for base in type(array).__mro__)
     return next((name for name in packages if name in ("torch", "cupy")), None)
 
@@ -21,7 +21,7 @@ def _current_stream(array: Any) -> Any:
 
 
 def stream_handle(stream: Any, array: Any = None) -> int:
-    """With no `stream`, it is the current one of the library of `array`."""
+    """The handle of `stream`, or by default of the current stream of the library of `array`."""
     if stream is None:
         stream = _current_stream(array)
     if hasattr(stream, "__cuda_stream__"):

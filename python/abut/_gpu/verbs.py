@@ -30,7 +30,10 @@ def naming_faults_of(*poses: Borrowed) -> Iterator[None]:
 
 
 def on_resident_poses(request: Any, a: tuple[Any, Any], b: tuple[Any, Any], stream: Any) -> Any:
-    """Each of `a` and `b` is a shape, and its matrices or None."""
+    """Runs a verb on poses that lie on the GPU.
+
+    Each of `a` and `b` is a shape, and its matrices or None.
+    """
     back_end = _core._cuda()
     given = a[1], b[1]
     leader = next(filter(is_on_gpu, given))

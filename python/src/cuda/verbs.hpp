@@ -22,8 +22,7 @@ nanobind::object on_gpu(const GpuRequest& request, nanobind::handle a, nanobind:
                         Threads threads, nanobind::handle stream);
 
 inline constexpr const char* kCudaAvailableDoc =
-    "Whether `device=\"cuda\"` and `abut.cuda` can be used: abut was built with CUDA, and there is "
-    "a "
-    "GPU.";
+    "Whether `device=\"cuda\"` and `abut.cuda` can be used. They need a build of abut with CUDA, "
+    "and a GPU.";
 
 }  // namespace abut::python

@@ -103,7 +103,7 @@ array([[0, 2]], dtype=int32)
       .def("__getstate__", store_boxes)
       .def("__setstate__", restore_boxes)
       .def("add", add_boxes, "boxes"_a,
-           "Returns the new ids. Those of removed boxes are used again.")
+           "Adds one box or many, and returns their ids. Those of removed boxes are used again.")
       .def(
           "move",
           [](PyBroadPhase& self, nb::handle ids, nb::handle boxes, Threads threads) {
@@ -114,14 +114,15 @@ array([[0, 2]], dtype=int32)
               phase->move_each(moved, items.all(), {executor});
             });
           },
-          "ids"_a, "boxes"_a, nb::kw_only(), "threads"_a = nb::none(), "Gives each id a new box.")
+          "ids"_a, "boxes"_a, nb::kw_only(), "threads"_a = nb::none(),
+          "Replaces the box of each id with the matching one of `boxes`.")
       .def(
           "remove",
           [](PyBroadPhase& self, nb::handle ids) {
             const std::vector<std::int32_t> removed = read_box_ids(ids);
             self.change()->remove_each(removed);
           },
-          "ids"_a, "Removes one box or many.")
+          "ids"_a, "Removes the boxes with these ids, be it one or many.")
       .def(
           "box",
           [](const PyBroadPhase& self, nb::handle ids) {
@@ -141,7 +142,10 @@ array([[0, 2]], dtype=int32)
           nb::kw_only(), "threads"_a = nb::none(),
           "The (k, 2) pairs that touch or overlap, with the lesser id first, in no special order.")
       .def("overlapping", boxes_overlapping, "boxes"_a, nb::kw_only(), "threads"_a = nb::none(),
-           "The ids that overlap a box. For a batch, rows of the flattened index and an id.")
+           R"(The sorted ids of the boxes that touch or overlap a box.
+
+For a batch it is (k, 2): each row has the index in the flattened batch, and an id.
+)")
       .def(
           "raycast",
           [](const PyBroadPhase& self, nb::handle ray, nb::handle direction, double max_t,
@@ -154,7 +158,10 @@ array([[0, 2]], dtype=int32)
           },
           "ray"_a, "direction"_a = nb::none(), nb::kw_only(), "max_t"_a = detail::kInfinity<double>,
           "threads"_a = nb::none(),
-          "All the boxes that rays reach. The rays are given as for abut.raycast.");
+          R"(All the boxes that rays reach up to `max_t`, nearest first, as `BoxHits`.
+
+The rays are given as for `abut.raycast`.
+)");
 }
 
 }  // namespace abut::python

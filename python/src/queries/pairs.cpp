@@ -170,7 +170,11 @@ nb::object py_self_intersections(nb::handle mesh, bool skip_neighbors, PyFront* 
 }  // namespace
 
 void bind_pairs(nb::module_& module) {
-  nb::class_<Cache>(module, "Cache", "Speeds up a pair that is asked about again and again.")
+  nb::class_<Cache>(module, "Cache",
+                    R"(A warm start for one pair of shapes that is asked about again and again.
+
+Pass it as `cache`. A stale one costs time, but changes no answer beyond its `error_bound`.
+)")
       .def(nb::init<>())
       .def("__reduce__", [](nb::handle self) { return nb::make_tuple(self.type(), nb::tuple()); });
 
@@ -178,6 +182,12 @@ void bind_pairs(nb::module_& module) {
              "cache"_a = nb::none(), "front"_a = nb::none(), "stats"_a = nb::none(),
              "threads"_a = nb::none(), "device"_a = "cpu", "stream"_a = nb::none(),
              R"(Whether two shapes touch, overlap or are within `margin`.
+
+A `Cache` or a `Front` speeds up one pair that is asked about in every frame, and a `QueryStats`
+counts the tests.
+
+With `device="cuda"`, a batch of primitives or hulls runs on the GPU, queued on `stream`: a CUDA
+stream or its handle. See `abut.cuda`.
 
 >>> ball = abut.Sphere(1)
 >>> abut.intersects(ball, ball.at(abut.pose([[0, 0, 2], [0, 0, 3]])))
@@ -187,10 +197,14 @@ array([ True, False])
              nb::kw_only(), "depth"_a = true, "cache"_a = nb::none(), "front"_a = nb::none(),
              "stats"_a = nb::none(), "threads"_a = nb::none(), "device"_a = "cpu",
              "stream"_a = nb::none(),
-             R"(The signed distance, with its points and normal. Infinity beyond `max_distance`.
+             R"(The signed distance between two shapes, with its witness points and normal.
 
 In overlap, moving `b` by `-distance * normal` parts the shapes. With `depth=False` the distance
-stops at 0, which is quicker.
+stops at 0, and beyond `max_distance` it is infinity; both are quicker. A `Cache` or a `Front`
+speeds up one pair that is asked about in every frame, and a `QueryStats` counts the tests.
+
+With `device="cuda"`, a batch of primitives or hulls runs on the GPU, queued on `stream`: a CUDA
+stream or its handle. See `abut.cuda`.
 
 >>> gap = abut.distance(abut.Box((1, 1, 1)), abut.Sphere(1, center=(0, 0, 5)))
 >>> gap.distance, gap.point_b
@@ -201,6 +215,12 @@ stops at 0, which is quicker.
              "device"_a = "cpu", "stream"_a = nb::none(),
              R"(The manifold of two convex shapes. It is empty if they are more than `margin` apart.
 
+It keeps at most `max_contacts` points, from 1 to 8, the deepest among them. A `Cache` speeds up one
+pair that is asked about in every frame. For meshes and compounds, use `contacts`.
+
+With `device="cuda"`, a batch of primitives or hulls runs on the GPU, queued on `stream`: a CUDA
+stream or its handle. See `abut.cuda`.
+
 >>> crate = abut.Box((1, 1, 1))
 >>> m = abut.contact(crate, crate.at(abut.pose([0, 0, 1.5])))
 >>> m.penetrations[: m.count]
@@ -210,7 +230,8 @@ array([-0.5, -0.5, -0.5, -0.5])
              "max_contacts"_a = kMaxContacts, "reduce"_a = false, "threads"_a = nb::none(),
              R"(The manifolds of any pair, one in each row, naming their triangles and children.
 
-`reduce` merges those of nearly one normal that touch or adjoin.
+Points within `margin` are contacts too, and each manifold keeps at most `max_contacts`. `reduce`
+merges the manifolds that touch or adjoin and have nearly one normal.
 
 >>> pair = abut.Compound([abut.Sphere(1), abut.Sphere(1, center=(5, 0, 0))])
 >>> abut.contacts(pair, abut.HalfSpace()).child_a
@@ -229,7 +250,10 @@ array([[1, 0, 0]])
   module.def("self_intersections", py_self_intersections, "mesh"_a, nb::kw_only(),
              "skip_neighbors"_a = false, "front"_a = nb::none(), "stats"_a = nb::none(),
              "threads"_a = nb::none(),
-             "The sorted (k, 2) pairs of triangles that meet beyond the corners that they share.");
+             R"(The sorted (k, 2) pairs of triangles that meet beyond the corners that they share.
+
+`mesh` is a Mesh or a Deformable. `skip_neighbors` leaves out every pair that shares a vertex.
+)");
   module.def(
       "degenerate_triangles",
       [](nb::handle mesh) {

@@ -118,7 +118,9 @@ void bind_straights(nb::module_& module) {
                               [](const Stretch&, const Span<double>& span) { return span; });
       },
       "line"_a, "shape"_a, nb::kw_only(), "threads"_a = nb::none(),
-      R"(The part of a Line, Ray or Segment that lies in a convex shape, by its own parameter.
+      R"(The part of a Line, Ray or Segment that lies in a convex shape, as a `Span`.
+
+The parameter is the line's own: in lengths of its direction, or from 0 to 1 along a Segment.
 
 >>> abut.span_inside(abut.Line(), abut.Sphere(2))
 Span(hit=True, enter=-2.0, exit=2.0)
@@ -137,7 +139,7 @@ Span(hit=True, enter=-2.0, exit=2.0)
         return along_straight(line, shape, threads, detail::crossing_in<double>);
       },
       "line"_a, "shape"_a, nb::kw_only(), "threads"_a = nb::none(),
-      R"(Where a Line, Ray or Segment passes through a flat shape.
+      R"(Where a Line, Ray or Segment passes through a Plane, Triangle, Rectangle or Disk.
 
 >>> abut.crossing(abut.Segment((0, 0, -1), (0, 0, 3)), abut.Plane()).t
 0.25
@@ -152,14 +154,16 @@ void bind_probes(nb::module_& module) {
              R"(Where rays first meet the surface, also from inside.
 
 `ray` is a Ray, or origins and directions in one array of the shape (..., 2, 3) or (..., 6). With
-`direction`, it is only the origins.
+`direction`, it is only the origins. Hits beyond `max_t` lengths of the direction are ignored.
 
 >>> abut.raycast(abut.Sphere(1), [[0, 0, 5], [3, 0, 5]], direction=[0, 0, -1]).t
 array([ 4., inf])
 )");
   module.def("raycast_all", py_raycast_all, "shape"_a, "ray"_a, "direction"_a = nb::none(),
              nb::kw_only(), "max_t"_a = detail::kInfinity<double>, "threads"_a = nb::none(),
-             R"(Every crossing of each ray with the surface, nearest first. Rays are as for raycast.
+             R"(Every crossing of each ray with the surface up to `max_t`, nearest first.
+
+The rays are given as for `abut.raycast`.
 
 >>> hits = abut.raycast_all(abut.Sphere(1), [[3, 0, 5], [0, 0, 5]], direction=[0, 0, -1])
 >>> hits.row, hits.t
@@ -171,9 +175,11 @@ array([ 4., inf])
 >>> abut.closest_point(abut.Sphere(1), [0, 0, 0.25]).point
 array([0., 0., 1.])
 )");
-  def_point_verb(
-      module, "signed_distance", detail::any_signed_distance, detail::lane_signed_distance,
-      R"(The distance of each (..., 3) point: negative inside a solid, and behind a Plane.
+  def_point_verb(module, "signed_distance", detail::any_signed_distance,
+                 detail::lane_signed_distance,
+                 R"(The distance from each (..., 3) point to the surface.
+
+It is negative inside a solid, and behind a Plane.
 
 >>> abut.signed_distance(abut.Sphere(1), [[0, 0, 0.25], [0, 0, 3]])
 array([-0.75,  2.  ])

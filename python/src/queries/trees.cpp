@@ -143,10 +143,11 @@ void bind_bvh(nb::module_& module) {
   const auto none = nb::none();
   nb::class_<PyBvh> type(
       module, "Bvh",
-      R"(A tree over objects of your own. It misses none, and may report one that only nearly counts.
+      R"(A bounding volume hierarchy over objects of your own, which it names by index.
 
-`objects` are volumes of one kind, or an (n, k, 3) array of k points for each, to which `volume` is
-fitted as by abut.fit.
+`objects` are volumes of one kind, or an (n, k, 3) array of k points for each, to which the kind
+`volume` is fitted as by `abut.fit`. The tree misses no object, and may report one that is slightly
+apart.
 
 >>> abut.Bvh([abut.Sphere(1, (x, 0, 0)) for x in (0, 5, 1.5)]).pairs()
 array([[0, 2]], dtype=int32)
@@ -154,17 +155,25 @@ array([[0, 2]], dtype=int32)
   type.def("__init__", make_bvh, "objects"_a, "volume"_a = none, nb::kw_only(), "threads"_a = none)
       .def("__len__", [](const PyBvh& self) { return nb::len(self.objects); })
       .def_ro("_objects", &PyBvh::objects)
-      .def_ro("volume", &PyBvh::volume)
+      .def_ro("volume", &PyBvh::volume,
+              "The kind of the tree's volumes, such as \"aabb\" or \"kdop18\".")
       .def("refitted", refit_bvh, "objects"_a, nb::kw_only(), "threads"_a = none,
-           "The same objects with new volumes, grouped as before.")
+           "A tree over the same objects with new volumes. It keeps their grouping, which is "
+           "quicker than a new build.")
       .def("pairs", bvh_pairs, "other"_a = none, "pose"_a = none,
-           "The sorted (k, 2) pairs within this tree, or with `other` at `pose`.")
+           R"(The sorted (k, 2) pairs of objects whose volumes overlap.
+
+They are within this tree, or between it and `other`. `pose` maps the other's frame to this one's.
+)")
       .def("overlapping", bvh_overlapping, "volume"_a,
-           "The objects that overlap a volume of the tree's kind.")
+           "The sorted indices of the objects that overlap a volume of the tree's kind.")
       .def("raycast", bvh_raycast, "ray"_a, "direction"_a = none, nb::kw_only(),
            "max_t"_a = detail::kInfinity<double>, "threads"_a = none,
-           "The objects on a ray, roughly nearest first. For a batch, rows of the flattened index "
-           "and an object.");
+           R"(The indices of the objects whose volumes a ray reaches, roughly nearest first.
+
+The rays are given as for `abut.raycast`. For a batch the result is (k, 2): each row has the index
+in the flattened batch, and an object.
+)");
   describe(type, {"_objects", "volume"});
 }
 
@@ -183,7 +192,7 @@ nb::object bsp_polygons(const BspTree& self, nb::handle viewpoint) {
 void bind_bsp(nb::module_& module) {
   const auto none = nb::none();
   nb::class_<BspTree> type(module, "BspTree",
-                           "A solid-leaf tree of planes from a closed Mesh, for level geometry.");
+                           "A solid-leaf BSP tree of a closed Mesh, for level geometry.");
   type.def(
           "__init__",
           [](BspTree* self, nb::handle mesh) {
@@ -194,8 +203,10 @@ void bind_bsp(nb::module_& module) {
             new (self) BspTree(without_gil(1, [&](Executor*) { return BspTree(*source); }));
           },
           "mesh"_a)
-      .def_prop_ro("mesh", [](const BspTree& self) { return PyTyped<Mesh>(self.mesh()); })
-      .def_prop_ro("node_count", &BspTree::node_count)
+      .def_prop_ro(
+          "mesh", [](const BspTree& self) { return PyTyped<Mesh>(self.mesh()); },
+          "The Mesh that the tree was built from.")
+      .def_prop_ro("node_count", &BspTree::node_count, "The number of nodes in the tree.")
       .def(
           "contains",
           [](const BspTree& self, nb::handle point, Threads threads) {
@@ -213,9 +224,12 @@ void bind_bsp(nb::module_& module) {
                 read_points(start, "start"), read_points(end, "end"));
           },
           "start"_a, "end"_a, nb::kw_only(), "threads"_a = none,
-          "Where segments first enter the solid, with t from 0 to 1.")
+          R"(Where the segments from `start` to `end` first enter the solid, as a `RayHit`.
+
+`t` is from 0 to 1. A segment that starts inside has `t` 0, and no triangle or normal.
+)")
       .def("front_to_back", bsp_polygons, "viewpoint"_a,
-           "All polygons, such that none hides an earlier one.");
+           "All polygons, ordered so that none hides an earlier one from `viewpoint`.");
   describe(type, {"mesh"});
 }
 

@@ -133,9 +133,12 @@ void bind_robot(nb::module_& module) {
   nb::class_<Robot> type(module, "Robot", nb::is_weak_referenceable(),
                          R"(A tree of links and joints, and collision queries in its joint space.
 
-`links` gives each link's shape, or a list of them, or None. `excluded` lists the pairs of links that
-never collide: by default, those that a joint connects and those that are fixed to each other. A
-robot never changes. Its configurations `q` are arrays of the shape (..., joints).
+`links` maps each link's name to its shape, a list of shapes, or None. `joints` is a list of
+`Joint`. `excluded` lists the pairs of links that never collide: by default, those that a joint
+connects and those that are fixed to each other. `base` is the pose of the root link.
+
+A robot never changes. Its configurations `q` are arrays of the shape (..., joints), with a value
+for each of `joint_names`, in radians or units of length.
 
 >>> beam = abut.Capsule(radius=0.1, start=(0, 0, 0), end=(1, 0, 0))
 >>> turn = abut.Joint("turn", "continuous", parent="base", child="arm")
@@ -147,15 +150,18 @@ array([False,  True])
 )");
   type.def("__init__", make_robot, "links"_a, "joints"_a = nb::tuple(), nb::kw_only(),
            "excluded"_a = none, "base"_a = none, "threads"_a = none)
-      .def_prop_ro("links", links_of, "The shapes of each link, in the link's frame.")
-      .def_prop_ro("joints", joints_of, "All joints, the fixed ones too.")
+      .def_prop_ro("links", links_of,
+                   "A dict from the name of each link to its shapes, in the link's frame.")
+      .def_prop_ro(
+          "joints", joints_of,
+          "All joints as they were given, including those that are fixed or mimic another.")
       .def_prop_ro("excluded", &Robot::excluded, "The pairs of links that never collide.")
       .def_prop_ro(
           "base", [](const Robot& self) { return to_python(to_matrix(self.base())); },
           "The pose of the root link in the world.")
       .def_prop_ro(
           "link_names", [](const Robot& self) { return to_names(self.link_names()); },
-          "Results name a link by its index here.")
+          "The name of each link. Results name a link by its index here.")
       .def_prop_ro(
           "joint_names", [](const Robot& self) { return to_names(self.joint_names()); },
           "What each number of a configuration drives: the joints that move and mimic no other.")
@@ -164,12 +170,12 @@ array([False,  True])
           "The (joints, 2) lower and upper limits, which are infinite where there are none.")
       .def(
           "at", [](const Robot& self, nb::handle pose) { return self.at(read_pose(pose, "pose")); },
-          "pose"_a, "The same robot, moved by `pose`.")
-      .def(
-          "attached", attached, "name"_a, "shape"_a, "link"_a, "touching"_a = nb::tuple(),
-          R"(A new robot with one more link, which is fixed to `link` and has `shape` in that one's frame.
+          "pose"_a, "A copy of the robot whose base is moved on by `pose`.")
+      .def("attached", attached, "name"_a, "shape"_a, "link"_a, "touching"_a = nb::tuple(),
+           R"(A copy of the robot with one more link, called `name`, which is fixed to `link`.
 
-It collides with the world, and with all links but `link` and those of `touching`.
+`shape` is in the frame of `link`. It collides with the world, and with all links but `link` and
+those of `touching`.
 )");
   bind_robot_queries(type);
   describe(type, {"links", "joints", "excluded", "base"});

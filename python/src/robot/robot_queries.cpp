@@ -227,30 +227,35 @@ nb::object robot_contains(const Robot& self, nb::handle given, nb::handle cloud,
 void bind_robot_queries(nb::class_<Robot>& type) {
   const auto none = nb::none();
   type.def("link_poses", py_link_poses, "q"_a, nb::kw_only(), "threads"_a = none,
-           "The (..., links, 4, 4) poses of the links in the world.")
+           "The (..., links, 4, 4) poses of the links in the world, in the configurations `q`.")
       .def("any_collision", robot_collision, "q"_a, "world"_a = none, "margin"_a = 0.0,
            "self_margin"_a = 0.0, nb::kw_only(), "mask"_a = kAllLayers, "link_masks"_a = none,
            "ignore"_a = none, "threads"_a = none,
-           R"(Some link that is within `margin` of a body, or within `self_margin` of another link.
+           R"(Some link within `margin` of a body, or within `self_margin` of another link.
 
-In every query, a link meets the bodies in the layers of `mask`, except those whose ids are in
-`ignore`. `link_masks` is a dict from the names of some links to narrower masks.
+With no `world`, only the robot's own links collide. A link meets the bodies whose layer has a bit
+in `mask`, and whose ids are not in `ignore`. `link_masks` is a dict from the names of some links to
+narrower masks.
 )")
       .def("distances", py_distances, "q"_a, "world"_a = none,
            "max_distance"_a = detail::kInfinity<double>, nb::kw_only(), "depth"_a = true,
            "each_link"_a = true, "mask"_a = kAllLayers, "link_masks"_a = none, "ignore"_a = none,
            "threads"_a = none,
-           R"(For each link, the signed distance to the nearest body and link, with their gradients.
+           R"(The signed distance from each link to the nearest body and link, with gradients.
 
-Without `depth` they stop at 0. Without `each_link`, only the link nearest to the world and the two
-links nearest to each other get one. Both are quicker.
+Beyond `max_distance` a distance is infinity. With `depth=False` it stops at 0. With
+`each_link=False`, only the link nearest to the world and the two links nearest to each other get
+one. All three are quicker. `mask`, `link_masks` and `ignore` choose the bodies, as in
+`any_collision`.
 )")
       .def("time_of_impact", robot_impact, "q0"_a, "q1"_a, "world"_a = none, "margin"_a = 0.0,
            "self_margin"_a = 0.0, nb::kw_only(), "mask"_a = kAllLayers, "link_masks"_a = none,
            "ignore"_a = none, "threads"_a = none,
            R"(The first collision on the straight line from `q0` to `q1`, at a time from 0 to 1.
 
-The time is never late. For one line, None means that it is proved free.
+The time is never late, and angles are not wrapped. For one line, None means that it is proved free.
+`margin` is between a link and a body, and `self_margin` between two links. `mask`, `link_masks` and
+`ignore` choose the bodies, as in `any_collision`.
 )")
       .def("contains", robot_contains, "q"_a, "points"_a, "margin"_a = 0.0, nb::kw_only(),
            "threads"_a = none,

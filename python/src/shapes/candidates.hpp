@@ -65,20 +65,32 @@ void bind_candidates(nb::module_& module, const char* name, const Convert& conve
            [name](const Set& self) {
              return nb::str("<{}: {} pairs, margin={}>").format(name, self.size(), self.margin());
            })
-      .def_prop_ro("margin", &Set::margin)
+      .def_prop_ro("margin", &Set::margin, "The margin that the candidates were found for.")
       .def("covers", covers, "state"_a, "margin"_a = none,
-           "Whether `state` may be asked for its proximities within `margin`. Impacts need 0.")
+           R"(Whether `state` is near enough to the step to be asked for its proximities.
+
+`margin` is that of the query, and by default that of the candidates. Pass 0 to learn whether the
+state may be asked for impacts.
+)")
       .def("proximities", proximities, "state"_a, "margin"_a = none, nb::kw_only(),
-           "threads"_a = none,
-           "The pairs within `margin` in a state. That is at most, and by default, their own.")
+           "threads"_a = none, R"(The pairs of features that are within `margin` in a state.
+
+`margin` may be at most that of the candidates, which is the default.
+)")
       .def("first_impact", over_step(&Set::first_impact), "end"_a = 1.0, nb::kw_only(),
            "start"_a = 0.0, "skip_initial"_a = false, "skip_separating"_a = false,
            "threads"_a = none,
-           "The first contact on the straight way between two states, or None. Its time is a share "
-           "of that way.")
+           R"(The first contact on the straight way from the state `start` to `end`, or None.
+
+Its time runs from 0 to 1 along that way. A pair that starts in contact has the time 0.
+`skip_initial` leaves it out, and with `skip_separating` it counts only if the step takes it deeper.
+)")
       .def("impacts", over_step(&Set::impacts), "end"_a = 1.0, nb::kw_only(), "start"_a = 0.0,
            "skip_initial"_a = false, "skip_separating"_a = false, "threads"_a = none,
-           "Every pair that comes into contact on such a way.");
+           R"(Every pair that comes into contact on the straight way from `start` to `end`.
+
+Times run from 0 to 1 along that way. `skip_initial` and `skip_separating` are as in `first_impact`.
+)");
   module.attr(name).attr("__module__") = "abut";
 }
 

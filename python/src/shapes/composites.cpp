@@ -75,8 +75,11 @@ Mesh make_mesh(nb::handle vertices, nb::handle triangles, std::optional<bool> so
 
 void bind_tet_mesh(nb::module_& module) {
   using PyTets = PyTyped<TetMesh>;
-  nb::class_<PyTets, PyShape> type(
-      module, "TetMesh", "A rigid solid of (m, 4) tetrahedra. Queries run on its boundary.");
+  nb::class_<PyTets, PyShape> type(module, "TetMesh",
+                                   R"(A rigid solid of (n, 3) vertices and (m, 4) tetrahedra.
+
+Queries run on its `boundary`, and name triangles of that. `solid=False` makes it a surface.
+)");
   type.def(
           "__init__",
           [](PyTets* self, nb::handle vertices, nb::handle tetrahedra, std::optional<bool> solid,
@@ -89,15 +92,18 @@ void bind_tet_mesh(nb::module_& module) {
           },
           "vertices"_a, "tetrahedra"_a, "solid"_a = nb::none(), nb::kw_only(),
           "threads"_a = nb::none())
-      .def_prop_ro("vertices", rows(&TetMesh::vertices))
-      .def_prop_ro("tetrahedra", rows(&TetMesh::tetrahedra))
-      .def_prop_ro("solid",
-                   [](const PyTets& self) {
-                     return with_gil([&] { return self.value().boundary().is_solid(); });
-                   })
+      .def_prop_ro("vertices", rows(&TetMesh::vertices), "The (n, 3) vertices, as they were given.")
+      .def_prop_ro("tetrahedra", rows(&TetMesh::tetrahedra),
+                   "The (m, 4) vertex indices of the tetrahedra.")
+      .def_prop_ro(
+          "solid",
+          [](const PyTets& self) {
+            return with_gil([&] { return self.value().boundary().is_solid(); });
+          },
+          "Whether the mesh has an inside.")
       .def_prop_ro(
           "boundary", [](const PyTets& self) { return PyMesh(self.value().boundary()); },
-          "A Mesh on the same vertices.");
+          "The faces that belong to one tetrahedron only, as a Mesh on the same vertices.");
   describe(type, {"vertices", "tetrahedra", "solid"});
 }
 
@@ -106,8 +112,11 @@ void bind_mesh(nb::module_& module) {
 
 It takes (n, 3) vertices and (m, 3) indices, or one object with `vertices` and `faces`, such as a
 trimesh.Trimesh. A closed mesh is a solid. `solid=False` makes it a surface, and `solid=True` gives
-even one with holes an inside. With `one_sided`, the contacts of a surface only ever push towards its
-front, from which its triangles are anticlockwise.
+even one with holes an inside. With `one_sided`, the contacts of a surface only ever push towards
+its front, from which its triangles are anticlockwise.
+
+`volume` is the kind of bounding volume in the tree: "box" for oriented boxes, "aabb", "sphere" or
+"kdop". It changes only the speed.
 
 >>> abut.Mesh([[0, 0, 0], [1, 0, 0], [0, 1, 0]], [[0, 1, 2]]).is_solid
 False
@@ -121,14 +130,19 @@ False
           },
           "vertices"_a, "triangles"_a = nb::none(), "solid"_a = nb::none(), nb::kw_only(),
           "one_sided"_a = false, "volume"_a = "box", "threads"_a = nb::none())
-      .def_prop_ro("one_sided", [](const PyMesh& self) { return self.value().is_one_sided(); })
-      .def_prop_ro("vertices", rows(&Mesh::vertices))
-      .def_prop_ro("triangles", rows(&Mesh::triangles))
-      .def_prop_ro("volume",
-                   [](const PyMesh& self) { return to_string(self.value().volume_kind()); })
+      .def_prop_ro(
+          "one_sided", [](const PyMesh& self) { return self.value().is_one_sided(); },
+          "Whether a surface's contacts only ever push towards its front.")
+      .def_prop_ro("vertices", rows(&Mesh::vertices), "The (n, 3) vertices, as they were given.")
+      .def_prop_ro("triangles", rows(&Mesh::triangles),
+                   "The (m, 3) vertex indices. Results name a triangle by its row here.")
+      .def_prop_ro(
+          "volume", [](const PyMesh& self) { return to_string(self.value().volume_kind()); },
+          "The kind of bounding volume in the tree: \"box\", \"aabb\", \"sphere\" or \"kdop\".")
       .def_prop_ro(
           "solid", [](const PyMesh& self) { return detail::requested_solid(self.value()); },
-          "As it was given to the constructor.")
+          "The constructor's argument `solid`: True, False or None. See `is_solid` for the "
+          "outcome.")
       .def_prop_ro(
           "is_closed",
           [](const PyMesh& self) { return with_gil([&] { return self.value().is_closed(); }); },
@@ -136,8 +150,10 @@ False
       .def_prop_ro(
           "is_solid",
           [](const PyMesh& self) { return with_gil([&] { return self.value().is_solid(); }); },
-          "Whether it has an inside.")
-      .def_prop_ro("memory", [](const PyMesh& self) { return self.value().memory(); }, "In bytes.");
+          "Whether the mesh has an inside, so that a shape wholly within it intersects it.")
+      .def_prop_ro(
+          "memory", [](const PyMesh& self) { return self.value().memory(); },
+          "The memory that the mesh holds, in bytes.");
   describe(type, {"vertices", "triangles", "solid", "one_sided", "volume"});
 }
 
@@ -157,8 +173,10 @@ The points may be repeated, coplanar or collinear.
             new (self) PyHull(without_gil(1, [&](Executor*) { return ConvexHull(points); }));
           },
           "vertices"_a)
-      .def_prop_ro("vertices", rows(&ConvexHull::vertices), "Those of the points that are corners.")
-      .def_prop_ro("triangles", rows(&ConvexHull::triangles), "Anticlockwise from outside.");
+      .def_prop_ro("vertices", rows(&ConvexHull::vertices),
+                   "The (n, 3) given points that are corners of the hull.")
+      .def_prop_ro("triangles", rows(&ConvexHull::triangles),
+                   "The surface, as (m, 3) indices into `vertices`, anticlockwise from outside.");
   describe(type, {"vertices"});
 }
 
@@ -192,7 +210,10 @@ void bind_composites(nb::module_& module) {
   bind_tet_mesh(module);
   bind_hull(module);
 
-  nb::class_<PyCompound, PyShape> compound(module, "Compound", R"(Several shapes that move as one.
+  nb::class_<PyCompound, PyShape> compound(
+      module, "Compound", R"(Several shapes that move as one. They may be placed, and may overlap.
+
+Results name a child by its index in `children`.
 
 >>> pair = abut.Compound([abut.Sphere(1), abut.Sphere(1, center=(5, 0, 0))])
 >>> abut.closest_point(pair, (7, 0, 0)).child
@@ -205,17 +226,19 @@ void bind_composites(nb::module_& module) {
             new (self) PyCompound(make_compound(children));
           },
           "children"_a)
-      .def_ro("children", &PyCompound::children);
+      .def_ro("children", &PyCompound::children,
+              "The tuple of shapes that the compound was made from.");
   describe(compound, {"children"});
 
   nb::class_<PySum, PyShape> sum(module, "MinkowskiSum",
-                                 "Every sum of a point of `a` and one of `b`.");
+                                 "The convex shape that holds every sum of a point of `a` and one "
+                                 "of `b`. See `minkowski_sum`.");
   sum.def(
          "__init__",
          [](PySum* self, nb::handle a, nb::handle b) { new (self) PySum(make_sum(a, b)); }, "a"_a,
          "b"_a)
-      .def_ro("a", &PySum::a)
-      .def_ro("b", &PySum::b);
+      .def_ro("a", &PySum::a, "The first shape of the sum.")
+      .def_ro("b", &PySum::b, "The second shape of the sum.");
   describe(sum, {"a", "b"});
   module.def("minkowski_sum", make_sum, "a"_a, "b"_a,
              R"(The sum of two bounded convex shapes. Adding a sphere rounds the other's edges.

@@ -182,10 +182,11 @@ void bind_deformables(nb::module_& module) {
   bind_candidates<Candidates, GivenVertices>(
       module, "Candidates",
       []<class Result>(Result&& result) { return to_result(std::forward<Result>(result)); },
-      R"(The pairs that may come near each other in a step. See Deformable.candidates.
+      R"(The pairs of a Deformable's features that may come near each other in one step.
 
-They answer for any state within the step, and walk no tree. A state is a time from 0 to 1, or
-vertices. Those may stray from the step by half of the margin that a query does not use.
+`Deformable.candidates` finds them once, for a line search. They then answer for any state within
+the step, and walk no tree. A state is a time from 0 to 1, or (n, 3) vertices. Those may stray from
+the step by half of the margin that a query does not use.
 
 >>> x = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.25, 0.25, 1]])
 >>> body = abut.Deformable(x, [[0, 1, 2]], particles=[3])
@@ -197,11 +198,18 @@ vertices. Those may stray from the step by half of the margin that a query does 
   nb::class_<PyDeformable, PyShape> type(module, "Deformable",
                                          R"(A body whose vertices move while their connections stay.
 
-It is made of any mix of triangles, tetrahedra, loose edges and particles, or from a mesh.
-`thickness` is a radius, for the body or for each vertex. Neighbours are judged by index. Pairs of
-its own features that are within their thickness at `rest_vertices` do not count, but
-`skip_separating` still keeps them from crossing.
-From a mesh that is closed only by equal coordinates, triangles take the first vertex of each place.
+It is made from a mesh, or of any mix of `triangles`, `tetrahedra`, loose `edges` and `particles`,
+which are all vertex indices. Elements are neighbours if they share an index. If a mesh is closed
+only because some vertices have equal coordinates, the triangles use the first vertex at each place.
+The body has an inside if it is closed or has tetrahedra, unless `solid` says otherwise.
+
+`thickness` is a radius around the elements, for the body or for each vertex. Pairs of its own
+features that are within their thickness at `rest_vertices` do not count, but `skip_separating`
+still keeps them from crossing.
+
+Two options change only the speed. With `refit="lazy"`, `update` leaves each subtree until a query
+reaches it, and with "eager" it refits the whole tree. `volume` is the kind of bounding volume in
+the tree: "aabb", "sphere" or "kdop".
 
 >>> x = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0.25, 0.25, 1]])
 >>> body = abut.Deformable(x, [[0, 1, 2]], particles=[3])
@@ -213,76 +221,116 @@ From a mesh that is closed only by equal coordinates, triangles take the first v
            "tetrahedra"_a = none, "edges"_a = none, "particles"_a = none, "thickness"_a = 0.0,
            "rest_vertices"_a = none, "solid"_a = none, "refit"_a = "lazy", "volume"_a = "aabb",
            "threads"_a = none)
-      .def_prop_ro("vertices",
-                   [](const PyDeformable& self) {
-                     nb::object copy = to_rows(self.value().vertices());
-                     freeze(copy);
-                     return copy;
-                   })
+      .def_prop_ro(
+          "vertices",
+          [](const PyDeformable& self) {
+            nb::object copy = to_rows(self.value().vertices());
+            freeze(copy);
+            return copy;
+          },
+          "A read-only (n, 3) copy of the present vertices.")
       .def_prop_ro(
           "triangles", [](const PyDeformable& self) { return to_rows(self.value().triangles()); },
-          "Those that were given, then the boundary of the tetrahedra.")
+          "The (m, 3) triangles that were given, and then the boundary faces of the tetrahedra.")
       .def_prop_ro(
           "_triangles",
           [](const PyDeformable& self) { return to_rows(self.value().elements().triangles); })
-      .def_prop_ro("tetrahedra", given(&Elements::tetrahedra))
-      .def_prop_ro("edges", given(&Elements::edges))
-      .def_prop_ro("particles", given(&Elements::particles))
-      .def_prop_ro("thickness",
-                   [](const PyDeformable& self) {
-                     const DeformableOptions& options = self.value().options();
-                     return options.vertex_thickness.empty() ? nb::cast(options.thickness)
-                                                             : to_rows(options.vertex_thickness);
-                   })
-      .def_prop_ro("rest_vertices",
-                   [](const PyDeformable& self) {
-                     const std::vector<Vec>& rest = self.value().options().rest_vertices;
-                     return rest.empty() ? nb::none() : to_rows(rest);
-                   })
-      .def_prop_ro("solid", [](const PyDeformable& self) { return self.value().options().solid; })
-      .def_prop_ro("is_solid",
-                   [](const PyDeformable& self) {
-                     return with_gil([body = self.value()] { return body.is_solid(); });
-                   })
-      .def_prop_ro("refit",
-                   [](const PyDeformable& self) {
-                     return self.value().options().refit == Refit::kLazy ? "lazy" : "eager";
-                   })
+      .def_prop_ro("tetrahedra", given(&Elements::tetrahedra),
+                   "The (m, 4) vertex indices of the tetrahedra, or None.")
+      .def_prop_ro("edges", given(&Elements::edges),
+                   "The (m, 2) vertex indices of the loose edges, or None.")
+      .def_prop_ro("particles", given(&Elements::particles),
+                   "The indices of the vertices that collide on their own, or None.")
+      .def_prop_ro(
+          "thickness",
+          [](const PyDeformable& self) {
+            const DeformableOptions& options = self.value().options();
+            return options.vertex_thickness.empty() ? nb::cast(options.thickness)
+                                                    : to_rows(options.vertex_thickness);
+          },
+          "The radius around the elements: one number, or one for each vertex.")
+      .def_prop_ro(
+          "rest_vertices",
+          [](const PyDeformable& self) {
+            const std::vector<Vec>& rest = self.value().options().rest_vertices;
+            return rest.empty() ? nb::none() : to_rows(rest);
+          },
+          "The (n, 3) vertices at rest, or None if none were given.")
+      .def_prop_ro(
+          "solid", [](const PyDeformable& self) { return self.value().options().solid; },
+          "The option `solid`: True, False or None. See `is_solid` for the outcome.")
+      .def_prop_ro(
+          "is_solid",
+          [](const PyDeformable& self) {
+            return with_gil([body = self.value()] { return body.is_solid(); });
+          },
+          "Whether the body has an inside, so that a shape wholly within it intersects it.")
+      .def_prop_ro(
+          "refit",
+          [](const PyDeformable& self) {
+            return self.value().options().refit == Refit::kLazy ? "lazy" : "eager";
+          },
+          "When the tree is refitted after an update: \"lazy\" or \"eager\".")
       .def_prop_ro(
           "volume",
-          [](const PyDeformable& self) { return to_string(self.value().options().volume); })
+          [](const PyDeformable& self) { return to_string(self.value().options().volume); },
+          "The kind of bounding volume in the tree: \"aabb\", \"sphere\" or \"kdop\".")
       .def("update", update_deformable, "vertices"_a, nb::kw_only(), "threads"_a = none,
-           "Moves every vertex, and refits the tree.")
+           "Moves every vertex to its place in the (n, 3) `vertices`, and refits the tree.")
       .def("proximities", py_proximities, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
-           "threads"_a = none, "Each vertex–face and edge–edge pair that is within `margin`, once.")
+           "threads"_a = none,
+           R"(Each vertex–face and edge–edge pair of the body that is within `margin`, once.
+
+`thickness` is added to that of every pair. A pair's distance is less its whole thickness.
+)")
       .def("first_impact", py_first_impact, "next_vertices"_a, "thickness"_a = 0.0, nb::kw_only(),
            "skip_initial"_a = false, "skip_separating"_a = false, "threads"_a = none,
-           R"(The pair that limits a step in which each vertex moves in a straight line, or None.
+           R"(The body's earliest contact with itself in a step, or None.
 
-It never misses and is never late. `skip_initial` leaves out the pairs that start in contact. With
-`skip_separating`, such a pair counts only if the step takes it deeper.
+Each vertex goes straight to its place in `next_vertices` as time goes from 0 to 1. The search never
+misses and is never late. `thickness` is added to that of every pair.
+
+A pair that starts in contact has the time 0. `skip_initial` leaves it out, and with
+`skip_separating` it counts only if the step takes it deeper.
 )")
       .def("impacts", py_impacts, "next_vertices"_a, "thickness"_a = 0.0, nb::kw_only(),
            "skip_initial"_a = false, "skip_separating"_a = false, "threads"_a = none,
-           "Every pair that comes into contact in such a step.")
+           R"(Every pair of the body's features that comes into contact in a step.
+
+Each vertex goes straight to its place in `next_vertices`. The options are as in `first_impact`.
+)")
       .def("candidates", py_candidates, "next_vertices"_a, "margin"_a, "thickness"_a = 0.0,
            nb::kw_only(), "threads"_a = none,
-           "The pairs that may come within `margin` in such a step, for a line search along it.")
+           R"(The pairs that may come within `margin` in a step, for a line search along it.
+
+Each vertex goes straight to its place in `next_vertices`. `thickness` is added to that of every
+pair, in all the queries on the result.
+)")
       .def("backtrack", py_backtrack, "step"_a, "time_step"_a, "epsilon"_a, nb::kw_only(),
            "obstacles"_a = nb::tuple(), "thickness"_a = 0.0, "threads"_a = none,
            R"(Takes as much of a time step as is free, and leaves the body as it is.
 
 `step(time)` gives the vertices after that much time, always from the body's present state. The time
-is bisected until the way there is free and the pair that blocked it is within `epsilon`.
+is bisected, from `time_step` down, until the way there is free and the pair that blocked it is
+within `epsilon`. The body collides with itself and with the shapes in `obstacles`, which stay where
+they are. `thickness` is added to that of every pair.
 )");
   describe(type, {"vertices", "_triangles", "tetrahedra", "edges", "particles", "thickness",
                   "rest_vertices", "solid", "refit", "volume"});
 
   def_feature_verb(
       module, "vertex_face_impact", FeatureKind::kVertexFace,
-      "`x` (..., 8, 3) holds a vertex and a face's corners at time 0, then at time 1.");
+      R"(The first contact of a vertex and a triangle whose points move in straight lines.
+
+`x` is (..., 8, 3): the vertex and the three corners at time 0, then all four at time 1. They are in
+contact within `thickness`. The result is a `FeatureImpact`, whose `hit` is false for a miss.
+)");
   def_feature_verb(module, "edge_edge_impact", FeatureKind::kEdgeEdge,
-                   "`x` (..., 8, 3) holds the ends of two edges at time 0, then at time 1.");
+                   R"(The first contact of two edges whose ends move in straight lines.
+
+`x` is (..., 8, 3): the ends of the two edges at time 0, then all four at time 1. They are in
+contact within `thickness`. The result is a `FeatureImpact`, whose `hit` is false for a miss.
+)");
 }
 
 }  // namespace abut::python

@@ -114,8 +114,10 @@ is true for each cell that is left out, and has one row and one column fewer. Re
             }));
           },
           "heights"_a, "row"_a = 0, "column"_a = 0,
-          "A field with other heights from a row and a column on. It shares the rest with this "
-          "one.")
+          R"(A field in which a 2D array of `heights` replaces those from `row` and `column` on.
+
+It shares the rest of its memory with this one.
+)")
       .def(
           "with_holes",
           [](const PyField& self, nb::handle holes, std::int64_t row, std::int64_t column) {
@@ -124,16 +126,24 @@ is true for each cell that is left out, and has one row and one column fewer. Re
               return self.value().with_holes(cells.part, as_bytes(cells));
             }));
           },
-          "holes"_a, "row"_a = 0, "column"_a = 0, "As `with_heights`, for the holes in some cells.")
-      .def_prop_ro("heights", heights_of, "A copy.")
-      .def_prop_ro("holes", holes_of, "A copy, or None if there are none.")
-      .def_prop_ro("spacing",
-                   [](const PyField& self) {
-                     const auto [dx, dy] = self.value().spacing();
-                     return nb::make_tuple(dx, dy);
-                   })
+          "holes"_a, "row"_a = 0, "column"_a = 0,
+          R"(A field in which a 2D array of `holes` replaces those from `row` and `column` on.
+
+It shares the rest of its memory with this one.
+)")
+      .def_prop_ro("heights", heights_of, "A read-only (rows, columns) copy of the heights.")
+      .def_prop_ro("holes", holes_of,
+                   "A read-only copy of the cells' hole flags, or None if there are no holes.")
       .def_prop_ro(
-          "memory", [](const PyField& self) { return self.value().memory(); }, "In bytes.");
+          "spacing",
+          [](const PyField& self) {
+            const auto [dx, dy] = self.value().spacing();
+            return nb::make_tuple(dx, dy);
+          },
+          "The distances (dx, dy) from one column to the next, and from one row to the next.")
+      .def_prop_ro(
+          "memory", [](const PyField& self) { return self.value().memory(); },
+          "The memory that the field holds or shares, in bytes.");
   describe(type, {"heights", "spacing", "holes"});
 }
 
@@ -161,21 +171,28 @@ array, in which the dropped points still count.
           },
           "points"_a, "radius"_a = 0.0, nb::kw_only(), "drop_nan"_a = false,
           "threads"_a = nb::none())
-      .def_prop_ro("points", rows(&PointCloud::points), "(n, 3), the dropped ones among them.")
-      .def_prop_ro("radius", [](const PyCloud& self) { return self.value().radius(); })
       .def_prop_ro(
-          "dropped", [](const PyCloud& self) { return self.value().dropped(); }, "How many were.")
+          "points", rows(&PointCloud::points),
+          "The (n, 3) points as they were given, including those that `drop_nan` left out.")
+      .def_prop_ro(
+          "radius", [](const PyCloud& self) { return self.value().radius(); },
+          "The radius of the ball around each point.")
+      .def_prop_ro(
+          "dropped", [](const PyCloud& self) { return self.value().dropped(); },
+          "The number of points that `drop_nan` left out.")
       .def_prop_ro("_drop_nan", [](const PyCloud& self) { return self.value().dropped() > 0; })
       .def_prop_ro(
-          "memory", [](const PyCloud& self) { return self.value().memory(); }, "In bytes.");
+          "memory", [](const PyCloud& self) { return self.value().memory(); },
+          "The memory that the cloud holds, in bytes.");
   describe(type, {"points", "radius", "_drop_nan"});
 }
 
 void bind_voxels(nb::module_& module) {
   nb::class_<PyVoxels, PyShape> type(module, "Voxels",
-                                     R"(The cells floor(point / size), as one solid.
+                                     R"(One solid of the cubes of a grid that hold some point.
 
-It takes points as a PointCloud does. Results name a cell as `child`, by its row in `cells`.
+A point is in the cell `floor(point / size)`. The points and `drop_nan` are as for a PointCloud.
+Results name a cell as `child`, by its row in `cells`.
 
 >>> abut.Voxels([[0.7, 0, 0], [0.1, 0, -0.2], [0.6, 0.1, 0]], size=0.5).cells
 array([[ 0,  0, -1],
@@ -200,13 +217,15 @@ array([[ 0,  0, -1],
           },
           "points"_a, "size"_a, nb::kw_only(), "drop_nan"_a = false, "threads"_a = nb::none())
       .def_prop_ro("cells", each_cell([](std::int64_t place, double /*size*/) { return place; }),
-                   "(n, 3) whole numbers, sorted by x, then y, then z.")
+                   "The (n, 3) grid coordinates of the filled cells, sorted by x, then y, then z.")
       .def_prop_ro("points",
                    each_cell([](std::int64_t place, double size) { return (place + 0.5) * size; }),
-                   "The centres of the cells.")
-      .def_prop_ro("size", [](const PyVoxels& self) { return self.value().size(); })
+                   "The (n, 3) centres of the filled cells.")
       .def_prop_ro(
-          "memory", [](const PyVoxels& self) { return self.value().memory(); }, "In bytes.");
+          "size", [](const PyVoxels& self) { return self.value().size(); }, "The side of a cell.")
+      .def_prop_ro(
+          "memory", [](const PyVoxels& self) { return self.value().memory(); },
+          "The memory that the voxels hold, in bytes.");
   describe(type, {"points", "size"});
 }
 

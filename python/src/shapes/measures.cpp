@@ -41,20 +41,24 @@ void def_measure(nb::module_& module, const char* name, Measure measure, const c
   #name, [](const auto& shape) -> decltype(name(shape)) { return name(shape); }
 
 void bind_sizes(nb::module_& module) {
-  def_measure<double>(module, ABUT_MEASURE(length), "Of a Segment.");
-  def_measure<double>(module, ABUT_MEASURE(area),
-                      "Of a flat primitive, or of the surface of a convex solid.");
+  def_measure<double>(module, ABUT_MEASURE(length), "The distance between the ends of a Segment.");
+  def_measure<double>(
+      module, ABUT_MEASURE(area),
+      "The area of a flat primitive, or of the surface of a solid one or a ConvexHull.");
   def_measure<double>(module, ABUT_MEASURE(volume),
-                      R"(Of a solid primitive, a ConvexHull or a TetMesh.
+                      R"(The volume of a solid primitive, a ConvexHull, a TetMesh or a Kdop.
 
 >>> abut.volume(abut.Box((1, 2, 3)))
 48.0
 )");
-  def_measure<Vec>(module, ABUT_MEASURE(centroid), "Of a bounded primitive or a ConvexHull.");
+  def_measure<Vec>(module, ABUT_MEASURE(centroid),
+                   "The centre of mass of a bounded primitive or a ConvexHull, of even density.");
   def_measure<double>(module, ABUT_MEASURE(signed_volume),
-                      "Of a Tetrahedron: positive if a, b, c turn anticlockwise seen from d.");
+                      "The volume of a Tetrahedron with a sign: positive if a, b, c turn "
+                      "anticlockwise seen from d.");
   def_measure<Vec>(module, ABUT_MEASURE(circumcenter),
-                   "Of a Tetrahedron. Not finite if it is flat.");
+                   "The centre of the sphere through a Tetrahedron's corners. It is not finite if "
+                   "they are coplanar.");
 }
 
 #undef ABUT_MEASURE
@@ -66,7 +70,7 @@ void bind_aabb(nb::module_& module) {
         const Aabb<double> common = intersection(a.value(), b.value());
         return is_valid(common) ? std::optional(PyAabb(common)) : std::nullopt;
       },
-      "a"_a, "b"_a, "The Aabb that both have in common, or None.");
+      "a"_a, "b"_a, "The Aabb that two others have in common, or None if they do not meet.");
   module.def(
       "side",
       [](const PyAabb& box, int axis) {
@@ -74,7 +78,7 @@ void bind_aabb(nb::module_& module) {
           throw Error("axis is " + std::to_string(axis) + ", and must be 0, 1 or 2");
         return side(box.value(), axis);
       },
-      "box"_a, "axis"_a, "The full length of an Aabb along an axis.");
+      "box"_a, "axis"_a, "The full length of an Aabb along the axis 0, 1 or 2.");
 }
 
 nb::object py_pose(nb::handle position, nb::handle quaternion) {
@@ -135,7 +139,9 @@ array([-1., -1.,  4.])
         };
         return map_items({1, true}, weights, read_points(point, "point"));
       },
-      "tetrahedron"_a, "point"_a, "The (..., 4) shares of the corners in each point.");
+      "tetrahedron"_a, "point"_a,
+      "The (..., 4) barycentric coordinates of each point in a Tetrahedron. They add up to 1, and "
+      "none is negative inside.");
 }
 
 }  // namespace abut::python

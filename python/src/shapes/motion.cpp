@@ -44,27 +44,33 @@ MovingOperand::MovingOperand(nb::handle value, const char* name)
 
 void bind_motion(nb::module_& module) {
   nb::class_<PyMoving> type(module, "Moving",
-                            "A shape in one motion or in many. See Shape.moving.");
+                            "A shape in one motion or in many, for `time_of_impact` and "
+                            "`World.cast`. See `Shape.moving`.");
   type.def(
           "__init__",
           [](PyMoving* self, nb::handle shape, nb::handle start, nb::handle end) {
             new (self) PyMoving(make_moving(shape, start, end));
           },
           "shape"_a, "start"_a, "end"_a)
-      .def_ro("shape", &PyMoving::shape)
-      .def_prop_ro("start", [](const PyMoving& self) { return self.start.matrices(); })
-      .def_prop_ro("end", [](const PyMoving& self) { return self.end.matrices(); });
+      .def_ro("shape", &PyMoving::shape, "The shape that moves.")
+      .def_prop_ro(
+          "start", [](const PyMoving& self) { return self.start.matrices(); },
+          "The (..., 4, 4) poses at time 0.")
+      .def_prop_ro(
+          "end", [](const PyMoving& self) { return self.end.matrices(); },
+          "The (..., 4, 4) poses at time 1.");
   describe(type, {"shape", "start", "end"});
 
-  module.def("moving", set_moving, "shape"_a, "start"_a, "end"_a,
-             "The same as `shape.moving(start, end)`.");
   module.def(
-      "time_of_impact", py_time_of_impact, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
-      "skip_separating"_a = false, "threads"_a = nb::none(),
-      R"(The first contact of two shapes, either or both of which are moving. It is never late.
+      "moving", set_moving, "shape"_a, "start"_a, "end"_a,
+      "A shape going from the pose `start` to `end`, as `shape.moving(start, end)` gives it.");
+  module.def("time_of_impact", py_time_of_impact, "a"_a, "b"_a, "margin"_a = 0.0, nb::kw_only(),
+             "skip_separating"_a = false, "threads"_a = nb::none(),
+             R"(When two shapes, either or both of which are `moving`, first come within `margin`.
 
-For one pair, a miss is None. For a batch, see the result's `hit`. With `skip_separating`, a pair
-that starts in contact counts only if the motion takes it deeper.
+The time is from 0 to 1, and is never late. For one pair, a miss is None. For a batch, see the
+result's `hit`. With `skip_separating`, a pair that starts in contact counts only if the motion
+takes it deeper.
 
 >>> bullet = abut.Sphere(0.01).moving(abut.pose([0, 0, 1.01]), abut.pose([0, 0, -2.99]))
 >>> round(abut.time_of_impact(abut.Plane(), bullet).time, 9)

@@ -101,7 +101,9 @@ Vec read_vec(nb::handle value, const char* name) { return read_points(value, nam
 
 void bind_box(nb::module_& module) {
   using S = Box<double>;
-  with_half_extents<S>(module, "Box", R"(An oriented box. The columns of `axes` are its own axes.
+  with_half_extents<S>(module, "Box", R"(A solid oriented box.
+
+`axes` is a 3×3 rotation whose columns are the box's own axes, or None for the world's.
 
 >>> abut.Box(half_extents=(1, 2, 3))
 Box(half_extents=[1.0, 2.0, 3.0])
@@ -114,7 +116,7 @@ Box(half_extents=[1.0, 2.0, 3.0])
                                            read_vec(y, "y"), read_vec(z, "z")));
           },
           "center"_a, "half_extents"_a, "x"_a, "y"_a, "z"_a,
-          "From three perpendicular directions, of any length and either handedness.")
+          "A box along three perpendicular directions, of any length and either handedness.")
       .def_static(
           "from_quaternion",
           [](nb::handle center, nb::handle half_extents, nb::handle quaternion) {
@@ -122,7 +124,8 @@ Box(half_extents=[1.0, 2.0, 3.0])
             return PyTyped<S>(S::from_quaternion(
                 read_vec(center, "center"), read_vec(half_extents, "half_extents"), rotation[0]));
           },
-          "center"_a, "half_extents"_a, "quaternion"_a, "The quaternion is w, x, y, z.");
+          "center"_a, "half_extents"_a, "quaternion"_a,
+          "A box that is turned about its centre by the quaternion w, x, y, z.");
 }
 
 void bind_capsule(nb::module_& module) {
@@ -152,7 +155,9 @@ Capsule(radius=0.5, start=[0.0, 0.0, -2.0], end=[0.0, 0.0, 2.0])
           },
           "radius"_a, "half_height"_a = nb::none(), nb::kw_only(), "start"_a = nb::none(),
           "end"_a = nb::none())
-      .def_static("along_z", along_z, "radius"_a, "half_height"_a, "About the origin, along z.");
+      .def_static("along_z", along_z, "radius"_a, "half_height"_a,
+                  "A capsule about the origin, with its segment from `-half_height` to "
+                  "`half_height` along z.");
 }
 
 void bind_disk(nb::module_& module) {
@@ -167,7 +172,8 @@ void bind_disk(nb::module_& module) {
             if (direction == Vec{}) throw Error("normal is zero");
             return PyTyped<S>(S::from_normal(read_vec(center, "center"), direction, radius));
           },
-          "center"_a, "normal"_a, "radius"_a, "The normal may have any length but zero.");
+          "center"_a, "normal"_a, "radius"_a,
+          "A disk that faces along `normal`, which may have any length but zero.");
 }
 
 void bind_simplices(nb::module_& module) {
@@ -175,8 +181,9 @@ void bind_simplices(nb::module_& module) {
   using Two = Segment<double>;
   using Three = Triangle<double>;
   using Four = Tetrahedron<double>;
-  primitive<One>(module, "Point", "One point.", defaulted("position", &One::position));
-  primitive<Two>(module, "Segment", "The points between two others.",
+  primitive<One>(module, "Point", "A single point, as a shape.",
+                 defaulted("position", &One::position));
+  primitive<Two>(module, "Segment", "The line segment from `start` to `end`.",
                  required("start", &Two::start), required("end", &Two::end));
   primitive<Three>(module, "Triangle", "A filled triangle. Its corners may be collinear.",
                    required("a", &Three::a), required("b", &Three::b), required("c", &Three::c));
@@ -198,13 +205,18 @@ void bind_primitives(nb::module_& module) {
   bind_box(module);
   bind_capsule(module);
   bind_disk(module);
-  straight<Line<double>>(module, "Line", "The points `origin + t * direction`.");
+  straight<Line<double>>(module, "Line", "The points `origin + t * direction` for any t.");
   straight<Ray<double>>(module, "Ray", "The points `origin + t * direction` for t ≥ 0.");
-  unbounded_flat<Plane<double>>(module, "Plane", "An unbounded sheet with no thickness.");
-  unbounded_flat<HalfSpace<double>>(module, "HalfSpace",
-                                    "The solid behind a plane: `normal` points out.");
-  turned<Cylinder<double>>(module, "Cylinder", "A solid cylinder along the z of `axes`.");
-  turned<Cone<double>>(module, "Cone", "A solid cone, with its apex along the z of `axes`.");
+  unbounded_flat<Plane<double>>(module, "Plane",
+                                "An unbounded sheet through `point`, with no thickness.");
+  unbounded_flat<HalfSpace<double>>(
+      module, "HalfSpace", "The solid behind a plane through `point`. `normal` points out of it.");
+  turned<Cylinder<double>>(
+      module, "Cylinder",
+      "A solid cylinder along the z of `axes`, with each cap `half_height` from `center`.");
+  turned<Cone<double>>(module, "Cone",
+                       "A solid cone. Its apex is `half_height` from `center` along the z of "
+                       "`axes`, and its base as far the other way.");
   with_half_extents<Rectangle<double>>(module, "Rectangle",
                                        "A filled rectangle along the x and y of `axes`.");
 
@@ -216,7 +228,8 @@ void bind_primitives(nb::module_& module) {
   primitive<Oval>(module, "Ellipsoid", "A solid ellipsoid, with `radii` along `axes`.",
                   required("radii", &Oval::radii), defaulted("center", &Oval::center),
                   defaulted("axes", &Oval::axes));
-  primitive<Bounds>(module, "Aabb", "A box along the axes, between two corners.",
+  primitive<Bounds>(module, "Aabb",
+                    "A solid axis-aligned box, between its least and its greatest corner.",
                     required("min", &Bounds::min), required("max", &Bounds::max));
 }
 

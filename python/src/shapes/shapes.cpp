@@ -126,7 +126,8 @@ void bind_shapes(nb::module_& module) {
       .def("at", place, "pose"_a, kAtDoc)
       .def("moving", set_moving, "start"_a, "end"_a, kMovingDoc);
 
-  nb::class_<PyPlaced> placed(module, "Placed", "A shape at one pose or at many. See Shape.at.");
+  nb::class_<PyPlaced> placed(
+      module, "Placed", "A shape at one pose, or at each of a batch of poses. See `Shape.at`.");
   placed
       .def(
           "__init__",
@@ -134,14 +135,19 @@ void bind_shapes(nb::module_& module) {
             new (self) PyPlaced(placed_at(nb::find(&shape), shape.shape, pose));
           },
           "shape"_a, "pose"_a)
-      .def("at", place, "pose"_a, "The shape moved once more, by `pose`.")
+      .def("at", place, "pose"_a,
+           "The placed shape, moved on by `pose`, which is applied after its own.")
       .def("moving", set_moving, "start"_a, "end"_a,
-           "The placed shape in a motion. See Shape.moving.")
-      .def_ro("shape", &PyPlaced::source)
-      .def_prop_ro("pose", [](const PyPlaced& self) { return self.host_poses().matrices(); });
+           "The placed shape in a motion, whose poses are applied after its own. See "
+           "`Shape.moving`.")
+      .def_ro("shape", &PyPlaced::source, "The shape, before its pose.")
+      .def_prop_ro(
+          "pose", [](const PyPlaced& self) { return self.host_poses().matrices(); },
+          "The (..., 4, 4) maps from the shape's own frame to the world.");
   describe(placed, {"shape", "pose"});
 
-  module.def("at", place, "shape"_a, "pose"_a, "The same as `shape.at(pose)`.");
+  module.def("at", place, "shape"_a, "pose"_a,
+             "A shape at a pose, or at each of a batch of poses, as `shape.at(pose)` gives it.");
 }
 
 }  // namespace abut::python

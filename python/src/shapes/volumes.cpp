@@ -103,28 +103,33 @@ VolumeKind read_volume_kind(const std::string& name) {
 }
 
 void bind_volumes(nb::module_& module) {
-  nb::class_<PyKdop> type(module, "Kdop", R"(A bounding volume between 14, 18 or 26 planes.
+  nb::class_<PyKdop> type(module, "Kdop", R"(A k-DOP: a bounding volume between 14, 18 or 26 planes.
 
-`min` and `max` hold the range of the product of a point with each of `directions`.
+`min` and `max` hold the range of the dot product of its points with each of `directions`.
 )");
   type.def("__init__", make_kdop, "min"_a, "max"_a)
-      .def_prop_ro("min",
-                   [](const PyKdop& self) {
-                     return with_kdop(self.value,
-                                      [](const auto& dop) { return to_python(dop.min); });
-                   })
-      .def_prop_ro("max",
-                   [](const PyKdop& self) {
-                     return with_kdop(self.value,
-                                      [](const auto& dop) { return to_python(dop.max); });
-                   })
-      .def_prop_ro("directions", [](const PyKdop& self) {
-        return with_kdop(self.value, [](const auto& dop) {
-          std::vector<Vec> rows(dop.kDirections);
-          for (int k = 0; k < dop.kDirections; ++k) rows[k] = cast<double>(dop.direction(k));
-          return to_rows(rows);
-        });
-      });
+      .def_prop_ro(
+          "min",
+          [](const PyKdop& self) {
+            return with_kdop(self.value, [](const auto& dop) { return to_python(dop.min); });
+          },
+          "The least dot product of a point of the volume with each of `directions`.")
+      .def_prop_ro(
+          "max",
+          [](const PyKdop& self) {
+            return with_kdop(self.value, [](const auto& dop) { return to_python(dop.max); });
+          },
+          "The greatest dot product of a point of the volume with each of `directions`.")
+      .def_prop_ro(
+          "directions",
+          [](const PyKdop& self) {
+            return with_kdop(self.value, [](const auto& dop) {
+              std::vector<Vec> rows(dop.kDirections);
+              for (int k = 0; k < dop.kDirections; ++k) rows[k] = cast<double>(dop.direction(k));
+              return to_rows(rows);
+            });
+          },
+          "The 7, 9 or 13 directions across the planes, as rows whose entries are -1, 0 or 1.");
   describe(type, {"min", "max"});
 
   module.def(
@@ -137,8 +142,9 @@ void bind_volumes(nb::module_& module) {
               volume_called(kind));
         }));
       },
-      "points"_a, "volume"_a = "aabb",
-      R"(A volume around points: "aabb", "sphere", "box", "kdop14", "kdop18" or "kdop26".
+      "points"_a, "volume"_a = "aabb", R"(A bounding volume around (n, 3) points.
+
+`volume` is its kind: "aabb", "sphere", "box" for an oriented box, "kdop14", "kdop18" or "kdop26".
 
 >>> round(abut.fit([[0, 0, 0], [4, 0, 0], [1, 1, 0]], "sphere").radius, 9)
 2.0
@@ -151,13 +157,15 @@ void bind_volumes(nb::module_& module) {
       "shape"_a);
   def_on_two(
       module, "merge", [](const auto& a, const auto& b) { return wrap_volume(merge(a, b)); },
-      "A volume around two of one kind.");
+      "A bounding volume around two others of one kind: Aabb, Sphere, Box or Kdop.");
   def_on_two(
       module, "overlaps", [](const auto& a, const auto& b) { return overlaps(a, b); },
-      "Whether two volumes of one kind touch or overlap.");
+      "Whether two bounding volumes of one kind touch or overlap. Two of the kind Kdop count as "
+      "doing so unless one of their directions parts them.");
   def_on_two(
       module, "distance_bound", [](const auto& a, const auto& b) { return distance_bound(a, b); },
-      "From 0 up to the distance between two volumes of one kind.");
+      "A lower bound on the distance between two bounding volumes of one kind. It is never "
+      "negative.");
 }
 
 }  // namespace abut::python

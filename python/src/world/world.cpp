@@ -174,19 +174,25 @@ void bind_bodies(nb::class_<PyWorld>& type) {
            "mask"_a = kAllLayers, "is_static"_a = false, "user_data"_a = 0,
            R"(Adds a body, or one for each item of a batch, and returns the ids.
 
-Without `pose`, the pose of a placed shape becomes the body's. With it, that is an offset within the
-body. Two bodies collide if the `layer` of each has a bit in common with the `mask` of the other,
-they are not both static, and their pair is not excluded.
+Without `pose`, the pose of a placed shape becomes the body's. With `pose`, the shape's own is an
+offset within the body.
+
+`layer` and `mask` are sets of 64 bits. Two bodies collide if the `layer` of each has a bit in
+common with the `mask` of the other, they are not both static, and their pair is not excluded. A
+static body may still be moved. `user_data` is a 64-bit number that abut only stores.
 )")
-      .def("remove", remove_bodies, "ids"_a, "Their contacts end in the next update.")
+      .def("remove", remove_bodies, "ids"_a,
+           "Removes bodies. The next update lists the pairs that they were in contact with as "
+           "`ended`.")
       .def("move", move_bodies, "ids"_a, "poses"_a, nb::kw_only(), "threads"_a = none,
-           "Gives bodies new poses.")
+           "Replaces the poses of rigid bodies. `poses` broadcasts to `ids`.")
       .def("replace", replace_bodies, "ids"_a, nb::kw_only(), "shape"_a = none, "layer"_a = none,
            "mask"_a = none, "is_static"_a = none, "user_data"_a = none,
-           "Changes the fields that are given. The bodies keep their ids and their contacts.")
+           "Changes those fields of bodies that are not None. The bodies keep their ids, their "
+           "exclusions and their contacts.")
       .def(
           "ids", [](const PyWorld& self) { return to_rows(self.read()->ids()); },
-          "Of all the bodies.")
+          "The ids of all bodies, sorted.")
       .def(
           "body",
           [](const PyWorld& self, nb::handle ids) {
@@ -199,7 +205,7 @@ they are not both static, and their pair is not excluded.
             };
             return map_items({1, true}, fields, items);
           },
-          "ids"_a, "The pose, filters and user data of bodies.")
+          "ids"_a, "The pose, layer, mask, static flag and user data of bodies, as a `Body`.")
       .def(
           "shape",
           [](const PyWorld& self, std::uint64_t id) {
@@ -207,8 +213,9 @@ they are not both static, and their pair is not excluded.
           },
           "id"_a, "The shape of one body, before the body's pose.")
       .def("exclude", pair_editor(&World::exclude), "a"_a, "b"_a,
-           "Keeps pairs of bodies from colliding.")
-      .def("include", pair_editor(&World::include), "a"_a, "b"_a, "Undoes exclude.")
+           "Keeps each body of `a` from colliding with the matching one of `b`. The ids broadcast.")
+      .def("include", pair_editor(&World::include), "a"_a, "b"_a,
+           "Undoes `exclude`, so that the bodies `a` and `b` may collide again.")
       .def(
           "is_excluded",
           [](const PyWorld& self, nb::handle a, nb::handle b) {
@@ -219,7 +226,8 @@ they are not both static, and their pair is not excluded.
                 {1, true}, [&](BodyId x, BodyId y) { return world->is_excluded(x, y); }, first,
                 second);
           },
-          "a"_a, "b"_a, "Whether pairs of bodies are excluded.");
+          "a"_a, "b"_a,
+          "Whether `exclude` keeps each body of `a` from colliding with the matching one of `b`.");
 }
 
 }  // namespace
@@ -227,9 +235,13 @@ they are not both static, and their pair is not excluded.
 void bind_world(nb::module_& module) {
   nb::class_<PyWorld> type(module, "World", R"(Many bodies, their contacts, and queries among them.
 
-Bodies within `margin` are in contact. An id is a 64-bit number that is never 0, and is refused once
-its body is removed. A pair keeps its manifolds, moved along, until one of its bodies has moved by
-`reuse_distance` relative to the other.
+`update` finds the bodies within `margin` of each other, with up to `max_contacts` points in each
+manifold. `reduce` merges a pair's manifolds of nearly one normal, and drops the ghost contacts at
+the seams between static bodies. A pair keeps its manifolds, moved along, until one of its bodies
+has moved by `reuse_distance` relative to the other.
+
+Queries see every change at once, with no update. An id is a 64-bit number that is never 0, and is
+refused once its body is removed.
 
 >>> world = abut.World()
 >>> floor = world.add(abut.HalfSpace(), is_static=True)
@@ -260,12 +272,19 @@ array([-0.5])
              std::uint64_t number = 0;
              return nb::try_cast(id, number) && self.read()->contains({number});
            })
-      .def_prop_ro("margin", [](const PyWorld& self) { return self.read()->options().margin; })
-      .def_prop_ro("reduce", [](const PyWorld& self) { return self.read()->options().reduce; })
-      .def_prop_ro("reuse_distance",
-                   [](const PyWorld& self) { return self.read()->options().reuse_distance; })
-      .def_prop_ro("max_contacts",
-                   [](const PyWorld& self) { return self.read()->options().max_contacts; })
+      .def_prop_ro(
+          "margin", [](const PyWorld& self) { return self.read()->options().margin; },
+          "The distance within which `update` counts bodies as in contact.")
+      .def_prop_ro(
+          "reduce", [](const PyWorld& self) { return self.read()->options().reduce; },
+          "Whether `update` merges manifolds, and drops the ghost contacts at seams.")
+      .def_prop_ro(
+          "reuse_distance",
+          [](const PyWorld& self) { return self.read()->options().reuse_distance; },
+          "The relative motion after which `update` tests a pair again.")
+      .def_prop_ro(
+          "max_contacts", [](const PyWorld& self) { return self.read()->options().max_contacts; },
+          "The most contacts in each manifold.")
       .def(
           "update",
           [](PyWorld& self, Threads threads) {
@@ -273,12 +292,16 @@ array([-0.5])
             without_gil(threads, [&](Executor* executor) { world->update({executor}); });
           },
           nb::kw_only(), "threads"_a = nb::none(),
-          "Finds the contacts. Only pairs with a body that has changed are tested.")
-      .def("contacts", list_contacts, "The manifolds that the last update found.")
+          "Finds the contacts, for `contacts`, `began`, `persisted` and `ended`. Only pairs with a "
+          "body that has changed are tested again.")
+      .def("contacts", list_contacts,
+           "The manifolds that the last update found, one in each row, as `BodyContacts`.")
       .def("began", events(&World::began),
-           "The (k, 2) pairs that came into contact in the last update.")
-      .def("persisted", events(&World::persisted), "The (k, 2) pairs that stayed in contact.")
-      .def("ended", events(&World::ended), "The (k, 2) pairs that parted, or that lost a body.");
+           "The (k, 2) pairs of ids that came into contact in the last update.")
+      .def("persisted", events(&World::persisted),
+           "The (k, 2) pairs of ids that stayed in contact in the last update.")
+      .def("ended", events(&World::ended),
+           "The (k, 2) pairs of ids that parted in the last update, or that lost a body.");
   bind_bodies(type);
   bind_world_queries(type);
   bind_world_steps(module, type);

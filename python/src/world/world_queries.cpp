@@ -191,9 +191,10 @@ void bind_world_queries(nb::class_<PyWorld>& type) {
   const auto none = nb::none();
   type.def("any_collision", py_any_collision, "ids"_a = none, "poses"_a = none, nb::kw_only(),
            "margin"_a = 0.0, "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           R"(Some pair of bodies that is within `margin`, among those that the query sees.
+           R"(Some pair of bodies that may collide and is within `margin`.
 
-It sees the bodies in the layers of `mask`, except those whose ids are in `ignore`.
+The query sees only the bodies whose layer has a bit in `mask`, and whose ids are not in `ignore`.
+
 With k `ids` and (..., k, 4, 4) `poses`, it answers for each configuration, as if those bodies had
 been moved there.
 
@@ -204,35 +205,62 @@ array([False,  True])
 )")
       .def("colliding_pairs", py_colliding_pairs, "margin"_a = 0.0, nb::kw_only(),
            "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           "The sorted (k, 2) pairs within `margin`. It finds no manifolds, and needs no update.")
+           R"(The sorted (k, 2) ids of all pairs that may collide and are within `margin`.
+
+It finds no manifolds, and needs no update. The query sees only the bodies whose layer has a bit in
+`mask`, and whose ids are not in `ignore`.
+)")
       .def("closest_pair", py_closest_pair, "ids"_a = none, "poses"_a = none, nb::kw_only(),
            "max_distance"_a = kAnyDistance, "depth"_a = true, "mask"_a = kAllLayers,
            "ignore"_a = none, "threads"_a = none,
-           "The pair of least signed distance. It takes configurations as any_collision does.")
-      .def(
-          "overlapping", bodies_overlapping, "shape"_a, "margin"_a = 0.0, nb::kw_only(),
-          "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-          "The ids within `margin` of a shape. For a batch, rows of the flattened index and an id.")
+           R"(The pair of least signed distance up to `max_distance`, of those that may collide.
+
+`ids` and `poses` give configurations, as in `any_collision`. With `depth=False`, distances stop at
+0, which is quicker. The query sees only the bodies whose layer has a bit in `mask`, and whose ids
+are not in `ignore`.
+)")
+      .def("overlapping", bodies_overlapping, "shape"_a, "margin"_a = 0.0, nb::kw_only(),
+           "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
+           R"(The sorted ids of the bodies that are within `margin` of a shape.
+
+For a batch it is (k, 2): each row has the index in the flattened batch, and an id. The query sees
+only the bodies whose layer has a bit in `mask`, and whose ids are not in `ignore`.
+)")
       .def("closest_body", py_closest_body, "shape"_a, "max_distance"_a = kAnyDistance,
            nb::kw_only(), "depth"_a = true, "mask"_a = kAllLayers, "ignore"_a = none,
-           "threads"_a = none, "The body of least signed distance from a shape.")
+           "threads"_a = none,
+           R"(The body of least signed distance from a shape, up to `max_distance`.
+
+With `depth=False`, distances stop at 0, which is quicker. The query sees only the bodies whose
+layer has a bit in `mask`, and whose ids are not in `ignore`.
+)")
       .def("cast", py_cast, "shape"_a, "margin"_a = 0.0, nb::kw_only(), "skip_separating"_a = false,
            "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           R"(The first body that a moving shape touches. For one motion, a miss is None.
+           R"(A shape cast: the first body that a `moving` shape comes within `margin` of.
 
-With `skip_separating`, a body that the shape starts on counts only if the motion takes it deeper.
-As in every query, the bodies whose ids are in `ignore` are left out.
+For one motion, a miss is None. With `skip_separating`, a body that the shape starts on counts only
+if the motion takes it deeper. The query sees only the bodies whose layer has a bit in `mask`, and
+whose ids are not in `ignore`.
 )")
       .def("cast_all", py_cast_all, "shape"_a, "margin"_a = 0.0, nb::kw_only(),
            "skip_separating"_a = false, "mask"_a = kAllLayers, "ignore"_a = none,
            "threads"_a = none,
-           "The first impact with each body that a moving shape touches, earliest first.")
+           R"(The first impact with each body that a `moving` shape touches, earliest first.
+
+The options are as in `cast`.
+)")
       .def("raycast", raycast_bodies, "ray"_a, "direction"_a = none, nb::kw_only(),
            "max_t"_a = kAnyDistance, "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           "The nearest hit of each ray. The rays are given as for abut.raycast.")
+           R"(The nearest hit of each ray on any body, up to `max_t`.
+
+The rays are given as for `abut.raycast`. The query sees only the bodies whose layer has a bit in
+`mask`, and whose ids are not in `ignore`.
+)")
       .def("raycast_all", raycast_all_bodies, "ray"_a, "direction"_a = none, nb::kw_only(),
            "max_t"_a = kAnyDistance, "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
            R"(Every crossing of each ray with each body, nearest first.
+
+The arguments are as in `raycast`.
 
 >>> world = abut.World()
 >>> own, other = world.add(abut.Sphere(1).at(abut.pose([[0, 0, 0], [5, 0, 0]])))

@@ -120,31 +120,51 @@ BodyCandidates world_candidates(const PyWorld& self, nb::handle step, double mar
 void bind_world_steps(nb::module_& module, nb::class_<PyWorld>& type) {
   bind_candidates<BodyCandidates, GivenPlaces>(
       module, "BodyCandidates", BodyResult{},
-      R"(As Candidates, for a step of a World. They do not see what happens to that afterwards.
+      R"(The pairs of features and bodies that may come near each other in a World's step.
 
-A state is a time, or maps the ids of deformables to their vertices. Those that it leaves out are
-where they start. If a rigid body moves in the step, each state must be a time.
+`World.candidates` finds them once, for a line search. They answer as `Candidates` do, and do not
+see later changes to the world.
+
+A state is a time from 0 to 1, or maps the ids of deformables to their vertices. Those that it
+leaves out are where they start. If a rigid body moves in the step, each state must be a time.
 )");
   const auto none = nb::none();
   type.def("deform", deform_body, "id"_a, "vertices"_a, nb::kw_only(), "threads"_a = none,
-           "Gives a deformable body new vertices.")
+           "Gives a deformable body new (n, 3) vertices, in the world's frame.")
       .def("proximities", world_proximities, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
            "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           "The pairs of features within `margin` in which a deformable takes part.")
+           R"(The pairs of features within `margin` in which a deformable takes part.
+
+`thickness` is added to that of every pair. The query sees only the bodies whose layer has a bit in
+`mask`, and whose ids are not in `ignore`.
+)")
       .def("first_impact", world_step<&World::first_impact>, "step"_a, "thickness"_a = 0.0,
            nb::kw_only(), "skip_initial"_a = false, "skip_separating"_a = false,
            "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           R"(The contact that limits a step, among all bodies, or None. It moves nothing.
+           R"(The earliest contact in a step, among all bodies, or None. It moves nothing.
 
-`step` maps the id of each body that moves to its next pose, or to its next vertices.
+`step` maps the id of each body that moves to its next pose, or to its next vertices. `thickness` is
+added to that of every pair. The query sees only the bodies whose layer has a bit in `mask`, and
+whose ids are not in `ignore`.
+
+A pair that starts in contact has the time 0. `skip_initial` leaves it out, and with
+`skip_separating` it counts only if the step takes it deeper.
 )")
       .def("impacts", world_step<&World::impacts>, "step"_a, "thickness"_a = 0.0, nb::kw_only(),
            "skip_initial"_a = false, "skip_separating"_a = false, "mask"_a = kAllLayers,
            "ignore"_a = none, "threads"_a = none,
-           "Every pair that comes into contact in such a step, against rigid bodies too.")
+           R"(Every pair that comes into contact in a step, against rigid bodies too.
+
+`step` maps the id of each body that moves to its next pose, or to its next vertices. The options
+are as in `first_impact`.
+)")
       .def("candidates", world_candidates, "step"_a, "margin"_a, "thickness"_a = 0.0, nb::kw_only(),
            "mask"_a = kAllLayers, "ignore"_a = none, "threads"_a = none,
-           "The pairs that may come within `margin` in such a step, for a line search along it.");
+           R"(The pairs that may come within `margin` in a step, for a line search along it.
+
+`step` maps the id of each body that moves to its next pose, or to its next vertices. `thickness`,
+`mask` and `ignore` are as in `first_impact`, and hold for all the queries on the result.
+)");
 }
 
 }  // namespace abut::python

@@ -17,26 +17,29 @@ namespace cuda {
 /// A `cudaStream_t`. Null is the default stream.
 using Stream = CUstream_st*;
 
-/// There is no usable GPU, or a CUDA call failed.
+/// The error that is thrown if there is no usable GPU, or a CUDA call fails.
 class DeviceError : public Error {
  public:
   using Error::Error;
 };
 
-/// Whether there is a driver and a GPU that this build has code for. If not, the rest throws
-/// `DeviceError`. Asking does not start CUDA, so the process may still `fork`.
+/// Whether there is a driver and a GPU that this build has code for. If not, calls that need the
+/// GPU throw `DeviceError`. Where the driver has NVML, asking does not start CUDA, so the process
+/// may still `fork`.
 bool available();
 
 /// The bytes of device memory that abut holds now, those of every `DeviceArray` included.
 std::size_t memory_in_use();
 
-/// Waits for all that is on `stream`.
+/// Waits until all the work that is queued on `stream` has finished.
 void synchronize(Stream stream = nullptr);
 
-/// Items in device memory, which someone else owns.
+/// A view of items in device memory, which someone else owns.
 template <class T>
 struct DeviceSpan {
+  /// The device address of the first item.
   T* data = nullptr;
+  /// The number of items.
   std::size_t size = 0;
 
   template <std::same_as<const T> Constant>
@@ -77,13 +80,15 @@ std::vector<std::remove_const_t<T>> download(DeviceSpan<T> items, Stream stream 
   return copied;
 }
 
-/// Plain items in device memory. It never gives back room, so it suits work in frames.
+/// An array of plain items that owns its device memory. It never gives back capacity, so it suits
+/// work that repeats in each frame.
 template <class T>
 class DeviceArray {
  public:
   DeviceArray() = default;
-  /// The items have no values yet.
+  /// An array of `size` items, which are not initialised.
   explicit DeviceArray(std::size_t size) { reset(size); }
+  /// A copy of `items` from the host, which is complete on return.
   explicit DeviceArray(std::span<const T> items, Stream stream = nullptr) { upload(items, stream); }
   explicit DeviceArray(const std::vector<T>& items, Stream stream = nullptr) {
     upload(items, stream);
@@ -98,7 +103,7 @@ class DeviceArray {
   }
   ~DeviceArray() = default;
 
-  /// Sets the size. The values are lost if that takes more room than it has.
+  /// Sets the size. The values are lost if `size` is above the capacity.
   void reset(std::size_t size) {
     if (size > capacity_) {
       const std::size_t room = size + (capacity_ == 0 ? 0 : size / 4);
@@ -109,17 +114,22 @@ class DeviceArray {
     size_ = size;
   }
 
+  /// Replaces the contents with a copy of `items` from the host, which is complete on return.
   void upload(std::span<const T> items, Stream stream = nullptr) {
     reset(items.size());
     detail::gpu::copy(data(), items.data(), items.size_bytes(), stream);
   }
+  /// Waits for `stream`, and copies the items to the host.
   std::vector<T> download(Stream stream = nullptr) const { return cuda::download(span(), stream); }
 
+  /// The device address of the first item.
   T* data() { return static_cast<T*>(memory_.get()); }
   const T* data() const { return static_cast<const T*>(memory_.get()); }
   std::size_t size() const { return size_; }
+  /// The number of items that fit without a new allocation.
   std::size_t capacity() const { return capacity_; }
 
+  /// A view of the items, which is valid until the array grows beyond its capacity or is destroyed.
   DeviceSpan<T> span() { return {data(), size_}; }
   DeviceSpan<const T> span() const { return {data(), size_}; }
   operator DeviceSpan<T>() { return span(); }              // NOLINT(google-explicit-constructor)

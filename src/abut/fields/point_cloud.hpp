@@ -13,11 +13,12 @@ namespace detail {
 struct CloudData;
 }
 
-/// For `PointCloud` and `Voxels`.
+/// Options for the constructors of `PointCloud` and `Voxels`, and for `load_points`.
 struct PointsOptions {
-  /// Leaves out the points that are NaN or infinite, as a depth camera gives them where it saw
-  /// nothing. Otherwise they are an error.
+  /// Whether to leave out the points that are NaN or infinite, as a depth camera gives them where
+  /// it saw nothing. Otherwise they are an error.
   bool drop_nan = false;
+  /// The executor for parallel work. Null means all cores.
   Executor* executor = nullptr;
 };
 
@@ -27,20 +28,24 @@ struct PointsOptions {
 /// keep their places, so that is its pixel in an image.
 class PointCloud {
  public:
+  /// Builds a tree over `points`. Throws `Error` for a negative radius, or for a point that is not
+  /// finite unless `drop_nan` is set.
   explicit PointCloud(std::vector<Vec3<double>> points, double radius = 0,
                       const PointsOptions& options = {});
+  /// Builds a tree over a copy of `points` in `float`. Queries still work in `double`.
   explicit PointCloud(std::span<const Vec3<float>> points, double radius = 0,
                       const PointsOptions& options = {});
 
-  // Moving copies, so that no cloud is ever left without data.
+  /// A copy shares the data. A move copies too, so that no cloud is ever left without data.
   PointCloud(const PointCloud&) = default;
   PointCloud& operator=(const PointCloud&) = default;
   ~PointCloud() = default;
 
-  /// As they were given, the dropped ones among them.
+  /// The points as they were given, including those that `drop_nan` left out.
   std::span<const Vec3<double>> points() const;
+  /// The radius of the ball around each point.
   double radius() const;
-  /// How many were dropped.
+  /// The number of points that `drop_nan` left out.
   std::size_t dropped() const;
 
   /// The memory that the cloud holds, in bytes.

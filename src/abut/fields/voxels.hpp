@@ -18,18 +18,23 @@ class VoxelGrid;
 /// results name one as `child`, by its place in that order.
 class Voxels {
  public:
+  /// Fills each cube of the side `size` that holds a point. Throws `Error` for a size beyond the
+  /// limits, or for a point that is not finite unless `drop_nan` is set.
   Voxels(std::span<const Vec3<double>> points, double size, const PointsOptions& options = {});
+  /// Fills each cube of the side `size` that holds one of `points` in `float`.
   Voxels(std::span<const Vec3<float>> points, double size, const PointsOptions& options = {});
 
-  // Moving copies, so that no voxels are ever left without data.
+  /// A copy shares the data. A move copies too, so that no voxels are ever left without data.
   Voxels(const Voxels&) = default;
   Voxels& operator=(const Voxels&) = default;
   ~Voxels() = default;
 
   /// The side of a cell.
   double size() const;
+  /// The number of filled cells.
   std::size_t cell_count() const;
-  /// It reaches from this times `size` to one more each way. Throws `Error` if there is none.
+  /// The grid coordinates `c` of the cell that results name as `child`. It reaches from
+  /// `c * size()` to `(c + 1) * size()`. Throws `Error` if `index` is out of range.
   std::array<std::int64_t, 3> cell(std::size_t index) const;
 
   /// The memory that the voxels hold, in bytes.

@@ -11,35 +11,45 @@
 
 namespace abut {
 
+/// Options for `load_parts` and `load_assembly`.
 struct ReadOptions {
-  /// Whether OBJ's `g` and Gmsh's physical volumes make parts.
+  /// Whether each OBJ group (`g`) and each Gmsh physical volume becomes a part.
   bool groups = false;
-  /// How closely the surfaces of STEP, in millimetres, and of IFC, in metres, are tessellated.
+  /// The distance by which triangles may miss a curved surface: in millimetres for STEP (by default
+  /// 0.01), and in metres for IFC (by default 0.001). Only the Python package reads those formats.
   std::optional<double> deflection = {};
 };
 
+/// Options for `load_robot`.
 struct RobotFileOptions {
-  /// An SRDF file, which says what pairs of links never collide.
+  /// An SRDF file, which lists the pairs of links that never collide. Empty for none.
   std::filesystem::path srdf = {};
-  /// Where `package://` leads: packages, or folders that hold them. The URDF's own folder and those
-  /// above it are tried next.
+  /// The folders in which `package://` paths are looked up: packages, or folders that hold them.
+  /// The URDF's own folder and those above it are tried next.
   std::vector<std::filesystem::path> packages = {};
+  /// The executor for parallel work. Null means all cores.
   Executor* executor = nullptr;
 };
 
-/// All the file's triangles as one mesh, in the file's order and with its transforms applied.
+/// All the triangles of a file as one mesh, in the file's order and with its transforms applied.
+/// The extension chooses the format.
+///
+/// Like every reader, it throws `FileError` if the file cannot be read, and `Error` if its content
+/// is wrong.
 Mesh load_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
-/// The vertices and tetrahedra of a Gmsh (.msh), Medit (.mesh) or VTK (.vtk, .vtu) file, in the
-/// file's order. The other functions read the boundary of such a file.
+/// The vertices and tetrahedra of a Gmsh (`.msh`), Medit (`.mesh`) or VTK (`.vtk`, `.vtu`) file, in
+/// the file's order. `load_mesh` and `load_parts` read only the boundary of such a file.
 TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& options = {});
 
-/// The vertices of a PLY file, in the file's order. It need have no faces.
+/// The vertices of a PLY file as a cloud of balls of `radius`, in the file's order. The file need
+/// have no faces.
 PointCloud load_points(const std::filesystem::path& path, double radius = 0,
                        const PointsOptions& options = {});
 
-/// The parts that have triangles, or the bodies of a scene file (.json), in the file's order.
-/// Repeated names get "#2", "#3" and so on. Parts that are rigid instances of one mesh share it.
+/// The parts of a file that have triangles, or the bodies of a scene file (`.json`), in the file's
+/// order. Repeated names get `#2`, `#3` and so on. Parts that are rigid instances of one mesh share
+/// it.
 std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOptions& options = {},
                              const ReadOptions& reading = {});
 
@@ -47,13 +57,14 @@ std::vector<Part> load_parts(const std::filesystem::path& path, const MeshOption
 /// solids, even where they have holes.
 Robot load_robot(const std::filesystem::path& urdf, const RobotFileOptions& options = {});
 
-/// One shape, written as in a scene file. Mesh files are found relative to `folder`.
+/// The shape that JSON `text` describes, written as a body of a scene file. Mesh files are found
+/// relative to `folder`.
 Shape shape_from_json(std::string_view text, const std::filesystem::path& folder = {},
                       const MeshOptions& options = {});
 
-/// The parts of several files, with names that are unique among them all. Here a file with no
-/// parts is an error, since nothing in it could be checked. Where files state different units, all
-/// are brought to that of the first.
+/// The parts of several files, with names that are unique among them all. A file with no parts
+/// throws `Error`, since nothing in it could be checked. Where files state different units, all are
+/// brought to that of the first.
 std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
                                 const MeshOptions& options = {}, const ReadOptions& reading = {});
 
@@ -61,8 +72,8 @@ std::vector<Part> load_assembly(std::span<const std::filesystem::path> paths,
 /// Closed pieces that follow each other in the mesh stay apart even where they share vertices.
 std::vector<Part> split_parts(std::span<const Part> parts, const MeshOptions& options = {});
 
-/// The findings as a table in UTF-8, in which a spreadsheet keeps names as text. `parts` are all
-/// that were checked, those of `against` last.
+/// The findings of `check` as CSV text in UTF-8, in which a spreadsheet keeps names as text.
+/// `parts` are all that were checked, with those of `CheckOptions::against` last.
 std::string findings_csv(std::span<const Part> parts, const CheckReport& report);
 
 }  // namespace abut

@@ -7,9 +7,9 @@ namespace abut {
 /// A 3×3 matrix, held as its columns: where it takes each axis. The default is the identity.
 template <class Real>
 struct Mat3 {
-  Vec3<Real> x = {1, 0, 0};
-  Vec3<Real> y = {0, 1, 0};
-  Vec3<Real> z = {0, 0, 1};
+  Vec3<Real> x = {1, 0, 0};  ///< the first column
+  Vec3<Real> y = {0, 1, 0};  ///< the second column
+  Vec3<Real> z = {0, 0, 1};  ///< the third column
 
   /// Some rotation that takes the z axis to `direction`.
   static ABUT_HOST_DEVICE Mat3 from_z(const Vec3<Real>& direction) {
@@ -18,6 +18,7 @@ struct Mat3 {
     return {first, cross(third, first), third};
   }
 
+  /// The column with the index 0, 1 or 2.
   ABUT_INLINE constexpr Vec3<Real>& operator[](int column) {
     return column == 0 ? x : column == 1 ? y : z;
   }
@@ -36,17 +37,19 @@ struct Mat3 {
   }
 };
 
+/// The transpose, which for a rotation is its inverse.
 template <class Real>
 ABUT_INLINE constexpr Mat3<Real> transposed(const Mat3<Real>& m) {
   return {{m.x.x, m.y.x, m.z.x}, {m.x.y, m.y.y, m.z.y}, {m.x.z, m.y.z, m.z.z}};
 }
 
+/// The determinant: 1 for a rotation, and negative for a matrix that mirrors.
 template <class Real>
 ABUT_INLINE constexpr Real determinant(const Mat3<Real>& m) {
   return dot(cross(m.x, m.y), m.z);
 }
 
-/// The inverse of any regular matrix.
+/// The inverse of any regular matrix. That of a singular one is not finite.
 template <class Real>
 ABUT_INLINE constexpr Mat3<Real> inverse(const Mat3<Real>& m) {
   const Real factor = 1 / determinant(m);
@@ -54,6 +57,7 @@ ABUT_INLINE constexpr Mat3<Real> inverse(const Mat3<Real>& m) {
       Mat3<Real>{cross(m.y, m.z) * factor, cross(m.z, m.x) * factor, cross(m.x, m.y) * factor});
 }
 
+/// The matrix in another precision, as in `cast<float>(m)`.
 template <class To, class From>
 ABUT_INLINE constexpr Mat3<To> cast(const Mat3<From>& m) {
   return {cast<To>(m.x), cast<To>(m.y), cast<To>(m.z)};

@@ -8,23 +8,29 @@ namespace abut {
 /// A rigid map from a shape's own frame to the world: a rotation, then a translation.
 template <class Real>
 struct Pose {
+  /// The place of the shape's origin in the world.
   Vec3<Real> position = {};
+  /// The rotation, whose columns are the shape's axes in the world. It must be rigid to within
+  /// 1e-6.
   Mat3<Real> rotation = {};
 
+  /// The pose that turns by `q`, which may have any length but zero, and then moves to `position`.
   static ABUT_HOST_DEVICE Pose from_quaternion(const Vec3<Real>& position, const Quat<Real>& q) {
     return {position, rotation_matrix(q)};
   }
 
-  /// From the 12 numbers of a 3×4 matrix [R | t] in row order, as a 4×4 one also begins.
+  /// The pose of a 3×4 matrix `[R | t]`, given as 12 numbers in row order. A row-major 4×4 matrix
+  /// begins with those too.
   static ABUT_INLINE constexpr Pose from_rows(const Real* m) {
     return {{m[3], m[7], m[11]}, {{m[0], m[4], m[8]}, {m[1], m[5], m[9]}, {m[2], m[6], m[10]}}};
   }
 
+  /// The point, mapped from the shape's frame to the world.
   friend ABUT_INLINE constexpr Vec3<Real> operator*(const Pose& pose, const Vec3<Real>& point) {
     const Mat3<Real>& r = pose.rotation;
     return pose.position + r.x * point.x + r.y * point.y + r.z * point.z;
   }
-  /// `b`, then `a`.
+  /// The composition that applies `b` first, and then `a`.
   friend ABUT_INLINE constexpr Pose operator*(const Pose& a, const Pose& b) {
     return {a * b.position, a.rotation * b.rotation};
   }
@@ -67,11 +73,13 @@ ABUT_INLINE bool is_valid(const Mat3<Real>& rotation) {
          handedness > 0;
 }
 
+/// Whether the rotation is rigid to within 1e-6, and the position is finite.
 template <detail::Scalar Real>
 ABUT_INLINE bool is_valid(const Pose<Real>& pose) {
   return is_valid(pose.rotation) && detail::is_finite(pose.position);
 }
 
+/// The pose in another precision, as in `cast<float>(pose)`.
 template <class To, class From>
 ABUT_INLINE constexpr Pose<To> cast(const Pose<From>& pose) {
   return {cast<To>(pose.position), cast<To>(pose.rotation)};

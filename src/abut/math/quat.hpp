@@ -4,7 +4,7 @@
 
 namespace abut {
 
-/// A rotation as a quaternion of any length but zero. The default is no rotation.
+/// A rotation as a quaternion `w, x, y, z`, of any length but zero. The default is no rotation.
 template <class Real>
 struct Quat {
   Real w = 1;
@@ -18,7 +18,7 @@ struct Quat {
     return {std::cos(angle / 2), v.x, v.y, v.z};
   }
 
-  /// `b`, then `a`.
+  /// The rotation that applies `b` first, and then `a`.
   friend ABUT_INLINE constexpr Quat operator*(const Quat& a, const Quat& b) {
     return {a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z,
             a.w * b.x + a.x * b.w + a.y * b.z - a.z * b.y,

@@ -38,28 +38,32 @@ struct Vec3 {
   }
 };
 
+/// The scalar product of two vectors.
 template <class Real>
 ABUT_INLINE constexpr Real dot(const Vec3<Real>& a, const Vec3<Real>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
+/// The right-handed vector product: `cross(x, y)` is z.
 template <class Real>
 ABUT_INLINE constexpr Vec3<Real> cross(const Vec3<Real>& a, const Vec3<Real>& b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+/// The squared Euclidean length.
 template <class Real>
 ABUT_INLINE constexpr Real squared_norm(const Vec3<Real>& a) {
   return dot(a, a);
 }
 
+/// The Euclidean length.
 template <class Real>
 ABUT_INLINE Real norm(const Vec3<Real>& a) {
   using detail::sqrt;
   return sqrt(dot(a, a));
 }
 
-/// `a` in another precision.
+/// The vector in another precision, as in `cast<float>(a)`.
 template <class To, class From>
 ABUT_INLINE constexpr Vec3<To> cast(const Vec3<From>& a) {
   return {static_cast<To>(a.x), static_cast<To>(a.y), static_cast<To>(a.z)};

@@ -11,11 +11,12 @@ using TetCorners = std::array<std::int32_t, 4>;
 /// never changes, and copies share their data.
 class TetMesh {
  public:
-  /// Throws `Error` for a coordinate that is not finite or an index out of range.
+  /// Finds the boundary and builds its tree. Throws `Error` for a coordinate that is not finite or
+  /// an index out of range.
   TetMesh(std::vector<Vec3<double>> vertices, std::vector<TetCorners> tetrahedra,
           const MeshOptions& options = {});
 
-  // Moving copies, so that no mesh is ever left without data.
+  /// A copy shares the data. A move copies too, so that no mesh is ever left without data.
   TetMesh(const TetMesh&) = default;
   TetMesh& operator=(const TetMesh&) = default;
   ~TetMesh() = default;
@@ -23,8 +24,8 @@ class TetMesh {
   std::span<const Vec3<double>> vertices() const { return boundary_.vertices(); }
   std::span<const TetCorners> tetrahedra() const { return *tetrahedra_; }
 
-  /// The faces that belong to one tetrahedron only, anticlockwise from outside, on the same
-  /// vertices.
+  /// The surface, as a mesh on the same vertices: the faces that belong to one tetrahedron only,
+  /// anticlockwise from outside.
   const Mesh& boundary() const { return boundary_; }
 
  private:
@@ -32,6 +33,7 @@ class TetMesh {
   std::shared_ptr<const std::vector<TetCorners>> tetrahedra_;
 };
 
+/// The sum of the volumes of the tetrahedra.
 double volume(const TetMesh& mesh);
 
 namespace detail {

@@ -20,17 +20,21 @@ struct KeptPoints {
 
 }  // namespace detail
 
-/// Carries what one query on a convex pair learned to the next, which is then quicker if the
-/// shapes have moved little. For two meshes it keeps the last nearest triangles. It holds only what
-/// to try first, so a stale cache, or one from another pair, costs time but changes no answer
-/// beyond its `error_bound`. Use it from one thread at a time.
+/// A warm start for one pair of shapes. Pass it as the `cache` option, and it carries what one
+/// query learned to the next, which is then quicker if the shapes have moved little. For two meshes
+/// it keeps the last nearest triangles.
+///
+/// A cache holds only what to try first, so a stale one, or one from another pair, costs time but
+/// changes no answer beyond its `error_bound`. Use it from one thread at a time.
 class Cache {
  public:
-  // For the library's own use.
-
+  /// For the library's own use.
   Vec3<double> directions[3];
+  /// For the library's own use.
   int count = 0;
+  /// For the library's own use.
   IndexPair triangles;
+  /// For the library's own use.
   detail::KeptPoints points;
 };
 

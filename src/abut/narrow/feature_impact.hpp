@@ -7,21 +7,23 @@
 
 namespace abut {
 
+/// Options for `vertex_face_impact` and `edge_edge_impact`.
 struct FeatureImpactOptions {
-  /// The features are in contact once they are this close.
+  /// The distance within which the features are in contact.
   double thickness = 0;
 };
 
-/// The first contact of a vertex and a face. `x` holds the vertex and the face's three corners at
-/// time 0, then all four at time 1. The search never misses, takes bounded time, assumes finite
-/// input, and runs in device code too.
+/// The first contact of a vertex and a triangle whose points each move in a straight line. `x`
+/// holds the vertex and the face's three corners at time 0, then all four at time 1. The search
+/// never misses, takes bounded time, assumes finite input, and runs in device code too.
 ABUT_INLINE FeatureImpact vertex_face_impact(const Vec3<double> (&x)[8],
                                              const FeatureImpactOptions& options = {}) {
   return detail::packed_impact(FeatureKind::kVertexFace, x, options.thickness);
 }
 
-/// The first contact of two edges, with the same guarantees. `x` holds their four ends at time 0,
-/// then at time 1.
+/// The first contact of two edges whose ends each move in a straight line. `x` holds the ends of
+/// the first edge and of the second at time 0, then all four at time 1. The search never misses,
+/// takes bounded time, assumes finite input, and runs in device code too.
 ABUT_INLINE FeatureImpact edge_edge_impact(const Vec3<double> (&x)[8],
                                            const FeatureImpactOptions& options = {}) {
   return detail::packed_impact(FeatureKind::kEdgeEdge, x, options.thickness);

@@ -8,6 +8,10 @@
 
 namespace abut {
 
+/// The kind of a pair of features, which says how its four vertex indices are laid out.
+///
+/// The kind names the pair that was tested, wherever that is nearest. `FeatureType` says, for each
+/// side, whether the nearest point is on a vertex, an edge or a face.
 enum class FeatureKind : std::uint8_t {
   kVertexFace,  ///< the vertex, then the face's three
   kEdgeEdge,    ///< the ends of the first edge, then those of the second

@@ -16,26 +16,31 @@
 
 namespace abut {
 
-/// One shape at many poses, which must outlive it. Make one with `at_each`.
+/// One shape at many poses, as an argument of a batch query. Make one with `at_each`.
 template <class S>
 struct PlacedBatch {
   S shape;
-  std::span<const Pose<double>> poses;
+  std::span<const Pose<double>> poses;  ///< not copied, so they must outlive the batch
 };
 
+/// A batch of `shape` at each of `poses`, which must outlive it. On either side of `intersects`,
+/// `distance` or `contact`, it gives a vector with one result for each pose, computed across
+/// threads.
 template <class S>
 PlacedBatch<S> at_each(const S& shape, std::span<const Pose<double>> poses) {
   return {shape, poses};
 }
 
-/// One shape in many motions, whose poses must outlive it. Make one with `moving_each`.
+/// One shape in many motions, as an argument of a batch query. Make one with `moving_each`.
 template <class S>
 struct MovingBatch {
   S shape;
   std::span<const Pose<double>> poses;  ///< where each motion starts
-  std::span<const Pose<double>> ends;
+  std::span<const Pose<double>> ends;   ///< where each motion ends
 };
 
+/// A batch of motions of `shape` from `starts[i]` to `ends[i]`, for `time_of_impact` and a world's
+/// casts. The poses must outlive it. Throws `Error` if their numbers differ.
 template <class S>
 MovingBatch<S> moving_each(const S& shape, std::span<const Pose<double>> starts,
                            std::span<const Pose<double>> ends) {
@@ -150,7 +155,8 @@ std::vector<Result> collect_probes(const S& shape, std::span<const Probe> probes
 
 }  // namespace detail
 
-/// 1 or 0 for each pose. Either side or both may be a batch.
+/// Whether each pair of a batch is within the margin, as 1 or 0. Either side may come from
+/// `at_each`; if both do, they need the same size and are paired row by row.
 template <class A, class B>
   requires detail::kIsBatch<A> || detail::kIsBatch<B>
 std::vector<std::uint8_t> intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
@@ -163,6 +169,8 @@ std::vector<std::uint8_t> intersects(const A& a, const B& b, const IntersectOpti
       });
 }
 
+/// The signed distance of each pair of a batch. Either side may come from `at_each`; if both do,
+/// they need the same size and are paired row by row.
 template <class A, class B>
   requires detail::kIsBatch<A> || detail::kIsBatch<B>
 std::vector<Distance<double>> distance(const A& a, const B& b,
@@ -177,6 +185,8 @@ std::vector<Distance<double>> distance(const A& a, const B& b,
       });
 }
 
+/// The manifold of each convex pair of a batch. Either side may come from `at_each`; if both do,
+/// they need the same size and are paired row by row.
 template <class A, class B>
   requires detail::kIsBatch<A> || detail::kIsBatch<B>
 std::vector<Manifold<double>> contact(const A& a, const B& b, const ContactOptions& options = {}) {
@@ -190,6 +200,8 @@ std::vector<Manifold<double>> contact(const A& a, const B& b, const ContactOptio
       });
 }
 
+/// The first contact of each pair of a batch. Either side may come from `moving_each` or `at_each`;
+/// if both do, they need the same size and are paired row by row.
 template <class A, class B>
   requires detail::kIsBatch<A> || detail::kIsBatch<B>
 std::vector<Impact<double>> time_of_impact(const A& a, const B& b,
@@ -199,6 +211,7 @@ std::vector<Impact<double>> time_of_impact(const A& a, const B& b,
   });
 }
 
+/// The first hit of each ray in a vector or span, computed across threads.
 template <class S, detail::ArrayOf<Ray<double>> Rays>
 std::vector<RayHit<double>> raycast(const S& shape, const Rays& rays,
                                     const RaycastOptions& options = {}) {
@@ -222,6 +235,7 @@ std::vector<RayHit<double>> raycast(const S& shape, const Rays& rays,
       });
 }
 
+/// The nearest point of the surface to each point in a vector or span, computed across threads.
 template <class S, detail::ArrayOf<Vec3<double>> Points>
 std::vector<SurfacePoint<double>> closest_point(const S& shape, const Points& points,
                                                 const PointOptions& options = {}) {
@@ -231,6 +245,7 @@ std::vector<SurfacePoint<double>> closest_point(const S& shape, const Points& po
       detail::lane_closest_point);
 }
 
+/// The signed distance of each point in a vector or span, computed across threads.
 template <class S, detail::ArrayOf<Vec3<double>> Points>
 std::vector<double> signed_distance(const S& shape, const Points& points,
                                     const PointOptions& options = {}) {
@@ -240,6 +255,8 @@ std::vector<double> signed_distance(const S& shape, const Points& points,
       detail::lane_signed_distance);
 }
 
+/// Whether each point in a vector or span is in the shape or on it, as 1 or 0, computed across
+/// threads.
 template <class S, detail::ArrayOf<Vec3<double>> Points>
 std::vector<std::uint8_t> contains(const S& shape, const Points& points,
                                    const PointOptions& options = {}) {

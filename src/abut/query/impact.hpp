@@ -104,9 +104,10 @@ auto with_moving_ref(const S& s, const Use& use) {
 
 }  // namespace detail
 
-/// The first contact of two shapes, either or both of which are `moving`. It is never late, and
-/// shapes that start in contact give the time 0, unless `skip_separating` is set. This overload,
-/// for typed bounded convex shapes, assumes `is_valid` and runs in device code too.
+/// The first contact of two shapes, either or both of which are `moving`, from time 0 to time 1. It
+/// is never late, and shapes that start in contact give the time 0, unless `skip_separating` is
+/// set. This overload, for typed bounded convex shapes, assumes `is_valid` and runs in device code
+/// too.
 template <detail::MovesConvex A, detail::MovesConvex B>
 ABUT_HOST_DEVICE Impact<detail::ImpactReal<A, B>> time_of_impact(
     const A& a, const B& b,
@@ -143,7 +144,8 @@ ABUT_HOST_DEVICE Impact<detail::ImpactReal<A, B>> time_of_impact(
   return to_impact(first, origin);
 }
 
-/// The first contact of any other pair. It throws `Error` for bad input.
+/// The first contact of two shapes, either or both of which are `moving`, where one is a `Shape`,
+/// unbounded, or not convex. It is never late, works in `double`, and throws `Error` for bad input.
 template <class A, class B>
   requires detail::ShapeLike<detail::MovedShape<A>> && detail::ShapeLike<detail::MovedShape<B>> &&
            (!(detail::MovesConvex<A> && detail::MovesConvex<B>))

@@ -1,5 +1,4 @@
-// In each of these, `cache` and `front` speed up a pair that is asked about again and again,
-// `stats` counts the tests on trees, and `executor` runs a batch. Null means none, and all cores.
+// The options of the verbs.
 #pragma once
 
 #include <abut/bvh/traverse/query_stats.hpp>
@@ -11,70 +10,96 @@
 
 namespace abut {
 
+/// Options for `intersects`.
 struct IntersectOptions {
-  /// Shapes this far apart still count as intersecting.
+  /// The distance within which shapes count as intersecting.
   double margin = 0;
+  /// The pair's warm start from its last query, or null. A batch ignores it.
   Cache* cache = nullptr;
+  /// The executor that runs a batch. Null means all cores.
   Executor* executor = nullptr;
+  /// The BVTT front of two meshes or deformables from their last query, or null. A batch ignores
+  /// it.
   Front* front = nullptr;
+  /// Counters that the query adds its tests to, or null.
   QueryStats* stats = nullptr;
 };
 
+/// Options for `distance`.
 struct DistanceOptions {
-  /// Beyond this the distance is infinity, which is quicker to find.
+  /// The cut-off: beyond it the distance is infinity, which is quicker to find.
   double max_distance = detail::kInfinity<double>;
+  /// The pair's warm start from its last query, or null. A batch ignores it.
   Cache* cache = nullptr;
+  /// The executor that runs a batch. Null means all cores.
   Executor* executor = nullptr;
+  /// The BVTT front of two meshes or deformables from their last query, or null. A batch ignores
+  /// it.
   Front* front = nullptr;
+  /// Counters that the query adds its tests to, or null.
   QueryStats* stats = nullptr;
-  /// Without it, the distance stops at 0, which is quicker. The points and the normal of an overlap
-  /// then say nothing.
+  /// Whether to find the penetration depth, as a negative distance. If not, the distance stops at
+  /// 0, which is quicker, and the points and the normal of an overlap say nothing.
   bool depth = true;
 };
 
-/// For `contact` and `contacts`.
+/// Options for `contact` and `contacts`.
 struct ContactOptions {
-  /// Points this far apart are contacts too, with a positive `penetration`.
+  /// The distance within which points are contacts too, with a positive `penetration`.
   double margin = 0;
-  /// From 1 to 8. The contacts that are kept are far apart, and include the deepest.
+  /// The most contacts in a manifold, from 1 to 8. Those that are kept are far apart, and include
+  /// the deepest.
   int max_contacts = kMaxContacts;
+  /// The pair's warm start from its last query, or null. A batch ignores it.
   Cache* cache = nullptr;
+  /// The executor that runs a batch. Null means all cores.
   Executor* executor = nullptr;
-  /// Merges the manifolds of nearly one normal that touch or adjoin.
+  /// Whether `contacts` merges the manifolds that touch or adjoin and have nearly one normal.
   bool reduce = false;
 };
 
-/// For `time_of_impact`.
+/// Options for `time_of_impact`.
 struct ImpactOptions {
-  /// Shapes are in contact once they are this close.
+  /// The distance within which shapes are in contact.
   double margin = 0;
+  /// The executor that runs a batch. Null means all cores.
   Executor* executor = nullptr;
-  /// A pair that starts in contact counts only once the motion takes it deeper.
+  /// Whether a pair that starts in contact counts only once the motion takes it deeper. Otherwise
+  /// it has the time 0.
   bool skip_separating = false;
 };
 
+/// Options for `raycast` and `raycast_all`.
 struct RaycastOptions {
-  /// Hits beyond this many lengths of the ray's direction are ignored.
+  /// The cut-off for hits, in lengths of the ray's direction.
   double max_t = detail::kInfinity<double>;
+  /// The executor that runs a batch. Null means all cores.
   Executor* executor = nullptr;
 };
 
-/// For `closest_point`, `signed_distance` and `contains`.
+/// Options for `closest_point`, `signed_distance` and `contains`, and for `Robot::link_poses`.
 struct PointOptions {
+  /// The executor that runs a batch. Null means all cores.
   Executor* executor = nullptr;
 };
 
-/// For `intersecting_triangles`.
+/// Options for `intersecting_triangles`.
 struct TrianglePairOptions {
+  /// The pair's BVTT front from its last query, or null.
   Front* front = nullptr;
+  /// Counters that the query adds its tests to, or null.
   QueryStats* stats = nullptr;
 };
 
+/// Options for `self_intersections`.
 struct SelfIntersectionOptions {
-  /// Leaves out every pair of triangles that share a vertex.
+  /// Whether to leave out every pair of triangles that share a vertex.
   bool skip_neighbors = false;
+  /// The executor for parallel work. Null means all cores.
   Executor* executor = nullptr;
+  /// The body's BVTT front from its last query against itself, or null.
   Front* front = nullptr;
+  /// Counters that the query adds its tests to, or null.
   QueryStats* stats = nullptr;
 };
 

@@ -86,6 +86,7 @@ class Shape {
 
   template <detail::ShapeLike S>
     requires(!std::is_same_v<S, Shape>)
+  /// A copy of any shape, placed or not. Throws `Error` if the shape or its pose is not valid.
   Shape(const S& shape) {  // NOLINT(google-explicit-constructor)
     if constexpr (std::is_same_v<S, detail::Bare<S>>) {
       data_ = std::make_shared<Holder<S>>(shape);
@@ -96,18 +97,19 @@ class Shape {
     }
   }
 
-  // Moving copies, so that no shape is ever left without data.
+  /// A copy shares the data. A move copies too, so that no shape is ever left without data.
   Shape(const Shape&) = default;
   Shape& operator=(const Shape&) = default;
   ~Shape() = default;
 
-  /// The shape that it was made from, before its pose, or null if that has another type.
+  /// The shape that this was made from, before its pose, or null if that is not an `S`.
   template <class S>
   const S* get_if() const {
     if (data_->type != detail::TypeId::of<S>()) return nullptr;
     return &static_cast<const Holder<S>&>(*data_).value;
   }
 
+  /// The map from the held shape's own frame to the world: the identity, unless it was placed.
   const Pose<double>& pose() const { return pose_; }
 
   /// For the library's own use.
@@ -171,7 +173,8 @@ auto with_refs(const A& a, const B& b, const Use& use) {
 
 }  // namespace detail
 
-/// Lets a `Shape` be part of a Minkowski sum. Throws `Error` unless it is convex and bounded.
+/// The point of a `Shape` that is farthest along `direction`, which lets it be part of a Minkowski
+/// sum. Throws `Error` unless the shape is convex and bounded.
 template <std::same_as<Shape> S>  // a template, so that nothing converts to `Shape` to match it
 Vec3<double> support(const S& shape, const Vec3<double>& direction) {
   return detail::shape_core(shape, direction) +
@@ -182,12 +185,14 @@ Vec3<double> support(const S& shape, const Vec3<double>& direction) {
 /// changes, and copies share their data.
 class Compound {
  public:
+  /// Builds a tree over `children`, whose poses are relative to the compound.
   explicit Compound(std::vector<Shape> children = {});
 
   Compound(const Compound&) = default;
   Compound& operator=(const Compound&) = default;
   ~Compound() = default;
 
+  /// The children as they were given. Results name one as `child`, by its index here.
   std::span<const Shape> children() const;
 
   /// For the library's own use.

@@ -124,7 +124,11 @@ ABUT_HOST_DEVICE Crossing<Real> crossing_in(const Stretch<Real>& stretch, const 
 
 }  // namespace detail
 
-/// Whether `a` and `b` touch, overlap or are within the margin.
+/// Whether two convex shapes touch, overlap or are within the margin.
+///
+/// Like every verb on convex shapes whose types are known at compile time, it assumes `is_valid`,
+/// never throws or allocates, and runs in CUDA device code too. It works in `double` if either side
+/// does.
 template <detail::Typed A, detail::Typed B>
 ABUT_INLINE bool intersects(const A& a, const B& b,
                             const IntersectOptions& options = ABUT_CHECKED_DEFAULT(IntersectOptions,
@@ -136,7 +140,8 @@ ABUT_INLINE bool intersects(const A& a, const B& b,
       static_cast<Real>(options.margin), options.cache);
 }
 
-/// The signed distance, the points that have it, and the normal.
+/// The signed distance between two typed convex shapes, with the witness points and the normal from
+/// `a` to `b`. Where two bounded shapes overlap, it is minus the penetration depth.
 template <detail::Typed A, detail::Typed B>
 ABUT_INLINE Distance<detail::RealFor<A, B>> distance(
     const A& a, const B& b,
@@ -150,7 +155,8 @@ ABUT_INLINE Distance<detail::RealFor<A, B>> distance(
   return gap;  // the one result is made in place: a copy would wait for each of its stores
 }
 
-/// The manifold of two bounded convex shapes, or of one with a plane or a half-space.
+/// The contact manifold of two typed bounded convex shapes, or of one with a plane or a half-space.
+/// Its normal points from `a` to `b`, and it is empty if they are more than the margin apart.
 template <detail::Typed A, detail::Typed B>
   requires detail::kHasManifold<detail::ProxyFor<A>, detail::ProxyFor<B>>
 ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(
@@ -167,7 +173,7 @@ ABUT_INLINE Manifold<detail::RealFor<A, B>> contact(
   return manifold;
 }
 
-/// Where `ray` first meets the surface, from outside or inside.
+/// Where `ray` first meets the surface of a typed convex shape, from outside or inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
 ABUT_INLINE RayHit<Real> raycast(
     const S& shape, const Ray<detail::Like<Real>>& ray,
@@ -181,7 +187,7 @@ ABUT_INLINE RayHit<Real> raycast(
   }
 }
 
-/// The nearest point of the surface, also from inside.
+/// The point on the surface of a typed convex shape that is nearest to `point`, also from inside.
 template <detail::Typed S, class Real = detail::RealFor<S>>
 ABUT_INLINE SurfacePoint<Real> closest_point(
     const S& shape, const Vec3<detail::Like<Real>>& point,
@@ -190,7 +196,8 @@ ABUT_INLINE SurfacePoint<Real> closest_point(
                                      point);
 }
 
-/// Negative inside a solid, and behind a `Plane`.
+/// The distance from `point` to the surface of a typed convex shape: negative inside a solid, and
+/// behind a `Plane`.
 template <detail::Typed S, class Real = detail::RealFor<S>>
 ABUT_INLINE Real
 signed_distance(const S& shape, const Vec3<detail::Like<Real>>& point,
@@ -199,7 +206,7 @@ signed_distance(const S& shape, const Vec3<detail::Like<Real>>& point,
                                        point);
 }
 
-/// The surface counts as inside.
+/// Whether `point` is in a typed convex shape or on its surface.
 template <detail::Typed S, class Real = detail::RealFor<S>>
 ABUT_INLINE bool contains(const S& shape, const Vec3<detail::Like<Real>>& point,
                           const PointOptions& /*options*/ = ABUT_CHECKED_DEFAULT(PointOptions, S)) {
@@ -225,6 +232,8 @@ ABUT_HOST_DEVICE Crossing<detail::RealFor<Straight, S>> crossing(const Straight&
   return detail::crossing_in(detail::stretch_of<Real>(straight), span_inside(straight, shape));
 }
 
+/// The axis-aligned box around a placed line, ray, plane or half-space. It is infinite wherever the
+/// shape has no end.
 template <detail::Unbounded S, class Real>
 ABUT_HOST_DEVICE auto bounds(const Placed<S, Real>& placed) {
   using Common = detail::RealFor<Placed<S, Real>>;

@@ -33,33 +33,44 @@ auto with_view(const S& shape, const Use& use) {
 
 }  // namespace detail
 
+/// Whether two shapes touch, overlap or are within the margin, where either is a mesh, a compound,
+/// a `Shape` or the like. A shape wholly inside a solid intersects it.
+///
+/// Like every verb on such shapes, it works in `double` and throws `Error` for bad input.
 template <class A, class B>
   requires detail::DynamicPair<A, B>
 bool intersects(const A& a, const B& b, const IntersectOptions& options = {}) {
   return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_intersects(x, y, options); });
 }
 
+/// The signed distance between two shapes, where either is a mesh, a compound, a `Shape` or the
+/// like, with the witness points and the normal from `a` to `b`. Where bounded shapes overlap,
+/// moving `b` by `-distance * normal` parts them; unless both are convex, that move is only locally
+/// shortest.
 template <class A, class B>
   requires detail::DynamicPair<A, B>
 Distance<double> distance(const A& a, const B& b, const DistanceOptions& options = {}) {
   return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_distance(x, y, options); });
 }
 
-/// Throws `Error` unless both are convex and the pair has a manifold.
+/// The contact manifold of two convex shapes, where either is a `Shape`. Throws `Error` unless both
+/// are convex and the pair has a manifold; use `contacts` for meshes and compounds.
 template <detail::MaybeConvex A, detail::MaybeConvex B>
   requires detail::DynamicPair<A, B>
 Manifold<double> contact(const A& a, const B& b, const ContactOptions& options = {}) {
   return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_contact(x, y, options); });
 }
 
-/// The manifolds of any pair that has them, in order of the children and triangles that they name.
+/// The contact manifolds of two shapes of any type: one for each pair of triangles or children
+/// within the margin, unless `reduce` merges them. They are in order of the children and triangles
+/// that they name, and their normals point from `a` to `b`.
 template <detail::ShapeLike A, detail::ShapeLike B>
 std::vector<Manifold<double>> contacts(const A& a, const B& b, const ContactOptions& options = {}) {
   return detail::with_refs(a, b, [&](auto& x, auto& y) { return any_contacts(x, y, options); });
 }
 
-/// Every pair of a triangle of `a` and one of `b` that meet, sorted. Each is a mesh or a
-/// deformable.
+/// Every pair of a triangle of `a` and one of `b` that meet, sorted. The test is exact. Throws
+/// `Error` unless each shape is a mesh or a deformable.
 template <detail::Dynamic A, detail::Dynamic B>
 std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
                                               const TrianglePairOptions& options = {}) {
@@ -67,8 +78,8 @@ std::vector<IndexPair> intersecting_triangles(const A& a, const B& b,
       a, b, [&](auto& x, auto& y) { return any_intersecting_triangles(x, y, options); });
 }
 
-/// Every pair of triangles that meet anywhere but in the corners and edge they share, sorted.
-/// Triangles of zero area are in no pair.
+/// Every pair of a mesh's triangles that meet anywhere but in the corners and edge they share,
+/// sorted. The test is exact, and triangles of zero area are in no pair.
 inline std::vector<IndexPair> self_intersections(const Mesh& mesh,
                                                  const SelfIntersectionOptions& options = {}) {
   const detail::StatsScope counting(options.stats);
@@ -76,7 +87,8 @@ inline std::vector<IndexPair> self_intersections(const Mesh& mesh,
                                  options.executor);
 }
 
-/// The same, with neighbours judged by index. Thickness, loose edges and particles play no part.
+/// Every pair of a deformable's triangles that meet anywhere but in the corners and edge they share
+/// by index, sorted. Thickness, loose edges and particles play no part.
 inline std::vector<IndexPair> self_intersections(const Deformable& body,
                                                  const SelfIntersectionOptions& options = {}) {
   const detail::StatsScope counting(options.stats);
@@ -84,6 +96,8 @@ inline std::vector<IndexPair> self_intersections(const Deformable& body,
                                        options.executor);
 }
 
+/// Where `ray` first meets the surface of a mesh, a compound, a `Shape` or the like, from outside
+/// or inside.
 template <detail::Dynamic S>
 RayHit<double> raycast(const S& shape, const Ray<double>& ray, const RaycastOptions& options = {}) {
   if constexpr (detail::MeshLike<S>) {
@@ -105,6 +119,8 @@ std::vector<RayHit<double>> raycast_all(const S& shape, const Ray<double>& ray,
       shape, [&](const auto& ref) { return any_raycast_all(ref, ray, options.max_t); });
 }
 
+/// The point on the surface of a mesh, a compound, a `Shape` or the like that is nearest to
+/// `point`, also from inside.
 template <detail::Dynamic S>
 SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point,
                                    const PointOptions& /*options*/ = {}) {
@@ -115,26 +131,33 @@ SurfacePoint<double> closest_point(const S& shape, const Vec3<double>& point,
   }
 }
 
+/// The distance from `point` to the surface of a mesh, a compound, a `Shape` or the like: negative
+/// inside a solid, and behind a `Plane`.
 template <detail::Dynamic S>
 double signed_distance(const S& shape, const Vec3<double>& point,
                        const PointOptions& /*options*/ = {}) {
   return detail::with_ref(shape, [&](const auto& ref) { return any_signed_distance(ref, point); });
 }
 
+/// Whether `point` is in or on a mesh, a compound, a `Shape` or the like.
 template <detail::Dynamic S>
 bool contains(const S& shape, const Vec3<double>& point, const PointOptions& /*options*/ = {}) {
   return detail::with_ref(shape, [&](const auto& ref) { return any_contains(ref, point); });
 }
 
-/// The smallest box along the axes around a shape, or `Aabb::empty()` if there is nothing in it.
+/// The smallest axis-aligned box around a mesh, a compound or the like, or `Aabb::empty()` if there
+/// is nothing in it.
 template <class S>
   requires detail::Dynamic<S> && (!Convex<S>)
 Aabb<double> bounds(const S& shape) {
   return detail::with_ref(shape, detail::any_bounds);
 }
 
-// A `Shape` has a support function too, but may not be convex. These take precedence over it.
+// A `Shape` has a support function too, but may not be convex. The next two take precedence.
+
+/// The smallest axis-aligned box around a `Shape` at its pose, whether it is convex or not.
 inline Aabb<double> bounds(const Shape& shape) { return detail::any_bounds(shape.ref()); }
+/// The smallest axis-aligned box around a placed `Shape`, whether it is convex or not.
 inline Aabb<double> bounds(const Placed<Shape>& placed) {
   return detail::with_ref(placed, detail::any_bounds);
 }

@@ -7,8 +7,8 @@
 
 namespace abut {
 
-/// Runs abut's parallel work. Derive from it to use your own job system. Wherever an option takes
-/// one, null means all cores. Results never depend on the executor.
+/// The interface that runs abut's parallel work. Derive from it to use your own job system.
+/// Wherever an option takes one, null means all cores. Results never depend on the executor.
 class Executor {
  public:
   Executor() = default;
@@ -21,9 +21,10 @@ class Executor {
   virtual void run(std::size_t count, FunctionRef<void(std::size_t)> task) = 0;
 };
 
-/// An executor that uses at most `threads` threads, the caller's included. 0 means all cores.
+/// An executor with a limit on the number of threads.
 class ThreadPool final : public Executor {
  public:
+  /// A pool that uses at most `threads` threads, the caller's included. 0 means all cores.
   explicit ThreadPool(int threads = 0);
   ~ThreadPool() override;
 

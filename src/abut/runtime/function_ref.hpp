@@ -6,6 +6,7 @@
 
 namespace abut {
 
+/// A reference to a callable of this `Signature`, which must outlive it. A lambda converts to it.
 template <class Signature>
 class FunctionRef;
 

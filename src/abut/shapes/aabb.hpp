@@ -4,7 +4,7 @@
 
 namespace abut {
 
-/// A box along the axes, between two corners.
+/// A solid axis-aligned box, between its least and its greatest corner.
 template <class Real>
 struct Aabb {
   Vec3<Real> min = {};
@@ -17,29 +17,31 @@ struct Aabb {
   }
 };
 
-/// The smallest box around both.
+/// The smallest axis-aligned box around two others.
 template <class Real>
 ABUT_INLINE constexpr Aabb<Real> merge(const Aabb<Real>& a, const Aabb<Real>& b) {
   return {detail::min(a.min, b.min), detail::max(a.max, b.max)};
 }
 
+/// The smallest axis-aligned box around a box and a point.
 template <class Real>
 ABUT_INLINE constexpr Aabb<Real> merge(const Aabb<Real>& box, const Vec3<Real>& point) {
   return merge(box, Aabb<Real>{point, point});
 }
 
-/// The box that both have in common. If they do not meet, it is not `is_valid`.
+/// The box that two axis-aligned boxes have in common. If they do not meet, it is not `is_valid`.
 template <class Real>
 ABUT_INLINE constexpr Aabb<Real> intersection(const Aabb<Real>& a, const Aabb<Real>& b) {
   return {detail::max(a.min, b.min), detail::min(a.max, b.max)};
 }
 
-/// The full length along `axis`: 0, 1 or 2.
+/// The full length of a box along `axis`, which is 0, 1 or 2.
 template <class Real>
 ABUT_INLINE constexpr Real side(const Aabb<Real>& box, int axis) {
   return box.max[axis] - box.min[axis];
 }
 
+/// The point midway between a box's corners.
 template <class Real>
 ABUT_INLINE constexpr Vec3<Real> centroid(const Aabb<Real>& box) {
   return (box.min + box.max) * Real(0.5F);

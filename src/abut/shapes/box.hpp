@@ -4,15 +4,16 @@
 
 namespace abut {
 
-/// An oriented box.
+/// A solid oriented box.
 template <class Real>
 struct Box {
   Vec3<Real> center = {};
+  /// Half of the box's length along each of its own axes.
   Vec3<Real> half_extents = {};
-  /// The columns are the box's own axes, which must form a rotation.
+  /// The box's own axes, as columns that must form a rotation.
   Mat3<Real> axes = {};
 
-  /// From three perpendicular directions, of any length and either handedness.
+  /// A box along three perpendicular directions, of any length and either handedness.
   static ABUT_HOST_DEVICE Box from_axes(const Vec3<Real>& center, const Vec3<Real>& half_extents,
                                         const Vec3<Real>& x, const Vec3<Real>& y,
                                         const Vec3<Real>& z) {
@@ -20,6 +21,7 @@ struct Box {
     return {center, half_extents, {normalized(x, {}), normalized(y, {}), normalized(third, {})}};
   }
 
+  /// A box that is turned about its centre by a quaternion of any length but zero.
   static ABUT_HOST_DEVICE Box from_quaternion(const Vec3<Real>& center,
                                               const Vec3<Real>& half_extents,
                                               const Quat<Real>& rotation) {

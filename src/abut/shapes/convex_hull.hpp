@@ -13,20 +13,21 @@ namespace abut {
 /// and copies share their data.
 class ConvexHull {
  public:
-  /// Throws `Error` if there is no point, or one is not finite.
+  /// Builds the hull. Throws `Error` if there is no point, or one is not finite.
   explicit ConvexHull(const std::vector<Vec3<double>>& points);
 
-  // Moving copies, so that no hull is ever left without data.
+  /// A copy shares the data. A move copies too, so that no hull is ever left without data.
   ConvexHull(const ConvexHull&) = default;
   ConvexHull& operator=(const ConvexHull&) = default;
   ~ConvexHull() = default;
 
-  /// Those of the points that are corners, in their order.
+  /// The given points that are corners of the hull, in their order.
   std::span<const Vec3<double>> vertices() const {
     return {view_->vertices, static_cast<std::size_t>(view_->vertex_count)};
   }
 
-  /// The surface, anticlockwise from outside. A flat hull has both sides, and a straight one none.
+  /// The surface, as indices into `vertices`, anticlockwise from outside. A flat hull has both
+  /// sides, and a straight one none.
   std::span<const Corners> triangles() const;
 
   /// For the library's own use.
@@ -39,10 +40,11 @@ class ConvexHull {
 /// The point of `hull` farthest along `direction`.
 Vec3<double> support(const ConvexHull& hull, const Vec3<double>& direction);
 
+/// The volume that a hull encloses.
 double volume(const ConvexHull& hull);
-/// Of the surface. A flat hull counts one side.
+/// The surface area of a hull. A flat hull counts one side.
 double area(const ConvexHull& hull);
-/// Of the volume; or of the area or length, where that is all it has.
+/// The centroid of a hull's volume; or of its area or length, where that is all it has.
 Vec3<double> centroid(const ConvexHull& hull);
 
 }  // namespace abut

@@ -8,14 +8,19 @@ namespace abut {
 /// are the axes, then a cube's 4 corners for 14, its 6 edges for 18, and both for 26.
 template <int K, class Real = double>
   requires(K == 14 || K == 18 || K == 26)
+/// A k-DOP: the bounding volume between `K` planes, a pair of them across each of `K / 2` fixed
+/// directions. Those are the axes, then a cube's 4 diagonals for 14, its 6 face diagonals for 18,
+/// and both for 26.
 struct Kdop {
+  /// The number of directions, each of which has two planes.
   static constexpr int kDirections = K / 2;
 
-  /// The range of `dot(point, direction(k))`.
+  /// The least value of `dot(point, direction(k))` in the volume, for each `k`.
   Real min[kDirections] = {};
+  /// The greatest value of `dot(point, direction(k))` in the volume, for each `k`.
   Real max[kDirections] = {};
 
-  /// A direction's entries are -1, 0 or 1, so it does not have unit length.
+  /// The direction with the index `k`. Its entries are -1, 0 or 1, so it need not have unit length.
   static ABUT_INLINE constexpr Vec3<int> direction(int k) {
     constexpr Vec3<int> kAll[] = {{1, 0, 0},  {0, 1, 0},   {0, 0, 1}, {1, 1, 1},  {1, 1, -1},
                                   {1, -1, 1}, {1, -1, -1}, {1, 1, 0}, {1, -1, 0}, {1, 0, 1},
@@ -23,7 +28,7 @@ struct Kdop {
     return kAll[K == 18 && k >= 3 ? k + 4 : k];
   }
 
-  /// `dot(v, direction(k))`, with no multiplication.
+  /// The product `dot(v, direction(k))`, found with no multiplication.
   static ABUT_INLINE Real height(const Vec3<Real>& v, int k) {
     const Vec3<int> d = direction(k);
     const int first = d.x != 0 ? 0 : d.y != 0 ? 1 : 2;
@@ -86,6 +91,7 @@ ABUT_INLINE Real widest_gap(const Kdop<K, Real>& a, const Kdop<K, Real>& b) {
 
 }  // namespace detail
 
+/// The smallest k-DOP around two others.
 template <int K, class Real>
 ABUT_INLINE Kdop<K, Real> merge(const Kdop<K, Real>& a, const Kdop<K, Real>& b) {
   using detail::max;

@@ -5,6 +5,7 @@
 
 namespace abut {
 
+/// A single point, as a shape. Queries at a point take a plain `Vec3`.
 template <class Real>
 struct Point {
   Vec3<Real> position = {};

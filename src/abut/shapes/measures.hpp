@@ -5,11 +5,13 @@
 
 namespace abut {
 
+/// The distance between a segment's ends.
 template <class Real>
 ABUT_INLINE Real length(const Segment<Real>& segment) {
   return norm(segment.end - segment.start);
 }
 
+/// The area of a flat primitive, counting one side, or of the surface of a solid one.
 template <class Real>
 ABUT_INLINE Real area(const Triangle<Real>& t) {
   return norm(detail::area_normal(t)) / 2;
@@ -25,6 +27,7 @@ ABUT_INLINE Real area(const Disk<Real>& disk) {
   return detail::kPi<Real> * disk.radius * disk.radius;
 }
 
+/// The area of a sphere's surface.
 template <class Real>
 ABUT_INLINE Real area(const Sphere<Real>& sphere) {
   return 4 * detail::kPi<Real> * sphere.radius * sphere.radius;
@@ -52,17 +55,21 @@ ABUT_INLINE Real area(const Box<Real>& box) {
   return 8 * detail::half_area(box.half_extents);
 }
 
+/// The surface area of a cylinder, with both caps.
 template <class Real>
 ABUT_INLINE Real area(const Cylinder<Real>& c) {
   return 2 * detail::kPi<Real> * c.radius * (c.radius + 2 * c.half_height);
 }
 
+/// The surface area of a cone, with its base.
 template <class Real>
 ABUT_INLINE Real area(const Cone<Real>& c) {
   return detail::kPi<Real> * c.radius *
          (c.radius + norm(Vec3<Real>{c.radius, 0, 2 * c.half_height}));
 }
 
+/// The surface area of an ellipsoid, by numerical integration.
+///
 /// The area is 4π times Carlson's integral R_G of the squared products of the radii, which is
 /// `∫ t (Σ x / (t + x)) / √Π(t + x) dt / 4`. Over the logarithm of `t`, the trapezoid rule
 /// converges exponentially.
@@ -83,6 +90,7 @@ ABUT_HOST_DEVICE Real area(const Ellipsoid<Real>& ellipsoid) {
   return static_cast<Real>(detail::kPi<double> * largest * sum * kStep);
 }
 
+/// The volume that a solid primitive encloses.
 template <class Real>
 ABUT_INLINE Real volume(const Sphere<Real>& sphere) {
   return area(sphere) * sphere.radius / 3;
@@ -93,6 +101,7 @@ ABUT_INLINE Real volume(const Capsule<Real>& c) {
   return detail::kPi<Real> * c.radius * c.radius * (4 * c.radius / 3 + norm(c.end - c.start));
 }
 
+/// The volume of a tetrahedron, which is never negative, whatever the order of its corners.
 template <class Real>
 ABUT_INLINE Real volume(const Tetrahedron<Real>& t) {
   return detail::abs(signed_volume(t));
@@ -123,6 +132,7 @@ ABUT_INLINE Real volume(const Ellipsoid<Real>& e) {
   return 4 * detail::kPi<Real> * e.radii.x * e.radii.y * e.radii.z / 3;
 }
 
+/// The centre of mass of a bounded primitive of even density.
 template <class Real>
 ABUT_INLINE Vec3<Real> centroid(const Point<Real>& point) {
   return point.position;
@@ -143,6 +153,8 @@ ABUT_INLINE Vec3<Real> centroid(const Triangle<Real>& t) {
   return (t.a + t.b + t.c) * (Real(1) / 3);
 }
 
+/// The centre of mass of a cone, which is a quarter of its height above the base, and not its
+/// `center`.
 template <class Real>
 ABUT_INLINE Vec3<Real> centroid(const Cone<Real>& cone) {
   return cone.center - cone.axes.z * (cone.half_height / 2);
@@ -153,7 +165,7 @@ ABUT_INLINE auto centroid(const S& shape) {
   return shape.center;
 }
 
-/// Infinite along each axis in which the shape has no end.
+/// The axis-aligned box around a ray, which is infinite wherever the ray has no end.
 template <class Real>
 ABUT_HOST_DEVICE Aabb<Real> bounds(const Ray<Real>& ray) {
   Aabb<Real> box = {ray.origin, ray.origin};
@@ -164,12 +176,15 @@ ABUT_HOST_DEVICE Aabb<Real> bounds(const Ray<Real>& ray) {
   return box;
 }
 
+/// The axis-aligned box around a line, which is infinite along each axis that the line moves along.
 template <class Real>
 ABUT_HOST_DEVICE Aabb<Real> bounds(const Line<Real>& line) {
   return merge(bounds(Ray<Real>{line.origin, line.direction}),
                bounds(Ray<Real>{line.origin, -line.direction}));
 }
 
+/// The axis-aligned box around a half-space. It has one finite side if the normal lies along an
+/// axis, and otherwise none.
 template <class Real>
 ABUT_HOST_DEVICE Aabb<Real> bounds(const HalfSpace<Real>& solid) {
   Aabb<Real> box = {Aabb<Real>::empty().max, Aabb<Real>::empty().min};
@@ -180,6 +195,8 @@ ABUT_HOST_DEVICE Aabb<Real> bounds(const HalfSpace<Real>& solid) {
   return box;
 }
 
+/// The axis-aligned box around a plane. It is flat if the normal lies along an axis, and otherwise
+/// all of space.
 template <class Real>
 ABUT_HOST_DEVICE Aabb<Real> bounds(const Plane<Real>& plane) {
   return intersection(bounds(HalfSpace<Real>{plane.point, plane.normal}),

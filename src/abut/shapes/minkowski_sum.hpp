@@ -4,18 +4,22 @@
 
 namespace abut {
 
-/// Every sum of a point of `a` and a point of `b`. With a sphere, it rounds the other shape.
+/// The convex shape that holds every sum of a point of `a` and a point of `b`. Make one with
+/// `minkowski_sum`.
 template <class A, class B>
 struct MinkowskiSum {
   A a;
   B b;
 };
 
+/// The Minkowski sum of two bounded convex shapes, which holds copies of them. Adding a sphere
+/// rounds the other's edges.
 template <Convex A, Convex B>
 MinkowskiSum<A, B> minkowski_sum(const A& a, const B& b) {
   return {a, b};
 }
 
+/// The Minkowski sum of two trivially copyable shapes, which device code can make too.
 template <Convex A, Convex B>
   requires detail::PlainData<A> && detail::PlainData<B>
 ABUT_INLINE MinkowskiSum<A, B> minkowski_sum(const A& a, const B& b) {
@@ -80,6 +84,7 @@ struct Rounded<MinkowskiSum<A, B>> {
 
 }  // namespace detail
 
+/// The point of a Minkowski sum that is farthest along `direction`.
 template <Convex A, Convex B>
 ABUT_INLINE Vec3<detail::SumReal<A, B>> support(const MinkowskiSum<A, B>& sum,
                                                 const Vec3<detail::SumReal<A, B>>& direction) {

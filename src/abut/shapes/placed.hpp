@@ -19,22 +19,26 @@ concept PlainData = std::is_trivially_copyable_v<S>;
 
 }  // namespace detail
 
-/// `shape`, moved by `pose`. It holds a copy; copies of meshes and hulls share their data.
+/// The shape, moved by `pose`. The result holds a copy; copies of meshes and hulls share their
+/// data.
 template <class S, class Real = double>
 Placed<S, Real> at(const S& shape, const Pose<Real>& pose) {
   return {shape, pose};
 }
 
+/// A placed shape, moved on by `pose`, which is applied after its own.
 template <class S, class Real>
 Placed<S, Real> at(const Placed<S, Real>& placed, const Pose<Real>& pose) {
   return {placed.shape, pose * placed.pose};
 }
 
+/// A trivially copyable shape, moved by `pose`. Device code can call this overload too.
 template <detail::PlainData S, class Real = double>
 ABUT_INLINE Placed<S, Real> at(const S& shape, const Pose<Real>& pose) {
   return {shape, pose};
 }
 
+/// A trivially copyable placed shape, moved on by `pose`. Device code can call this overload too.
 template <detail::PlainData S, class Real>
 ABUT_INLINE Placed<S, Real> at(const Placed<S, Real>& placed, const Pose<Real>& pose) {
   return {placed.shape, pose * placed.pose};
@@ -45,15 +49,18 @@ ABUT_INLINE Placed<S, Real> at(const Placed<S, Real>& placed, const Pose<Real>& 
 template <class S, class Real = double>
 struct Moving {
   S shape;
-  Pose<Real> start;
-  Pose<Real> end;
+  Pose<Real> start;  ///< the pose at time 0
+  Pose<Real> end;    ///< the pose at time 1
 };
 
+/// The shape going from the pose `start` at time 0 to `end` at time 1, for `time_of_impact` and
+/// `World::cast`. The result holds a copy of the shape.
 template <class S, class Real = double>
 Moving<S, Real> moving(const S& shape, const Pose<Real>& start, const Pose<Real>& end) {
   return {shape, start, end};
 }
 
+/// A trivially copyable shape going from `start` to `end`. Device code can call this overload too.
 template <detail::PlainData S, class Real = double>
 ABUT_INLINE Moving<S, Real> moving(const S& shape, const Pose<Real>& start, const Pose<Real>& end) {
   return {shape, start, end};

@@ -32,6 +32,8 @@ ABUT_INLINE Vec3<Real> on_rim(Real radius, Real z, const Vec3<Real>& direction) 
 
 }  // namespace detail
 
+/// The support function: a point of a bounded convex shape that is farthest along `direction`,
+/// which may have any length. Every bounded primitive has an overload.
 template <class Real>
 ABUT_INLINE Vec3<Real> support(const Point<Real>& point, const Vec3<Real>& /*direction*/) {
   return point.position;
@@ -120,9 +122,9 @@ using SupportReal = std::conditional_t<SupportsIn<S, double>, double, float>;
 
 }  // namespace detail
 
-/// A bounded convex shape. To make your own type one, declare beside it
-/// `abut::Vec3<double> support(const YourShape&, const abut::Vec3<double>& direction)`, or the same
-/// in float.
+/// A bounded convex shape, which is any type with a support function. To make your own type one,
+/// declare this beside it, or the same in `float`:
+/// `abut::Vec3<double> support(const YourShape&, const abut::Vec3<double>& direction)`.
 template <class S>
 concept Convex = detail::SupportsIn<S, double> || detail::SupportsIn<S, float>;
 
@@ -157,6 +159,8 @@ ABUT_INLINE Vec3<Real> support_in(const S& shape, const Vec3<Real>& direction) {
 
 }  // namespace detail
 
+/// The point of a placed convex shape that is farthest along `direction`, both in the world's
+/// frame.
 template <Convex S, class Real>
 ABUT_INLINE Vec3<Real> support(const Placed<S, Real>& placed, const Vec3<Real>& direction) {
   return placed.pose *
@@ -179,19 +183,20 @@ ABUT_HOST_DEVICE auto support_bounds(const S& shape) {
 
 }  // namespace detail
 
-/// The smallest box along the axes around a convex shape.
 #ifndef __CUDA_ARCH__
+/// The smallest axis-aligned box around a bounded convex shape.
 template <Convex S>
 ABUT_INLINE auto bounds(const S& shape) {
   return detail::support_bounds(shape);
 }
 #else
+/// The smallest axis-aligned box around a bounded convex shape, in device code.
 template <Convex S>
 ABUT_INLINE auto bounds(const S& shape, detail::SupportCheck<S> /*check*/ = {}) {
   return detail::support_bounds(shape);
 }
 
-/// Every call prefers the one above. This is for pointers to the function.
+/// An overload of `bounds` for pointers to the function. Every call prefers the one with a check.
 template <Convex S>
   requires std::is_const_v<S>
 ABUT_INLINE auto bounds(S& shape) {

@@ -20,19 +20,20 @@ struct Tetrahedron {
   }
 };
 
-/// Positive if `a`, `b`, `c` turn anticlockwise seen from `d`.
+/// The volume of a tetrahedron with a sign: positive if `a`, `b`, `c` turn anticlockwise seen from
+/// `d`.
 template <class Real>
 ABUT_INLINE constexpr Real signed_volume(const Tetrahedron<Real>& t) {
   return dot(cross(t.b - t.a, t.c - t.a), t.d - t.a) / 6;
 }
 
-/// The barycentre: the mean of the corners.
+/// The centre of mass of a tetrahedron: the mean of its corners.
 template <class Real>
 ABUT_INLINE constexpr Vec3<Real> centroid(const Tetrahedron<Real>& t) {
   return (t.a + t.b + t.c + t.d) / Real(4);
 }
 
-/// The centre of the sphere through the corners. It is not finite if they are coplanar.
+/// The centre of the sphere through a tetrahedron's corners. It is not finite if they are coplanar.
 template <class Real>
 ABUT_HOST_DEVICE constexpr Vec3<Real> circumcenter(const Tetrahedron<Real>& t) {
   const Vec3<Real> u = t.b - t.a;
@@ -42,13 +43,14 @@ ABUT_HOST_DEVICE constexpr Vec3<Real> circumcenter(const Tetrahedron<Real>& t) {
                    (12 * signed_volume(t));
 }
 
-/// The share of each corner in a point. They add up to 1, and none is negative inside.
+/// The barycentric coordinates of a point in a tetrahedron.
 template <class Real>
 struct Barycentric {
+  /// The weights of the corners `a` to `d`. They add up to 1, and none is negative inside.
   Real weights[4] = {};
 };
 
-/// The weights are not finite if the corners are coplanar.
+/// The barycentric coordinates of `point`. They are not finite if the corners are coplanar.
 template <class Real>
 ABUT_HOST_DEVICE constexpr Barycentric<Real> barycentric(const Tetrahedron<Real>& t,
                                                          const Vec3<Real>& point) {

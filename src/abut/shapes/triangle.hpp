@@ -27,6 +27,7 @@ struct Triangle {
   }
 };
 
+/// The smallest axis-aligned box around a triangle.
 template <class Real>
 ABUT_INLINE constexpr Aabb<Real> bounds(const Triangle<Real>& t) {
   return {detail::min(t.a, t.b, t.c), detail::max(t.a, t.b, t.c)};

@@ -166,8 +166,9 @@ struct QuietCheck {
 
 }  // namespace detail
 
-/// Whether every number is finite and within the limits, no size is negative, and any axes are a
-/// rotation. Degenerate shapes are valid. The typed verbs assume this, and do not check it.
+/// Whether every number of a typed convex shape, placed or not, is finite and within the limits, no
+/// size is negative, and any axes are a rotation. Degenerate shapes are valid. The typed verbs
+/// assume this, and do not check it.
 template <class S>
   requires requires(const S& shape) { detail::inspect(shape, detail::QuietCheck{}); }
 ABUT_HOST_DEVICE bool is_valid(const S& shape) {

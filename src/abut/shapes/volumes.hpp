@@ -10,14 +10,20 @@
 
 namespace abut {
 
-/// The kind of volume in a mesh's or a deformable's tree. `kKdop` has 18 planes.
-enum class VolumeKind : std::uint8_t { kAabb, kSphere, kBox, kKdop };
+/// The kind of bounding volume in a mesh's or a deformable's tree. It changes only the speed.
+enum class VolumeKind : std::uint8_t {
+  kAabb,    ///< axis-aligned boxes
+  kSphere,  ///< spheres
+  kBox,     ///< oriented boxes
+  kKdop,    ///< k-DOPs of 18 planes
+};
 
-/// "aabb", "sphere", "box" or "kdop".
+/// The name of a kind of volume: "aabb", "sphere", "box" or "kdop".
 constexpr const char* to_string(VolumeKind kind) {
   return std::array{"aabb", "sphere", "box", "kdop"}[static_cast<int>(kind)];
 }
 
+/// For the library's own use.
 #define ABUT_VOLUMES(Case)                                                                \
   Case(Aabb<double>) Case(Sphere<double>) Case(Box<double>) Case(Kdop<14>) Case(Kdop<18>) \
       Case(Kdop<26>)
@@ -28,18 +34,21 @@ inline constexpr bool kIsAmong = (std::is_same_v<T, Others> || ...);
 }
 
 #define ABUT_CASE(V) , V
+/// A type that `fit`, `overlaps`, `distance_bound` and `Bvh` take: `Aabb<double>`,
+/// `Sphere<double>`, `Box<double>`, `Kdop<14>`, `Kdop<18>` or `Kdop<26>`.
 template <class T>
 concept BoundingVolume = detail::kIsAmong<T ABUT_VOLUMES(ABUT_CASE)>;
 #undef ABUT_CASE
 
-/// A volume around `points`. It is the smallest, except for a `Box`: that follows the principal
-/// axes of the surface of their hull, so it does not matter how densely each part is sampled.
-/// Throws `Error` if there is no point, or one is not finite.
+/// A bounding volume around `points`. It is the smallest, except for a `Box`: that follows the
+/// principal axes of the surface of their hull, or its largest face, so it does not matter how
+/// densely each part is sampled. Throws `Error` if there is no point, or one is not finite.
 template <BoundingVolume Volume>
 Volume fit(std::span<const Vec3<double>> points);
 
-/// The smallest sphere around both.
+/// The smallest sphere around two others.
 Sphere<double> merge(const Sphere<double>& a, const Sphere<double>& b);
+/// An oriented box around two others, which need not be the smallest.
 Box<double> merge(const Box<double>& a, const Box<double>& b);
 
 /// Whether two volumes touch or overlap. Two k-DOPs count as doing so unless one of their
@@ -47,10 +56,11 @@ Box<double> merge(const Box<double>& a, const Box<double>& b);
 template <BoundingVolume Volume>
 bool overlaps(const Volume& a, const Volume& b);
 
-/// From 0 up to the distance between them.
+/// A lower bound on the distance between two volumes, which is never negative.
 template <BoundingVolume Volume>
 double distance_bound(const Volume& a, const Volume& b);
 
+/// The volume between a k-DOP's planes.
 template <int K>
 double volume(const Kdop<K>& dop);
 
