@@ -99,6 +99,9 @@ inline constexpr float kNearHullPlane = 64 * kFloatSlack;
 /// A hull's triangle gives a plane for rays only if no vertex is farther above it than this.
 inline constexpr double kHullPlaneError = 0x1p-42;
 
+/// A hull has planes for rays only if they reach no farther beyond it than this share of its size.
+inline constexpr double kHullPlaneOverhang = 1e-9;
+
 /// Triangles tie for a ray's hit only if they are this near to it, as a share of its distance.
 inline constexpr double kRayTie = 0x1p-40;
 

@@ -23,6 +23,16 @@ std::vector<HullPlanes::Block> in_blocks(std::span<const HullPlanes::Plane> plan
   return blocks;
 }
 
+/// The distance from the mean of the vertices to the nearest plane, in the unit of the planes.
+double inner_radius(const HullData& hull, std::span<const HullPlanes::Plane> planes, double scale) {
+  Vec3<double> mean;
+  for (const Vec3<double>& vertex : hull.surface.vertices) mean += vertex - hull.center;
+  mean = mean * (scale / static_cast<double>(hull.surface.vertices.size()));
+  double radius = kInfinity<double>;
+  for (const auto& [normal, offset] : planes) radius = min(radius, offset - dot(normal, mean));
+  return radius;
+}
+
 }  // namespace
 
 std::unique_ptr<const HullPlanes> hull_planes(const HullData& hull) {
@@ -35,12 +45,15 @@ std::unique_ptr<const HullPlanes> hull_planes(const HullData& hull) {
   };
   std::vector<HullPlanes::Plane> planes;
   std::vector<bool> is_listed(hull.polygons.faces.size());
+  double worst_error = std::numeric_limits<double>::epsilon();
   for (std::size_t index = 0; index < surface.triangles.size(); ++index) {
     const Triangle<double> t = shifted(surface.triangle(index), -hull.center);
     const auto holds_triangle = [&](const Vec3<double>& normal) {
       const double lowest = min(dot(t.a, normal), dot(t.b, normal), dot(t.c, normal));
-      return normal != Vec3<double>{} &&
-             touching_plane(normal).offset - lowest * scale <= kHullPlaneError;
+      const double error = touching_plane(normal).offset - lowest * scale;
+      if (normal == Vec3<double>{} || error > kHullPlaneError) return false;
+      worst_error = max(worst_error, error);
+      return true;
     };
     // The triangles of a flat face share its plane, which is surer than that of a sliver.
     const auto at_vertex = [&](std::int32_t vertex) {
@@ -64,6 +77,9 @@ std::unique_ptr<const HullPlanes> hull_planes(const HullData& hull) {
     if (!holds_triangle(own)) return nullptr;
     planes.push_back(touching_plane(own));
   }
+  // The planes enclose the hull scaled by up to 1 + error / radius about an inner ball. So those of
+  // a very thin hull reach far beyond its rim.
+  if (worst_error > kHullPlaneOverhang * inner_radius(hull, planes, scale)) return nullptr;
   std::vector<HullPlanes::Block> blocks = in_blocks(planes);
   return std::make_unique<HullPlanes>(HullPlanes{std::move(planes), std::move(blocks)});
 }
