@@ -1,4 +1,5 @@
-// Bytes become small numbers with tiny nudges, which makes for ties and near ties.
+// Pairs of shapes that stand still.
+#include "source.hpp"
 #include "support/batches.hpp"
 #include "support/convex.hpp"
 #include "support/oracles.hpp"
@@ -7,72 +8,7 @@
 
 #include <abut/narrow/triangle/neighbours.hpp>
 
-#include <iostream>
-
-#define REQUIRE(condition) ((condition) ? void() : fail(#condition, story.str()))
-
 namespace abut::fuzz {
-namespace {
-
-using test::P;
-using test::V;
-
-[[noreturn]] void fail(const char* condition, const std::string& story) {
-  std::cerr << "Not so: " << condition << "\nfor " << story << '\n';
-  std::abort();
-}
-
-class Source {
- public:
-  explicit Source(std::string_view bytes) : bytes_(bytes) {}
-
-  int byte() {
-    const int value = bytes_.empty() ? 0 : static_cast<unsigned char>(bytes_[0]);
-    bytes_.remove_prefix(bytes_.empty() ? 0 : 1);
-    return value;
-  }
-
-  /// From about -1 to 1.
-  double number() {
-    const int coarse = byte();
-    const int fine = byte();
-    return (coarse % 9 - 4) / 4.0 +
-           (fine < 128 ? 0 : std::ldexp(coarse % 2 == 0 ? 0.7 : -0.9, -1 - fine % 56));
-  }
-  double size() { return std::abs(number()); }
-  V vector() { return {number(), number(), number()}; }
-  Triangle<double> triangle() { return {vector(), vector(), vector()}; }
-
-  P pose() {
-    const V position = vector();
-    return P::from_quaternion(position, {size() + 0.25, number(), number(), number()});
-  }
-
-  /// Its kind is below 10; from 7 it is curved.
-  Shape shape(int kind) {
-    switch (kind) {
-      case 0: return Sphere<double>{.radius = size()};
-      case 1: return Capsule<double>{vector(), vector(), size()};
-      case 2: return Box<double>{.half_extents = {size(), size(), size()}};
-      case 3: return triangle();
-      case 4: return Tetrahedron<double>{vector(), vector(), vector(), vector()};
-      case 5: return Segment<double>{vector(), vector()};
-      case 6: {
-        std::vector<V> points(1 + byte() % 60);
-        for (V& point : points) point = points.size() > 30 ? normalized(vector()) : vector();
-        return ConvexHull(points);
-      }
-      case 7: return Cylinder<double>{.radius = size(), .half_height = size()};
-      case 8: return Cone<double>{.radius = size(), .half_height = size()};
-      default: return Ellipsoid<double>{.radii = {size(), size(), size()}};
-    }
-  }
-
- private:
-  std::string_view bytes_;
-};
-
-}  // namespace
 
 // Support functions are the oracle. Any direction bounds the signed distance from below, and the
 // reported normal must reach it.
@@ -134,15 +70,14 @@ void triangle_pair(std::string_view bytes) {
 
   const bool meet = test::exactly_meet(s, t);
   REQUIRE(detail::triangles_meet(s, t) == meet);
-  ThreadPool this_thread(1);
-  const Mesh a({s.a, s.b, s.c}, {{0, 1, 2}}, {false, &this_thread});
-  const Mesh b({t.a, t.b, t.c}, {{0, 1, 2}}, {false, &this_thread});
+  const Mesh a({s.a, s.b, s.c}, {{0, 1, 2}}, {false, one_thread()});
+  const Mesh b({t.a, t.b, t.c}, {{0, 1, 2}}, {false, one_thread()});
   REQUIRE(intersects(a, b) == meet);
   REQUIRE(std::abs(distance(a, b, {.depth = false}).distance -
                    (meet ? 0 : test::triangle_distance(s, t))) <= 1e-8 * scale);
-  const Mesh both({s.a, s.b, s.c, t.a, t.b, t.c}, {{0, 1, 2}, {3, 4, 5}}, {false, &this_thread});
+  const Mesh both({s.a, s.b, s.c, t.a, t.b, t.c}, {{0, 1, 2}, {3, 4, 5}}, {false, one_thread()});
   const bool crosses = degenerate_triangles(both).empty() && test::exactly_self_intersect(s, t);
-  REQUIRE(self_intersections(both, {.executor = &this_thread}).size() == (crosses ? 1 : 0));
+  REQUIRE(self_intersections(both, {.executor = one_thread()}).size() == (crosses ? 1 : 0));
 }
 
 // A search may miss the shortest way out, so this holds it only to what it promises.

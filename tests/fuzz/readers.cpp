@@ -54,7 +54,7 @@ void threemf(const std::string& bytes) {
 
 void ply(const std::string& bytes) {
   ThreadPool this_thread(1);
-  const PointsOptions options = {.drop_nan = true, .executor = &this_thread};
+  const PointCloudOptions options = {.drop_nan = true, .executor = &this_thread};
   const PointCloud cloud(read_ply_points(bytes).vertices, 0, options);
   if (cloud.dropped() < cloud.points().size() && closest_point(cloud, {}).child == kNoIndex)
     std::abort();
