@@ -112,7 +112,7 @@ std::string as_table(std::span<const Part> parts, const CheckReport& report,
             : fmt::format("{}{:.3g}", f.overlap.converged ? "" : ">=", f.overlap.thickness);
     table.add({to_string(f.status) + std::string(accepted[i] ? " (accepted)" : ""), parts[f.a].name,
                parts[f.b].name, overlap, fmt::format("{:.6g}", f.distance),
-               show(f.overlap.center, report.touch)});
+               place_text(f.overlap.center, report.touch)});
   }
   const char* const hint = parts.size() == 1 ? " (one part makes no pair; --split makes a part of "
                                                "each piece, and --groups of each group)"

@@ -33,7 +33,7 @@ std::string self_table(const Mesh& mesh, std::span<const IndexPair> pairs, std::
   Table table({"triangle", "meets", "first corner"});
   for (const auto [a, b] : pairs.first(std::min(pairs.size(), kPairsShown))) {
     table.add({std::to_string(a), std::to_string(b),
-               show(mesh.vertices()[mesh.triangles()[a][0]], resolution_in(bounds(mesh)))});
+               place_text(mesh.vertices()[mesh.triangles()[a][0]], resolution_in(bounds(mesh)))});
   }
   return fmt::format("{}{}: {}{}, {} of zero area\n", table.text(),
                      counted(mesh.triangles().size(), "triangle"),
@@ -44,10 +44,11 @@ std::string self_table(const Mesh& mesh, std::span<const IndexPair> pairs, std::
 
 }  // namespace
 
-std::string show(const Vec3<double>& v, double resolution) {
+std::string place_text(const Vec3<double>& v, double resolution) {
   const auto shown = [&](double x) {
     const double needed = resolution > 0 ? std::ceil(std::log10(std::abs(x) / resolution)) : 0;
-    return fmt::format("{:.{}g}", x + 0.0,
+    const bool is_noise = std::abs(x) < 1e-6 * resolution;
+    return fmt::format("{:.{}g}", is_noise ? 0 : x + 0.0,
                        needed > 6 ? static_cast<int>(std::min(needed, 17.0)) : 6);
   };
   return shown(v.x) + ", " + shown(v.y) + ", " + shown(v.z);
@@ -109,7 +110,8 @@ Outcome run_info(const Request& request) {
   }
   const Aabb<double> box = detail::bounds_of(parts);
   return {fmt::format("{}{}, from ({}) to ({}){}\n", table.text(), size_of(parts),
-                      show(box.min, resolution_in(box)), show(box.max, resolution_in(box)),
+                      place_text(box.min, resolution_in(box)),
+                      place_text(box.max, resolution_in(box)),
                       unit_suffix(detail::unit_of(parts)))};
 }
 

@@ -56,8 +56,9 @@ Outcome run_info(const Request& request);
 /// The parts of some of the request's files.
 std::vector<Part> load(const Request& request, std::span<const std::string> files,
                        Executor& executor);
-/// With six digits, or with as many more as it takes to show a step of `resolution`.
-std::string show(const Vec3<double>& v, double resolution);
+/// With six digits, or with as many more as it takes to show a step of `resolution`. What is
+/// far smaller than that is written as 0.
+std::string place_text(const Vec3<double>& v, double resolution);
 /// " mm", or nothing if the unit is not known.
 std::string unit_suffix(const std::string& unit);
 /// "2 parts, 24 triangles".

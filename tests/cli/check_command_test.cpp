@@ -29,6 +29,15 @@ TEST(CheckCommand, OptionsDecideWhatFails) {
   EXPECT_NEAR(run_abut({"check", mated, "--json"}).json()["touch"], 2e-4, 1e-12);
 }
 
+TEST(CheckCommand, PrintsRoundingInAPlaceAsZero) {
+  const Scratch folder;
+  const Path scene = folder.write("a.json", R"({"version": 1, "bodies": [
+    {"name": "a", "type": "sphere", "radius": 1, "position": [1e-15, 0, 0]},
+    {"name": "b", "type": "sphere", "radius": 1, "position": [1e-15, 0, 2.5]}]})");
+  EXPECT_NE(run_abut({"check", scene, "--clearance", "1"}).out.find(" 0, 0, 1.25\n"),
+            std::string::npos);
+}
+
 TEST(CheckCommand, IgnoreTakesPartsAndPairs) {
   const Scratch folder;
   const Path scene = folder.write("a.json", row_of_cubes({{"bolt 1", 0}, {"n:ut", 9}, {"齿", 18}}));
