@@ -24,7 +24,7 @@ std::vector<Corners> corners_of(const AbutTriangles& triangles) {
   return copy<Corners>(triangles.indices, triangles.triangle_count, "indices");
 }
 
-PointsOptions points_options(const AbutPointsOptions* options) {
+PointCloudOptions points_options(const AbutPointCloudOptions* options) {
   return {or_defaults(options).drop_nan, from_c(or_defaults(options).executor)};
 }
 
@@ -150,14 +150,14 @@ AbutStatus abut_make_height_field(AbutHeights grid, AbutExecutor* executor, Abut
 }
 
 AbutStatus abut_make_point_cloud(const AbutVec3* points, size_t count, double radius,
-                                 const AbutPointsOptions* options, AbutShape** shape) {
+                                 const AbutPointCloudOptions* options, AbutShape** shape) {
   return make_shape(shape, [&] {
     return PointCloud(copy<Vec>(points, count, "points"), radius, points_options(options));
   });
 }
 
 AbutStatus abut_make_voxels(const AbutVec3* points, size_t count, double size,
-                            const AbutPointsOptions* options, AbutShape** shape) {
+                            const AbutPointCloudOptions* options, AbutShape** shape) {
   return make_shape(shape, [&] {
     return Voxels(view<Vec>(points, count, "points"), size, points_options(options));
   });

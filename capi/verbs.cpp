@@ -40,10 +40,11 @@ AbutStatus abut_intersecting_triangles(AbutPlaced a, AbutPlaced b, AbutIndexPair
                      [&] { return intersecting_triangles(from_c(a), from_c(b)); });
 }
 
-AbutStatus abut_self_intersections(const AbutShape* shape, AbutExecutor* executor,
-                                   AbutIndexPair* pairs, size_t capacity, size_t* count) {
+AbutStatus abut_self_intersections(const AbutShape* shape, bool skip_neighbors,
+                                   AbutExecutor* executor, AbutIndexPair* pairs, size_t capacity,
+                                   size_t* count) {
   return answer_list(pairs, capacity, count, [&] {
-    const SelfIntersectionOptions options = {.executor = from_c(executor)};
+    const SelfIntersectionOptions options = {skip_neighbors, from_c(executor)};
     if (const Mesh* const mesh = from_c(shape).get_if<Mesh>())
       return self_intersections(*mesh, options);
     if (const Deformable* const body = from_c(shape).get_if<Deformable>())

@@ -68,6 +68,11 @@ AbutStatus abut_world_include(AbutWorld* world, AbutBodyId a, AbutBodyId b) {
   return call([&] { from_c(world).include({a}, {b}); });
 }
 
+AbutStatus abut_world_is_excluded(const AbutWorld* world, AbutBodyId a, AbutBodyId b,
+                                  bool* is_excluded) {
+  return answer(is_excluded, [&] { return from_c(world).is_excluded({a}, {b}); });
+}
+
 AbutStatus abut_world_body(const AbutWorld* world, AbutBodyId id, AbutBody* body) {
   return answer(body, [&] {
     const Body& own = from_c(world).body({id});

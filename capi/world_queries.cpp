@@ -131,10 +131,12 @@ AbutStatus abut_world_raycast_all(const AbutWorld* world, AbutRay ray, double ma
   });
 }
 
-AbutStatus abut_world_proximities(const AbutWorld* world, double margin, const AbutFilter* filter,
-                                  AbutFeaturePair* pairs, size_t capacity, size_t* count) {
+AbutStatus abut_world_proximities(const AbutWorld* world, double margin, double thickness,
+                                  const AbutFilter* filter, AbutFeaturePair* pairs, size_t capacity,
+                                  size_t* count) {
   const auto find = [&] {
-    return from_c(world).proximities(margin, filtered(world, filter, WorldProximityOptions{}));
+    return from_c(world).proximities(margin,
+                                     filtered(world, filter, WorldProximityOptions{thickness}));
   };
   return answer_rows(Room<AbutFeaturePair>{pairs, capacity, count}, find, proximity_at);
 }

@@ -1,6 +1,8 @@
 // Walks a character over hills, along a wall, and up a flight of steps. The controller itself is in
 // character.hpp.
+// Usage: example_character [FOLDER], which gets a page of its trail.
 #include "character.hpp"
+#include "pages.hpp"
 
 #include <iostream>
 
@@ -29,7 +31,8 @@ abut::Mesh hills() {
 
 }  // namespace
 
-int main() {
+int main(int argc, char** argv) {
+  if (argc > 1) example::page_folder = argv[1];
   abut::World world;
   const auto add_block = [&](const Vec& low, const Vec& high) {
     world.add({.shape = abut::Aabb<double>{low, high}, .is_static = true});
@@ -45,6 +48,8 @@ int main() {
   constexpr double kStep = 1.0 / 60;
   constexpr double kSpeed = 4;
   int reached = 0;
+  std::vector<abut::Part> trail;
+  const abut::Shape mark = abut::Capsule<double>{{0, 0, 0.4}, {0, 0, 1.5}, 0.3};
   for (const Vec& goal : goals) {
     for (int frame = 0; frame < 1200; ++frame) {
       const Vec way = {goal.x - character.feet().x, goal.y - character.feet().y, 0};
@@ -54,7 +59,10 @@ int main() {
         break;
       }
       character.walk(abut::normalized(way) * kSpeed, kStep);
+      if (frame % 20 == 19)
+        trail.push_back({"trail", at(mark, abut::Pose<double>{character.feet()})});
     }
   }
+  example::write_page("walk", {trail, &world});
   std::cout << "reached " << reached << " of " << std::size(goals) << " goals\n";
 }

@@ -1,6 +1,7 @@
 // Drops a thick mass–spring cloth over a sphere and onto a floor, where it folds on itself.
-// Usage: example_cloth [FOLDER], which gets the frames as OBJ files for `abut sweep`.
-#include <abut/abut.hpp>
+// Usage: example_cloth [FOLDER], which gets the frames as OBJ files for `abut sweep`, and a
+// page of the last.
+#include "pages.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -151,6 +152,8 @@ int simulate(const char* folder) {
     if (folder != nullptr) write_frame(folder, frame, cloth);
   }
 
+  example::page_folder = folder;
+  example::write_page("last", {.world = &world});
   const abut::Mesh last(cloth.positions, cloth.triangles);
   const bool has_draped = distance(last, floor).distance < kThickness + 2 * kGap &&
                           distance(last, ball).distance < kThickness + 2 * kGap &&

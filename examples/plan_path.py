@@ -44,7 +44,7 @@ def plan(
     return np.array([state[0:joints] for state in path.getStates()])
 
 
-def main() -> None:
+def main() -> tuple[abut.Robot, abut.World, NDArray[np.float64]]:
     util.setLogLevel(util.LOG_WARN)
     robot = abut.load_robot(ARM / "arm.urdf", srdf=ARM / "arm.srdf")
     world = abut.World()
@@ -61,6 +61,7 @@ def main() -> None:
     samples = np.linspace(path[:-1], path[1:], 1000)
     gaps = robot.distances(samples, world, each_link=False).world.distance
     print(f"the path has {len(path)} waypoints, and stays {1000 * gaps.min():.1f} mm clear")
+    return robot, world, path
 
 
 if __name__ == "__main__":

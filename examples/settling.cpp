@@ -1,6 +1,8 @@
 // Bodies dropped on floors, on terrain, on voxels and on each other. Each scene must come to rest
 // with no body sunk or lost. Then a box slides over tiles, and must not catch on their seams.
+// Usage: example_settling [FOLDER], which gets a page of each scene at rest.
 #include "models.hpp"
+#include "pages.hpp"
 #include "solver.hpp"
 
 #include <cstdio>
@@ -21,6 +23,7 @@ Quat some_turn(int number, double most) {
 template <class IsInPlace>
 bool settles(const char* name, Solver& solver, double seconds, const IsInPlace& is_in_place) {
   for (int step = 0; step < seconds / Solver::kStep; ++step) solver.step();
+  write_page(name, {.world = &solver.world()});
   double speed = 0;
   int lost = 0;
   for (const RigidBody& body : solver.bodies) {
@@ -206,8 +209,9 @@ bool tiles() {
 }  // namespace
 }  // namespace example
 
-int main() {
+int main(int argc, char** argv) {
   using namespace example;
+  if (argc > 1) page_folder = argv[1];
   const bool results[] = {
       tori_on_a_floor(), tori_on_a_peg(),           planks_and_poles(), stack_of_cubes(), chain(),
       star_in_a_bowl(),  bodies_on_height_fields(), bodies_on_voxels(), tiles()};

@@ -211,17 +211,17 @@ ABUT_API AbutStatus abut_make_height_field(AbutHeights grid, AbutExecutor* execu
                                            AbutShape** shape);
 
 /* Options for abut_make_point_cloud and abut_make_voxels. */
-typedef struct AbutPointsOptions {
+typedef struct AbutPointCloudOptions {
   bool drop_nan; /* leaves out the points that are not finite, which are otherwise refused */
   AbutExecutor* executor;
-} AbutPointsOptions;
+} AbutPointCloudOptions;
 
 /* Makes a shape of a ball of `radius` around each point. Results name a point as `child`. */
 ABUT_API AbutStatus abut_make_point_cloud(const AbutVec3* points, size_t count, double radius,
-                                          const AbutPointsOptions* options, AbutShape** shape);
+                                          const AbutPointCloudOptions* options, AbutShape** shape);
 /* Makes one solid of the cubes of a grid that hold some point. Each has the side `size`. */
 ABUT_API AbutStatus abut_make_voxels(const AbutVec3* points, size_t count, double size,
-                                     const AbutPointsOptions* options, AbutShape** shape);
+                                     const AbutPointCloudOptions* options, AbutShape** shape);
 
 /* Frees a shape. The worlds and compounds that were given it keep what they need. */
 ABUT_API void abut_shape_destroy(AbutShape* shape);
@@ -329,9 +329,10 @@ ABUT_API AbutStatus abut_time_of_impact(AbutMoving a, AbutMoving b, double margi
 ABUT_API AbutStatus abut_intersecting_triangles(AbutPlaced a, AbutPlaced b, AbutIndexPair* pairs,
                                                 size_t capacity, size_t* count);
 /* Every pair of triangles of a mesh or a deformable that meet anywhere but in the corners and edge
- * they share, sorted. */
-ABUT_API AbutStatus abut_self_intersections(const AbutShape* shape, AbutExecutor* executor,
-                                            AbutIndexPair* pairs, size_t capacity, size_t* count);
+ * they share, sorted. `skip_neighbors` leaves out every pair that shares a vertex. */
+ABUT_API AbutStatus abut_self_intersections(const AbutShape* shape, bool skip_neighbors,
+                                            AbutExecutor* executor, AbutIndexPair* pairs,
+                                            size_t capacity, size_t* count);
 /* Where a ray first meets the surface, from outside or inside, up to `max_t`. */
 ABUT_API AbutStatus abut_raycast(AbutPlaced shape, AbutRay ray, double max_t, AbutRayHit* hit);
 /* Every crossing of a ray with the surface up to `max_t`, nearest first. */
@@ -400,6 +401,9 @@ ABUT_API AbutStatus abut_world_deform(AbutWorld* world, AbutBodyId id, const Abu
 ABUT_API AbutStatus abut_world_exclude(AbutWorld* world, AbutBodyId a, AbutBodyId b);
 /* Undoes abut_world_exclude, so that two bodies may collide again. */
 ABUT_API AbutStatus abut_world_include(AbutWorld* world, AbutBodyId a, AbutBodyId b);
+/* Whether abut_world_exclude keeps two bodies from colliding. */
+ABUT_API AbutStatus abut_world_is_excluded(const AbutWorld* world, AbutBodyId a, AbutBodyId b,
+                                           bool* is_excluded);
 /* The body that has this id. Its shape is the world's own: do not destroy it, and use it only until
  * the world is next changed. */
 ABUT_API AbutStatus abut_world_body(const AbutWorld* world, AbutBodyId id, AbutBody* body);
@@ -561,8 +565,9 @@ typedef struct AbutStep {
   bool skip_separating; /* a pair that starts in contact counts only once it goes deeper */
 } AbutStep;
 
-/* The pairs of features within `margin` in which a deformable takes part, with itself too. */
-ABUT_API AbutStatus abut_world_proximities(const AbutWorld* world, double margin,
+/* The pairs of features within `margin` in which a deformable takes part, with itself too.
+ * `thickness` is added to that of each pair. */
+ABUT_API AbutStatus abut_world_proximities(const AbutWorld* world, double margin, double thickness,
                                            const AbutFilter* filter, AbutFeaturePair* pairs,
                                            size_t capacity, size_t* count);
 /* The earliest contact in a step, among all bodies. If there is none, its time is infinity. */

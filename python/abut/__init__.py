@@ -16,6 +16,8 @@ from . import cuda as cuda
 from . import trimesh as trimesh
 from ._core import *  # noqa: F403
 from ._decompose import decompose as decompose
+from ._show import Page as Page
+from ._show import show as show
 from .assembly import *  # noqa: F403
 from .joints import *  # noqa: F403
 from .results import *  # noqa: F403

@@ -51,6 +51,7 @@ void bind_all(nb::module_& module) {
   bind_robot(module);
   bind_cuda(module);
   bind_files(module);
+  bind_show(module);
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ void bind_manager(nanobind::module_& module);
 void bind_robot(nanobind::module_& module);
 void bind_cuda(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
+void bind_show(nanobind::module_& module);
 void install_cad_reader();
 
 /// Bytes that are not UTF-8, which names in files can hold, become U+FFFD.

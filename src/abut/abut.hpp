@@ -11,6 +11,7 @@
 #include <abut/bvh/bvh.hpp>
 #include <abut/clash/check.hpp>
 #include <abut/io/load.hpp>
+#include <abut/io/show.hpp>
 #include <abut/mesh/bsp.hpp>
 #include <abut/query/batch.hpp>
 #include <abut/query/budget.hpp>

@@ -118,7 +118,12 @@ static void balls_on_a_floor(void) {
   OK(abut_world_update(world));
   OK(abut_world_events(world, &events));
   CHECK(events.ended_count == 3 && events.persisted_count == kBalls - 3);
+  bool is_excluded = false;
+  OK(abut_world_is_excluded(world, ground, ids[9], &is_excluded));
+  CHECK(is_excluded);
   OK(abut_world_include(world, ground, ids[9]));
+  OK(abut_world_is_excluded(world, ground, ids[9], &is_excluded));
+  CHECK(!is_excluded);
   OK(abut_world_body(world, ids[7], &body));
   CHECK(body.user_data == 7 && body.pose.position.z == 2 && body.layer == 1);
   body.pose.position.z = 0;
@@ -201,7 +206,7 @@ static void bad_input(void) {
   REFUSED(abut_intersects(still, (AbutPlaced){NULL, NULL}, 0, &hit), "shape is null");
   REFUSED(abut_intersects(still, still, NAN, &hit), "margin");
   REFUSED(abut_contacts(still, still, NULL, NULL, 4, &count), "null");
-  REFUSED(abut_self_intersections(ball, NULL, NULL, 0, &count), "mesh");
+  REFUSED(abut_self_intersections(ball, false, NULL, NULL, 0, &count), "mesh");
   CHECK(!hit && count == 9);
 
   AbutWorld* world;

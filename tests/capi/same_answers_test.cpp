@@ -116,7 +116,7 @@ class CInterface : public testing::Test {
     const std::uint8_t holes[] = {0, 1};
     std::vector<V> seen = points;
     seen[2].x = NAN;
-    const AbutPointsOptions drops = {true, nullptr};
+    const AbutPointCloudOptions drops = {true, nullptr};
     shapes = {
         twins(Sphere<double>{{}, 0.7}, abut_make_sphere, 0.7),
         twins(Box<double>{{}, {0.2, 0.5, 0.9}}, abut_make_box, AbutVec3{0.2, 0.5, 0.9}),
@@ -223,7 +223,12 @@ TEST_F(CInterface, PairsOfTriangles) {
   const Numbers own = each(self_intersections(*mesh.cpp.get_if<Mesh>()), pair);
   ASSERT_FALSE(own.empty());
   for (const Twins& shape : {mesh, body})
-    EXPECT_EQ(each(all<AbutIndexPair>(abut_self_intersections, shape.c.get(), nullptr), pair), own);
+    EXPECT_EQ(
+        each(all<AbutIndexPair>(abut_self_intersections, shape.c.get(), false, nullptr), pair),
+        own);
+  const Numbers strangers = each(self_intersections(*mesh.cpp.get_if<Mesh>(), {true}), pair);
+  EXPECT_EQ(each(all<AbutIndexPair>(abut_self_intersections, mesh.c.get(), true, nullptr), pair),
+            strangers);
   const P pose = random.pose(0.2);
   const AbutPose same = in_c(pose);
   EXPECT_EQ(each(all<AbutIndexPair>(abut_intersecting_triangles, AbutPlaced{mesh.c.get(), &same},
@@ -320,11 +325,12 @@ TEST_F(CInterface, AWorld) {
   }
 
   const auto features = [](const AbutFeaturePair& found) { return of_features(found); };
-  const BodyProximities near = world.proximities(0.2);
+  const BodyProximities near = world.proximities(0.2, {0.01});
   Numbers rows;
   for (std::size_t i = 0; i < near.size(); ++i) rows = join({rows, of_row(near, i, 0, true)});
   ASSERT_GT(near.size(), 5U);
-  expect_same(each(all<AbutFeaturePair>(abut_world_proximities, c, 0.2, nullptr), features), rows);
+  expect_same(each(all<AbutFeaturePair>(abut_world_proximities, c, 0.2, 0.01, nullptr), features),
+              rows);
 
   for (V& point : points) point += random.vector();
   const BodyMove moves[] = {{ids[1], random.pose()}};

@@ -228,5 +228,17 @@ TEST(MeshFiles, PartsAreObjectsWithUniqueNames) {
   EXPECT_EQ(load_assembly(std::vector{file, file})[5].name, "stem#2");
 }
 
+TEST(Parts, KeepTheirOneSidedness) {
+  const Scratch folder;
+  const Path path = folder.write(
+      "a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 0 0 5\nv 1 0 5\nv 0 1 5\nf 1 2 3\nf 4 5 6\n");
+  const std::vector<Part> parts = load_parts(path, {.one_sided = true});
+  EXPECT_TRUE(parts.at(0).shape.get_if<Mesh>()->is_one_sided());
+  EXPECT_TRUE(split_parts(parts).at(1).shape.get_if<Mesh>()->is_one_sided());
+  const TetMesh shell({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, {{0, 1, 2, 3}},
+                      {.solid = false, .one_sided = true});
+  EXPECT_TRUE(shell.boundary().is_one_sided());
+}
+
 }  // namespace
 }  // namespace abut::test

@@ -22,5 +22,22 @@ TEST(Report, APartCountsTheTrianglesOfAllItsMeshes) {
     {"name": "ball", "triangles": 0, "closed": true}])"));
 }
 
+TEST(Report, ShowListsTheContactsOfARobotInAWorld) {
+  REQUIRE_LIBRARY(ABUT_HAS_THREE, "three.js", show({}));
+  World world;
+  world.add({.shape = HalfSpace<double>{}, .is_static = true});
+  const Robot lift({{"base"}, {"ball", {Sphere<double>{{}, 1}}}},
+                   {{"rise", JointType::kPrismatic, "base", "ball"}});
+  const std::string page = show({.world = &world, .robot = &lift, .q = {3, 0.75}});
+  EXPECT_NE(page.find(R"("penetrating","ball [1]","body )"), std::string::npos);
+  EXPECT_NE(page.find("Shapes: 3. Pairs in contact: 1."), std::string::npos);
+
+  const Robot door({{"frame"}, {"leaf"}}, {{"slide", JointType::kPlanar, "frame", "leaf"}});
+  EXPECT_REFUSED(show({.robot = &door, .q = {1, 2, 3, 4}}), "4");
+  Manifold<double> damaged;
+  damaged.count = 9;
+  EXPECT_REFUSED(show({}, {.contacts = {{damaged}}}), "count of 9");
+}
+
 }  // namespace
 }  // namespace abut::test

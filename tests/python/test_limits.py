@@ -13,6 +13,11 @@ def many(count, item):
 def heap(count):
     return np.tile(np.eye(3), (count, 1)), np.arange(3 * count).reshape(-1, 3)
 
+def chain(count, shape=None):
+    joints = [abut.Joint(f"j{k}", "revolute", f"{k}", f"{k + 1}") for k in range(count - 1)]
+    return abut.Robot({f"{k}": shape for k in range(count)}, joints, threads=2)
+
+ball = abut.Sphere(1)
 broad, world, box = abut.BroadPhase(), abut.World(), [[0.0, 0, 0], [1, 1, 1]]
 try:
     {}
@@ -41,6 +46,34 @@ CASES = {
         "abut.Deformable(*heap(20_000), threads=2).proximities(1, threads=2)",
         20_000_000,
     ),
+    "colliding pairs": (
+        "world.add(ball, many(1_000_000, np.eye(4))); world.colliding_pairs(threads=2)",
+        20_000_000,
+    ),
+    "samples": ("abut.HeightField(many(10_001, np.zeros(10_000)))", 100_000_000),
+    "rows of a field": ("abut.HeightField(many(2_000_001, [0.0, 0]))", 2_000_000),
+    "spacing": ("abut.HeightField(np.zeros((2, 2)), 1e-16)", 1e-15),
+    "points of a cloud": ("abut.PointCloud(many(100_000_001, [0.0, 0, 0]))", 100_000_000),
+    "points of voxels": ("abut.Voxels(many(100_000_001, [0.0, 0, 0]), 1)", 100_000_000),
+    "extent of voxels": ("abut.Voxels([[0, 0, 0], [2_000_000, 0, 0]], 1)", 2_000_000),
+    "place of voxels": ("abut.Voxels([[2e12, 0, 0]], 1)", "1e+12"),
+    "hits": (
+        "abut.raycast_all(abut.PointCloud(np.zeros((20_000, 3)), 1), many(20_000, [0, 0, 5.0]),"
+        " (0, 0, -1), threads=2)",
+        100_000_000,
+    ),
+    "links": ("chain(2_001)", 2_000),
+    "shapes on links": ("chain(2, abut.Compound([ball] * 50_001))", 100_000),
+    "joint angle": ("chain(2, ball).any_collision([2e6])", "1e+06"),
+    "link poses": ("chain(100).link_poses(many(1_300_000, np.zeros(99)))", 2_000_000_000),
+    "gradients": ("chain(1000).distances(np.zeros((1000, 999)))", 2_000_000_000),
+    "points on a robot": (
+        "chain(2, ball).contains(np.zeros((50_000, 1)), np.zeros((50_000, 3)))",
+        2_000_000_000,
+    ),
+    "shapes to show": ("abut.show(ball.at(many(100_001, np.eye(4))))", 100_000),
+    "links to show": ("abut.show(chain(2, ball), q=np.zeros((50_001, 1)))", 100_000),
+    "pairs to show": ("abut.show(ball.at(many(500, np.eye(4))), threads=2)", 100_000),
 }
 
 

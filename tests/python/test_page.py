@@ -1,4 +1,4 @@
-"""Opens the command's pages in headless Chromium."""
+"""Opens the pages of the command and of `show` in headless Chromium."""
 
 import html
 import json
@@ -8,6 +8,8 @@ import subprocess
 import sys
 
 import pytest
+
+import abut
 
 BROWSER = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(BROWSER is None, reason="Chromium is not installed")
@@ -36,6 +38,10 @@ def look(tmp_path, arguments, steps, fragment=""):
         [sys.executable, "-m", "abut", *arguments, "--html", page], capture_output=True
     )
     assert done.returncode == 1
+    return look_at(page, steps, fragment)
+
+
+def look_at(page, steps, fragment=""):
     text = page.read_text()
     assert not re.search(r"<(script|link|img)[^>]* (src|href)=", text)
     page.write_text(text + PROBE.replace("STEPS", steps))
@@ -48,7 +54,7 @@ def look(tmp_path, arguments, steps, fragment=""):
     command = [
         BROWSER,
         *options,
-        f"--user-data-dir={tmp_path}/profile",
+        f"--user-data-dir={page.parent}/profile",
         "--dump-dom",
         page.as_uri() + fragment,
     ]
@@ -150,3 +156,28 @@ def test_a_sweep_has_a_slider(tmp_path):
     seen = look(tmp_path, ["sweep", *sorted(tmp_path.glob("*.obj"))], steps)
     assert seen["red"] == [False, True]
     assert seen["name"].endswith("1.obj")
+
+
+def test_a_scene_shows_its_contacts_and_isolates_a_pair(tmp_path):
+    world = abut.World()
+    world.add(abut.HalfSpace(), is_static=True)
+    crates = abut.Box((1, 1, 1)).at(abut.pose([[0, 0, 0.9], [3, 0, 0.9]]))
+    abut.show(world, {HOSTILE: crates}, path=tmp_path / "scene.html")
+    steps = """
+        const translucent = () =>
+          view.parts.filter((p) => p.visible && p.material.transparent).length;
+        seen.names = texts(2);
+        seen.red = [red()];
+        seen.translucent = [translucent()];
+        byId("translucent").click();
+        seen.translucent.push(translucent());
+        byId("search").value = "[1]";
+        byId("search").oninput();
+        seen.red.push(red());
+        byId("rows").children[0].click();
+        seen.translucent.push(translucent());
+    """
+    seen = look_at(tmp_path / "scene.html", steps)
+    assert seen["names"] == [f"{HOSTILE} [0]", f"{HOSTILE} [1]"]
+    assert seen["translucent"] == [0, 3, 2]
+    assert seen["red"][0] > 1.5 * seen["red"][1] > 100

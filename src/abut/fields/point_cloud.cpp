@@ -18,7 +18,7 @@ detail::Buffer<Vec3<double>> widened(std::span<const Vec3<float>> points, Execut
 
 template <class Points>
 std::shared_ptr<const detail::CloudData> cloud_of(Points points, double radius,
-                                                  const PointsOptions& options) {
+                                                  const PointCloudOptions& options) {
   detail::require_length(radius, "radius");
   const detail::PointSurvey survey = detail::survey_points<double>(points, options);
   const auto storage = std::make_shared<const Points>(std::move(points));
@@ -29,11 +29,11 @@ std::shared_ptr<const detail::CloudData> cloud_of(Points points, double radius,
 }  // namespace
 
 PointCloud::PointCloud(std::vector<Vec3<double>> points, double radius,
-                       const PointsOptions& options)
+                       const PointCloudOptions& options)
     : data_(cloud_of(std::move(points), radius, options)) {}
 
 PointCloud::PointCloud(std::span<const Vec3<float>> points, double radius,
-                       const PointsOptions& options)
+                       const PointCloudOptions& options)
     : data_(cloud_of(widened(points, options.executor), radius, options)) {}
 
 std::span<const Vec3<double>> PointCloud::points() const { return data_->points; }

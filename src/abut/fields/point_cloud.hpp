@@ -14,7 +14,7 @@ struct CloudData;
 }
 
 /// Options for the constructors of `PointCloud` and `Voxels`, and for `load_points`.
-struct PointsOptions {
+struct PointCloudOptions {
   /// Whether to leave out the points that are NaN or infinite, as a depth camera gives them where
   /// it saw nothing. Otherwise they are an error.
   bool drop_nan = false;
@@ -31,10 +31,10 @@ class PointCloud {
   /// Builds a tree over `points`. Throws `Error` for a negative radius, or for a point that is not
   /// finite unless `drop_nan` is set.
   explicit PointCloud(std::vector<Vec3<double>> points, double radius = 0,
-                      const PointsOptions& options = {});
+                      const PointCloudOptions& options = {});
   /// Builds a tree over a copy of `points` in `float`. Queries still work in `double`.
   explicit PointCloud(std::span<const Vec3<float>> points, double radius = 0,
-                      const PointsOptions& options = {});
+                      const PointCloudOptions& options = {});
 
   /// A copy shares the data. A move copies too, so that no cloud is ever left without data.
   PointCloud(const PointCloud&) = default;

@@ -4,11 +4,11 @@
 
 namespace abut {
 
-Voxels::Voxels(std::span<const Vec3<double>> points, double size, const PointsOptions& options)
+Voxels::Voxels(std::span<const Vec3<double>> points, double size, const PointCloudOptions& options)
     : data_(std::make_shared<detail::VoxelGrid>(detail::VoxelCells(points, size, options),
                                                 options.executor)) {}
 
-Voxels::Voxels(std::span<const Vec3<float>> points, double size, const PointsOptions& options)
+Voxels::Voxels(std::span<const Vec3<float>> points, double size, const PointCloudOptions& options)
     : data_(std::make_shared<detail::VoxelGrid>(detail::VoxelCells(points, size, options),
                                                 options.executor)) {}
 

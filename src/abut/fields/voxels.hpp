@@ -20,9 +20,9 @@ class Voxels {
  public:
   /// Fills each cube of the side `size` that holds a point. Throws `Error` for a size beyond the
   /// limits, or for a point that is not finite unless `drop_nan` is set.
-  Voxels(std::span<const Vec3<double>> points, double size, const PointsOptions& options = {});
+  Voxels(std::span<const Vec3<double>> points, double size, const PointCloudOptions& options = {});
   /// Fills each cube of the side `size` that holds one of `points` in `float`.
-  Voxels(std::span<const Vec3<float>> points, double size, const PointsOptions& options = {});
+  Voxels(std::span<const Vec3<float>> points, double size, const PointCloudOptions& options = {});
 
   /// A copy shares the data. A move copies too, so that no voxels are ever left without data.
   Voxels(const Voxels&) = default;

@@ -77,9 +77,9 @@ std::vector<Mesh> build_meshes(const Model& model, std::span<const Instance> ins
     if ((instance.end - instance.begin >= kLarge) != large) return;
     Geometry geometry;
     append(geometry, model.geometries[instance.geometry], instance, instance.transform);
-    meshes[index] =
-        to_mesh(std::move(geometry),
-                {options.solid, large ? options.executor : &one_thread, options.volume});
+    MeshOptions own = options;
+    if (!large) own.executor = &one_thread;
+    meshes[index] = to_mesh(std::move(geometry), own);
   };
   for (std::size_t index = 0; index < instances.size(); ++index) build_if(true, index);
   parallel_for(options.executor, instances.size(), [&](std::size_t i) { build_if(false, i); });
@@ -171,7 +171,7 @@ TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& opti
 }
 
 PointCloud load_points(const std::filesystem::path& path, double radius,
-                       const PointsOptions& options) {
+                       const PointCloudOptions& options) {
   detail::require_length(radius, "radius");
   return detail::naming_file(
       path, [&] { return PointCloud(detail::read_points(path).vertices, radius, options); });

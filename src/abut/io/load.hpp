@@ -45,7 +45,7 @@ TetMesh load_tet_mesh(const std::filesystem::path& path, const MeshOptions& opti
 /// The vertices of a PLY file as a cloud of balls of `radius`, in the file's order. The file need
 /// have no faces.
 PointCloud load_points(const std::filesystem::path& path, double radius = 0,
-                       const PointsOptions& options = {});
+                       const PointCloudOptions& options = {});
 
 /// The parts of a file that have triangles, or the bodies of a scene file (`.json`), in the file's
 /// order. Repeated names get `#2`, `#3` and so on. Parts that are rigid instances of one mesh share

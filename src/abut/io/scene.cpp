@@ -90,8 +90,8 @@ class SceneReader {
   /// Calls `make(points, options)` with the points that are listed, or those of a file.
   template <class Make>
   Shape from_points(const JsonFields& fields, const Make& make) {
-    const PointsOptions options = {fields.has("drop_nan") && fields.flag("drop_nan"),
-                                   options_.executor};
+    const PointCloudOptions options = {fields.has("drop_nan") && fields.flag("drop_nan"),
+                                       options_.executor};
     const double scale = fields.has("scale") ? fields.number("scale") : 1;
     if (scale == 0) throw Error("\"scale\" is zero");
     const auto scaled_points = [&](std::vector<Vec3<double>> points) {
@@ -227,15 +227,16 @@ Shape make_height_field(const JsonFields& f, SceneReader& /*reader*/) {
 
 Shape make_point_cloud(const JsonFields& f, SceneReader& reader) {
   const double radius = f.has("radius") ? f.number("radius") : 0;
-  return reader.from_points(f, [&](std::vector<Vec3<double>> points, const PointsOptions& options) {
-    return Shape(PointCloud(std::move(points), radius, options));
-  });
+  return reader.from_points(
+      f, [&](std::vector<Vec3<double>> points, const PointCloudOptions& options) {
+        return Shape(PointCloud(std::move(points), radius, options));
+      });
 }
 
 Shape make_voxels(const JsonFields& f, SceneReader& reader) {
   const double size = f.number("size");
   return reader.from_points(
-      f, [&](const std::vector<Vec3<double>>& points, const PointsOptions& options) {
+      f, [&](const std::vector<Vec3<double>>& points, const PointCloudOptions& options) {
         return Shape(Voxels(points, size, options));
       });
 }

@@ -38,7 +38,8 @@ DisjointSets find_pieces(const Mesh& mesh, std::span<const std::int32_t> welded)
   return pieces;
 }
 
-std::vector<Mesh> split_mesh(const Mesh& mesh, const MeshOptions& options) {
+std::vector<Mesh> split_mesh(const Mesh& mesh, MeshOptions options) {
+  options.one_sided = options.one_sided || mesh.is_one_sided();
   const std::vector<std::int32_t> welded = weld(mesh.vertices());
   DisjointSets pieces = find_pieces(mesh, welded);
   std::map<std::int32_t, std::vector<Corners>> groups;

@@ -61,8 +61,9 @@ std::vector<Corners> boundary_faces(std::span<const Vec3<double>> vertices,
 TetMesh::TetMesh(std::vector<Vec3<double>> vertices, std::vector<TetCorners> tetrahedra,
                  const MeshOptions& options) {
   std::vector<Corners> faces = detail::boundary_faces(vertices, tetrahedra);
-  boundary_ = Mesh(std::move(vertices), std::move(faces),
-                   {options.solid.value_or(true), options.executor, options.volume});
+  boundary_ =
+      Mesh(std::move(vertices), std::move(faces),
+           {options.solid.value_or(true), options.executor, options.volume, options.one_sided});
   tetrahedra_ = std::make_shared<const std::vector<TetCorners>>(std::move(tetrahedra));
 }
 

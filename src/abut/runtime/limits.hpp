@@ -80,4 +80,10 @@ inline constexpr int kNesting = 256;
 /// The most corners of one polygon in a file that is not convex.
 inline constexpr std::size_t kConcaveCorners = 20'000;
 
+/// The most shapes on a page of `show`; and as many links, and pairs in contact or manifolds.
+inline constexpr std::size_t kShown = 100'000;
+
+/// The most bytes of geometry on a page of `show`. Browsers hold no text of twice that length.
+inline constexpr std::size_t kShownBytes = std::size_t{256} << 20;
+
 }  // namespace abut::limits

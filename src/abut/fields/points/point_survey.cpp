@@ -16,7 +16,7 @@ void require_droppable(const Vec3<double>& point, std::size_t index, bool drops)
 }  // namespace
 
 template <class Real>
-PointSurvey survey_points(std::span<const Vec3<Real>> points, const PointsOptions& options) {
+PointSurvey survey_points(std::span<const Vec3<Real>> points, const PointCloudOptions& options) {
   require_count(points.size(), limits::kSamples, "points");
   constexpr std::size_t kGrain = PointSurvey::kPointsPerTask;
   std::vector<Aabb<double>> boxes(chunk_count(points.size(), kGrain));
@@ -40,7 +40,7 @@ PointSurvey survey_points(std::span<const Vec3<Real>> points, const PointsOption
   return survey;
 }
 
-template PointSurvey survey_points(std::span<const Vec3<double>>, const PointsOptions&);
-template PointSurvey survey_points(std::span<const Vec3<float>>, const PointsOptions&);
+template PointSurvey survey_points(std::span<const Vec3<double>>, const PointCloudOptions&);
+template PointSurvey survey_points(std::span<const Vec3<float>>, const PointCloudOptions&);
 
 }  // namespace abut::detail

@@ -40,6 +40,6 @@ struct PointSurvey {
 /// Throws `Error` if there are too many points, or one is beyond the limit, or one is not finite
 /// and may not be dropped.
 template <class Real>
-PointSurvey survey_points(std::span<const Vec3<Real>> points, const PointsOptions& options);
+PointSurvey survey_points(std::span<const Vec3<Real>> points, const PointCloudOptions& options);
 
 }  // namespace abut::detail

@@ -39,7 +39,7 @@ Buffer<std::uint64_t> distinct(std::span<const std::uint64_t> keys, std::size_t 
 
 template <class Real>
 VoxelCells::VoxelCells(std::span<const Vec3<Real>> points, double side,
-                       const PointsOptions& options)
+                       const PointCloudOptions& options)
     : size(side) {
   require_cell_size(size, "size");
   const PointSurvey survey = survey_points(points, options);
@@ -69,8 +69,8 @@ VoxelCells::VoxelCells(std::span<const Vec3<Real>> points, double side,
                   [&](std::size_t begin, std::size_t end) { find_neighbors(begin, end); });
 }
 
-template VoxelCells::VoxelCells(std::span<const Vec3<double>>, double, const PointsOptions&);
-template VoxelCells::VoxelCells(std::span<const Vec3<float>>, double, const PointsOptions&);
+template VoxelCells::VoxelCells(std::span<const Vec3<double>>, double, const PointCloudOptions&);
+template VoxelCells::VoxelCells(std::span<const Vec3<float>>, double, const PointCloudOptions&);
 
 /// Each of the nine columns along z around a cell is a run of the keys, which moves on as the cell
 /// does.

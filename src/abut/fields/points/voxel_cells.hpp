@@ -9,7 +9,7 @@ class VoxelCells {
  public:
   /// Checks its arguments.
   template <class Real>
-  VoxelCells(std::span<const Vec3<Real>> points, double side, const PointsOptions& options);
+  VoxelCells(std::span<const Vec3<Real>> points, double side, const PointCloudOptions& options);
 
   double size;
 

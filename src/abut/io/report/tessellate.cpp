@@ -1,20 +1,24 @@
 #include <abut/io/report/tessellate.hpp>
+#include <abut/mesh/deformable/deformable_data.hpp>
 #include <abut/narrow/triangle/distance.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
+#include <abut/runtime/validate.hpp>
 
 #include <numbers>
 
 namespace abut::detail {
 namespace {
 
+/// Points and lines get this share of the scene's size as their radius, so that they show.
+constexpr double kLeastRadius = 2e-3;
+
 /// The hull of a convex shape's farthest points in many directions.
 void tessellate_convex(const ShapeRef& shape, const Aabb<double>& scene, Geometry& out) {
   const double size = norm(half_extents(scene));
   const AnyProxy<double> proxy = bounded_proxy_near(shape, centroid(scene), size);
   std::vector<Vec3<double>> points;
-  // Points and lines get a little thickness, so that they show.
-  for (const double thickness : {0.0, 2e-3 * size}) {
+  for (const double thickness : {0.0, kLeastRadius * size}) {
     constexpr int kSamples = 600;
     points.clear();
     for (int k = 0; k < kSamples; ++k) {
@@ -44,9 +48,41 @@ void add_dots(const Composite& cloud, const Pose<double>& pose, Drawing& out) {
   }
 }
 
+/// Its triangles with no thickness, each loose edge as a thin prism, and each particle as a dot.
+void add_deformable(const DeformableData& body, const Pose<double>& pose, double size,
+                    Drawing& out) {
+  const auto base = static_cast<std::int32_t>(out.vertices.size());
+  for (const Vec3<double>& vertex : body.vertices) out.vertices.push_back(pose * vertex);
+  for (std::int32_t element = 0; element < std::ssize(body.topology->elements); ++element) {
+    const auto [a, b, c] = body.topology->elements[element];
+    const Vec3<double> ends[] = {out.vertices[base + a], out.vertices[base + b]};
+    if (element < body.topology->triangle_count) {
+      out.triangles.push_back({base + a, base + b, base + c});
+    } else if (ends[0] == ends[1]) {
+      out.dots.push_back(ends[0]);
+    } else {
+      const Mat3<double> frame = Mat3<double>::from_z(normalized(ends[1] - ends[0]));
+      const auto first = static_cast<std::int32_t>(out.vertices.size());
+      for (int k = 0; k < 6; k += 2) {
+        const double angle = std::numbers::pi * k / 3;
+        const Vec3<double> aside = (frame.x * std::cos(angle) + frame.y * std::sin(angle)) *
+                                   max(body.thickness(element), kLeastRadius * size);
+        out.vertices.insert(out.vertices.end(), {ends[0] + aside, ends[1] + aside});
+        const std::int32_t next = first + (k + 2) % 6;
+        out.triangles.push_back({first + k, next, next + 1});
+        out.triangles.push_back({first + k, next + 1, first + k + 1});
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Drawing& out) {
+  require_count(out.vertices.size() + out.triangles.size(), out.most_elements,
+                "vertices and triangles to show");
+  if (const DeformableData* const body = deformable_of(shape))
+    return add_deformable(*body, shape.pose, norm(half_extents(scene)), out);
   shape.visit([&](const HeldConvex auto& /*convex*/) { tessellate_convex(shape, scene, out); },
               [&](const Surface& surface) {
                 surface.append_triangles(shape.pose, out.vertices, out.triangles);

@@ -9,6 +9,8 @@ namespace abut::detail {
 struct Drawing : Geometry {
   /// The points of clouds.
   std::vector<Vec3<double>> dots;
+  /// With more vertices and triangles than this, it takes no further piece of a shape.
+  std::size_t most_elements = SIZE_MAX;
 };
 
 /// Appends what looks like `shape`. One that has no end is cut off around `scene`.

@@ -93,7 +93,7 @@ function listFindings() {
     [() => addGroup(part, own), ...rowsOf(openGroups.has(part) ? own : [])]);
   byId("rows").textContent = "";
   for (const addOne of rows.slice(0, MOST_ROWS)) addOne();
-  byId("more").textContent = rows.length === 0 ? "No findings."
+  byId("more").textContent = rows.length === 0 ? (report.scene ? "No contacts." : "No findings.")
     : rows.length > MOST_ROWS ? `${rows.length - MOST_ROWS} more: narrow the filter to see them.` : "";
   view?.showMarkers(kept.filter(({ fails }) => fails));
 }
@@ -148,6 +148,9 @@ if (notTouching.length < report.findings.length && notTouching.some(({ fails }) 
 byId("search").oninput = byId("status").onchange = byId("grouped").onchange = listFindings;
 byId("whole").onclick = () => select(null);
 byId("grouping").hidden = !report.names;
+byId("seeing").hidden = !report.scene;
+byId("translucent").onchange = (event) => view?.setTranslucent(event.target.checked);
+document.body.classList.toggle("scene", Boolean(report.scene));
 
 try {
   view = new View(byId("view"), report, select);

@@ -2,6 +2,9 @@
 "use strict";
 
 const COLORS = { part: 0x8f99a8, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
+// In a scene: of static bodies, of other shapes, and of a robot's links.
+const ROLE_COLORS = [0xaab2bf, 0x5b9be8, 0xf0a020];
+const CONTACT_PIXELS = 5;
 const MARKER_PIXELS = 9;
 const DOT_PIXELS = 3;
 const FLIGHT_MILLISECONDS = 500;
@@ -45,9 +48,21 @@ function points(geometry, size) {
   return onTop(new THREE.Points(geometry, material));
 }
 
-function lines(text) {
-  const geometry = setPositions(new THREE.BufferGeometry(), text);
+/** The points of many encoded lists. Each list is a whole number of Base64 groups. */
+function joined(texts) {
+  return setPositions(new THREE.BufferGeometry(), texts.join(""));
+}
+
+function lines(texts) {
+  const geometry = joined(texts);
   return onTop(new THREE.LineSegments(geometry, new THREE.LineBasicMaterial({ color: COLORS.mark })));
+}
+
+function empty(group) {
+  for (const child of [...group.children]) {
+    child.geometry.dispose();
+    group.remove(child);
+  }
 }
 
 class View {
@@ -64,7 +79,8 @@ class View {
     this.controls = new THREE.OrbitControls(this.camera, this.renderer.domElement);
     this.controls.addEventListener("change", () => this.draw());
     this.plain = surface(COLORS.part, report.lines || report.frames ? 0.7 : opacityAmong(report.parts.length));
-    this.markers = points(new THREE.BufferGeometry(), MARKER_PIXELS);
+    this.byRole = ROLE_COLORS.map((color) => surface(color, 1));
+    this.markers = points(new THREE.BufferGeometry(), report.scene ? CONTACT_PIXELS : MARKER_PIXELS);
     this.marked = [];
     this.listenForPicks(onPick);
     this.chosen = [surface(COLORS.a, 0.25), surface(COLORS.b, 0.25)];
@@ -74,7 +90,7 @@ class View {
     this.scene = new THREE.Scene();
     this.scene.add(this.camera, this.marks, this.markers, new THREE.HemisphereLight(0xffffff, 0x606878, 0.7 * LIGHT));
     for (const part of this.parts) this.scene.add(part);
-    if (report.lines) this.scene.add(lines(report.lines));
+    if (report.lines) this.scene.add(lines([report.lines]));
     if (report.frames) this.scene.add(this.frameMarks);
     const resize = () => {
       this.renderer.setSize(element.clientWidth, element.clientHeight);
@@ -121,6 +137,20 @@ class View {
     this.marked = findings;
     this.markers.geometry.dispose();
     this.markers.geometry = new THREE.BufferGeometry().setFromPoints(findings.map(({ at }) => new THREE.Vector3(...at)));
+    if (this.report.scene) {
+      empty(this.markers);
+      this.markers.add(lines(findings.map((finding) => finding.lines)),
+        points(joined(findings.map(({ dots }) => dots)), CONTACT_PIXELS));
+    }
+    this.draw();
+  }
+
+  /** Lets the shapes of a scene be seen through each other, or not. */
+  setTranslucent(isTranslucent) {
+    const opacity = isTranslucent ? opacityAmong(this.parts.length) : 1;
+    for (const material of this.byRole) {
+      Object.assign(material, { opacity, transparent: isTranslucent, depthWrite: !isTranslucent, needsUpdate: true });
+    }
     this.draw();
   }
 
@@ -152,30 +182,29 @@ class View {
     this.draw();
   }
 
-  /** Shows only the parts of `finding`; or with null, the whole model. */
+  /** Shows only the parts of `finding`, if it names any; or with null, the whole model. */
   choose(finding, atOnce) {
     this.markers.visible = !finding;
     this.parts.forEach((part, index) => {
-      const role = finding ? finding.parts.indexOf(index) : -1;
-      part.visible = !finding || role >= 0;
-      part.material = role >= 0 ? this.chosen[role] : this.plain;
+      const side = finding ? finding.parts.indexOf(index) : -1;
+      part.visible = !finding?.parts.length || side >= 0;
+      const usual = finding ? this.plain : this.byRole[this.report.parts[index].role] ?? this.plain;
+      part.material = side >= 0 ? this.chosen[side] : usual;
       for (const cloud of part.children) cloud.material.color.copy(part.material.color);
     });
-    for (const mark of [...this.marks.children]) {
-      mark.geometry.dispose();
-      this.marks.remove(mark);
-    }
+    empty(this.marks);
     if (!finding) return this.fly(new THREE.Vector3(), this.report.size / 2, atOnce);
 
     const place = new THREE.Vector3(...finding.at);
-    const curve = lines(finding.lines);
+    const curve = lines([finding.lines]);
     this.marks.add(curve, points(new THREE.BufferGeometry().setFromPoints([place]), 9));
+    if (finding.dots) this.marks.add(points(joined([finding.dots]), CONTACT_PIXELS));
     if (finding.ball > 0) {
       const ball = new THREE.Mesh(new THREE.SphereGeometry(finding.ball, 24, 16), surface(COLORS.mark, 0.5));
       ball.position.copy(place);
       this.marks.add(ball);
     }
-    const smaller = Math.min(...finding.parts.map((i) => this.parts[i].geometry.boundingSphere.radius));
+    const smaller = Math.min(this.report.size / 2, ...finding.parts.map((i) => this.parts[i].geometry.boundingSphere.radius));
     const { center, radius } = curve.geometry.boundingSphere;
     const extent = radius > 0 ? radius + center.distanceTo(place) : 0;
     return this.fly(place, Math.max(Math.min(extent, smaller), smaller / 3, 3 * (finding.ball || 0)), atOnce);
