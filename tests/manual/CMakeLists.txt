@@ -1,6 +1,7 @@
 # Compiles and runs the C++ examples of the manual. tests/python runs the others.
 find_package(Python REQUIRED COMPONENTS Interpreter)
 file(GLOB pages CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/README.md" "${PROJECT_SOURCE_DIR}/docs/*.md")
+list(FILTER pages EXCLUDE REGEX "/guide-[a-z]+\\.md$")  # guides.py follows those
 if(NOT TARGET abut_cuda_on_host)
   list(FILTER pages EXCLUDE REGEX "/cuda\\.md$")
 endif()

@@ -34,13 +34,14 @@ def test_docstrings_exist_and_their_examples_hold(name, text):
 PAGES = [
     page
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    if "```python" in page.read_text()
+    if "```python" in page.read_text() and not page.name.startswith("guide-")  # see test_guides.py
 ]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_manual_runs(page, monkeypatch):
-    monkeypatch.chdir(ROOT)
+def test_the_manual_runs(page, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    Path("examples").symlink_to(ROOT / "examples")
     scope = {}
     for block in re.findall(r"^```python\n(.*?)^```", page.read_text(), re.M | re.S):
         exec(block, scope)

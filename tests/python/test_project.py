@@ -22,8 +22,14 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [
-                heading.lower().replace(" ", "-").replace("'", "") for heading in headings
+                re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_readme_lists_every_page():
+    """The site's menu is made from its tables."""
+    listed = re.findall(r"^\| \[.*?\]\((docs/[\w-]+\.md)\)", PAGES[0].read_text(), re.M)
+    assert sorted(ROOT / name for name in listed) == PAGES[1:]
 
 
 def test_the_readme_shows_what_the_demo_prints(tmp_path):

@@ -16,17 +16,22 @@ from declarations import name_at, public, query
 NAMESPACES = {"abut": "", "abut::cuda": "cuda::", "abut::limits": "limits::"}
 
 
-def main():
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    source = Path(sys.argv[1]).resolve()
+def declared(source):
+    """The public names that each header declares."""
     listings = [public(f'hasDeclContext(namespaceDecl(hasName("::{n}")))') for n in NAMESPACES]
     declares = defaultdict(set, {"abut/abut.hpp": set(), "abut/cuda/cuda.hpp": set()})
     for prefix, places in zip(NAMESPACES.values(), query(source, listings), strict=True):
         for place in places:
             if name_at(*place) != "operator":
                 declares[str(Path(place[0]).relative_to(source))].add(prefix + name_at(*place))
+    return declares
 
+
+def main():
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    source = Path(sys.argv[1]).resolve()
+    declares = declared(source)
     lines = []
     for header in sorted(declares):
         words = ["c++", "-std=c++20", "-I.", "-MM", "-xc++", header]
