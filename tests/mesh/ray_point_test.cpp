@@ -147,6 +147,25 @@ TEST(Raycast, NeverLeaksThroughEdgesOrVertices) {
   }
 }
 
+TEST(Raycast, ARayAlongATriangleHitsWithinIt) {
+  Random random(1);
+  int hits = 0;
+  for (int trial = 0; trial < 4000; ++trial) {
+    const Triangle<double> t = {random.vector(), random.vector(), random.vector()};
+    const auto in_plane = [&](double reach) {
+      return t.a + (t.b - t.a) * random.uniform(-reach, reach) +
+             (t.c - t.a) * random.uniform(-reach, reach);
+    };
+    const V origin = in_plane(4);
+    const Ray<double> ray = {origin, in_plane(0.5) - origin};
+    const RayHit<double> hit = raycast(Mesh({t.a, t.b, t.c}, {{0, 1, 2}}), ray);
+    if (!hit) continue;
+    ++hits;
+    ASSERT_LE(closest_point(t, origin + ray.direction * hit.t).distance, 1e-9) << trial;
+  }
+  EXPECT_GT(hits, 100);
+}
+
 TEST(Raycast, GrazingStartingOnAndWithoutDirection) {
   const Mesh flat = Soup().add({{0, 0, 0}, {2, 0, 0}, {0, 2, 0}}).mesh();
   EXPECT_EQ(raycast(flat, {{-1, 1, 0}, {2, 0, 0}}).t, 0.5);

@@ -1,6 +1,26 @@
 #include <abut/narrow/triangle/ray.hpp>
 
 namespace abut::detail {
+namespace {
+
+/// The value nearest to `t` at which a ray from the origin is over `triangle`, to within rounding.
+double clamp_within_edges(double t, const Point3& direction, const Triangle3& triangle) {
+  const Point3 normal = stable_cross(triangle.b - triangle.a, triangle.c - triangle.a);
+  const double slack =
+      kDoubleSlack * (sum_norm(triangle.a) + sum_norm(triangle.b) + sum_norm(triangle.c));
+  double enter = 0;
+  double exit = kInfinity<double>;
+  for (int k = 0; k < 3; ++k) {
+    const Point3 outward = normalized(cross(triangle[(k + 1) % 3] - triangle[k], normal), {});
+    const double speed = dot(outward, direction);
+    const double room = dot(outward, triangle[k]) + slack;
+    if (speed < 0) enter = max(enter, room / speed);
+    if (speed > 0) exit = min(exit, room / speed);
+  }
+  return t > enter ? max(min(t, exit), enter) : enter;
+}
+
+}  // namespace
 
 double coplanar_hit(const Ray<double>& ray, const Point3& p, const Point3& q) {
   const Point3 zero;
@@ -25,8 +45,11 @@ double coplanar_hit(const Ray<double>& ray, const Point3& p, const Point3& q) {
 ABUT_NEVER_INLINE double piercing_time(const Ray<double>& ray, const Triangle3& triangle) {
   const Triangle3 relative = shifted(triangle, -ray.origin);
   const Point3 normal = area_normal(triangle);
-  const double t = dot(normal, relative.a) / dot(normal, ray.direction);
-  // A grazing ray makes that quotient noise, but the hit is surely within the triangle's span.
+  const double speed = dot(normal, ray.direction);
+  double t = dot(normal, relative.a) / speed;
+  // A grazing ray makes that quotient noise, but the hit is surely within the triangle.
+  if (square(speed) <= square(kLeastRayCosine) * squared_norm(normal) * squared_norm(ray.direction))
+    t = clamp_within_edges(t, ray.direction, relative);
   const Point3 t_at = heights(relative, ray.direction) * (1 / squared_norm(ray.direction));
   const double earliest = max(min_component(t_at), 0);
   return t > earliest ? min(t, max(max_component(t_at), earliest)) : earliest;
