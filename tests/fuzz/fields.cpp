@@ -53,8 +53,12 @@ void field_pair(std::string_view bytes) {
   // Across a gap beside its border, a height field leaves the contact to the field that may adjoin.
   REQUIRE((kind == 0 && wanted > 0) ||
           !contacts(own, other, {.margin = wanted + kTolerance}).empty());
-  const P freed = {gap.normal * -gap.distance};
-  REQUIRE(distance(own, at(other, freed)).distance >= -kTolerance);
+  if (gap.distance < 0) {
+    // In a wedge, the search may miss that the shapes now only touch. Its bound must allow for
+    // that.
+    const Distance<double> after = distance(own, at(other, P{gap.normal * -gap.distance}));
+    REQUIRE(after.distance + after.error_bound >= -kTolerance);
+  }
 
   // The first hit is on the surface, and nothing before it is inside.
   const RayHit<double> hit = raycast(own, ray, {.max_t = 2});

@@ -377,5 +377,26 @@ TEST(Reduce, StaticBodiesOfAWorldHaveNoSeams) {
   }
 }
 
+TEST(Contacts, ATipOfNearlyEqualVerticesHasOne) {
+  Random random(1);
+  const Shape others[] = {kUnitBox, Compound({kUnitBox, Sphere<double>{{1, 0, 0}, 0.4}})};
+  for (int trial = 0; trial < 1200; ++trial) {
+    std::vector<V> points = {{1.3, 1, 1.3}, {0.85, 1.24, 1.3}, {0.85, 0.76, 1.3}};
+    for (int k = 0; k < 3; ++k)
+      points.push_back(V{1, 1, 1} + random.vector(std::pow(10.0, -6 - trial % 11)));
+    const std::vector<Corners> spike = {{0, 1, 2}, {3, 5, 4}, {0, 3, 1}, {1, 3, 4},
+                                        {1, 4, 2}, {2, 4, 5}, {2, 5, 0}, {0, 5, 3}};
+    const Mesh mesh(points, trial % 3 == 0 ? std::vector<Corners>{{3, 4, 5}} : spike);
+    const Shape& other = others[trial % 2];
+    const Shape apart = at(mesh, P{random.direction() * 6.0, random.pose().rotation});
+    const Distance<double> gap = distance(other, apart);
+    const double wanted = trial % 4 < 2 ? 0.01 : -0.01;
+    const Shape moved = at(apart, P{gap.normal * (wanted - gap.distance)});
+    const Manifolds found = contacts(other, moved, {.margin = 0.02});
+    ASSERT_FALSE(found.empty()) << trial;
+    ASSERT_NEAR(deepest_of(found).penetration, wanted, 5e-3) << trial;
+  }
+}
+
 }  // namespace
 }  // namespace abut::test

@@ -66,6 +66,29 @@ class ContactSearch {
     if (!add_patches(limit) || contacts_.empty()) add_whole(whole ? *whole : part_whole());
   }
 
+  /// Where a mesh is twisted at its nearest point, as a noisy tip may be, each triangle there faces
+  /// away and seems a ghost. Rather than none, the shapes then get one contact where they are
+  /// nearest. Ground and one-sided sheets have sides that give none.
+  void add_nearest_if_none() {
+    if (!contacts_.empty() || !points_.empty() || last_resort_ || near_.nearest > margin_) return;
+    if (!(gather(V{}, margin_).nearest <= request_.margin + pair_.world_rounding)) return;
+    const NearPair& nearest = near_.pairs[0];
+    for (const Piece* const piece : {nearest.pieces.a, nearest.pieces.b}) {
+      if (piece->ground() != nullptr || (piece->has_front() && piece->surface->is_one_sided()))
+        return;
+    }
+    WholeMove whole = {.move = V{}, .names = names_of(nearest.pieces)};
+    if (near_.nearest >= skin_ / 2) {
+      const auto& [distance, normal, point_a, error] = nearest.gap;
+      whole.touch.normal = normal;
+      whole.touch.contacts[whole.touch.count++] = {point_a + normal * distance,
+                                                   min(distance, request_.margin), 0};
+    } else {
+      whole = part_whole();
+    }
+    if (whole.move) last_resort_ = std::make_unique<WholeMove>(whole);
+  }
+
   /// Adds the contacts of pairs that only touch, if they hold the shapes from opposite sides.
   bool add_exact_fit() {
     gather(V{}, margin_);
@@ -389,6 +412,7 @@ void for_each_manifold(const LocalPair& pair, const ContactsRequest& request, co
                        const Lift* lift = nullptr) {
   ContactSearch search(pair, request);
   if (lift == nullptr || !search.add_lifted(*lift)) search.run();
+  search.add_nearest_if_none();
   search.finish([&](Manifold<double> manifold, const ContactNames& names) {
     for (int k = 0; k < manifold.count; ++k) manifold.contacts[k].position += pair.origin;
     manifold.triangle_a = names.triangles.a;

@@ -53,11 +53,13 @@ double rise_from(const Piece& piece, const V& point, const V& normal) {
 std::optional<EdgeRise> rise_past_edges(const Neighbors& neighbors, std::int32_t index,
                                         const Triangle<double>& triangle, const Pose<double>& pose,
                                         const V& point, const V& normal, double near2) {
+  // Where rounding cannot tell two corners apart, the point is at the one that stands out more.
+  double rise2 = kInfinity<double>;
   for (int corner = 0; corner < 3; ++corner) {
     if (squared_norm(point - triangle[corner]) > near2) continue;
-    return EdgeRise{sqrt(neighbors.steepest_rise2(index, corner, along(pose.rotation, normal))),
-                    true};
+    rise2 = min(rise2, neighbors.steepest_rise2(index, corner, along(pose.rotation, normal)));
   }
+  if (rise2 < kInfinity<double>) return EdgeRise{sqrt(rise2), true};
   for (int corner = 0; corner < 3; ++corner) {
     const Edge<double> edge(triangle[corner], triangle[next_corner(corner)]);
     if (squared_norm(edge.across(point - edge.start)) > near2) continue;
@@ -115,8 +117,8 @@ void ContactMaker::find_rise_all_round(Witness& witness) const {
   const Piece& own = witness.piece;
   pair_.for_pieces_at(witness.side, witness.point, skin_ / 4, [&](const Piece& piece) {
     if (piece.name.path == own.name.path) return;
-    if (piece.is_triangle() &&
-        piece.extent_along(witness.normal) - piece.thickness <= dot(witness.point, witness.normal))
+    if (piece.is_triangle() && piece.extent_along(witness.normal) - piece.thickness <=
+                                   dot(witness.point, witness.normal) + pair_.rounding)
       return;
     const V foot = project(piece, witness.point);
     if (squared_norm(foot - witness.point) <= square(skin_ / 4))
