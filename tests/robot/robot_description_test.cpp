@@ -49,6 +49,18 @@ TEST(RobotDescription, AnAttachedShapeMovesWithItsLinkAndHitsTheOthers) {
   EXPECT_REFUSED(bare.attached("a", rod, "b"), "two links", "\"a\"");
 }
 
+TEST(RobotDescription, AnAttachedShapeIgnoresTheLinksThatItIsFixedTo) {
+  const Shape ball = Sphere<double>{{}, 1};
+  const Robot arm({{"base", {ball}}, {"arm", {ball}}, {"tool"}, {"camera", {ball}}},
+                  {{"lift", JointType::kPrismatic, "base", "arm"},
+                   {"flange", JointType::kFixed, "arm", "tool"},
+                   {"mount", JointType::kFixed, "arm", "camera"}},
+                  {.excluded = {{{"base", "arm"}, {"base", "camera"}, {"arm", "camera"}}}});
+  const Robot holding = arm.attached("can", ball, "tool");
+  EXPECT_FALSE(holding.any_collision(Values{3}, nullptr));
+  EXPECT_TRUE(holding.any_collision(Values{1}, nullptr));
+}
+
 TEST(RobotDescription, RefusesWhatIsNoTree) {
   const std::vector<Link> links = balls_called("abc");
   EXPECT_REFUSED(Robot({}, {}), "no links");

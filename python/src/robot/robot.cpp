@@ -174,8 +174,8 @@ array([False,  True])
       .def("attached", attached, "name"_a, "shape"_a, "link"_a, "touching"_a = nb::tuple(),
            R"(A copy of the robot with one more link, called `name`, which is fixed to `link`.
 
-`shape` is in the frame of `link`. It collides with the world, and with all links but `link` and
-those of `touching`.
+`shape` is in the frame of `link`. It collides with the world, and with all links but `link`,
+those fixed to it, and those of `touching`.
 )");
   bind_robot_queries(type);
   describe(type, {"links", "joints", "excluded", "base"});

@@ -101,7 +101,18 @@ Robot Robot::attached(const std::string& name, const Shape& shape, const std::st
   std::vector<LinkPair> pairs = excluded();
   all_links.push_back({name, {shape}});
   all_joints.push_back({link + "/" + name, JointType::kFixed, link, name});
-  pairs.emplace_back(link, name);
+  // Tool frames often have no shape, and the object then lies against a link that they are fixed
+  // to.
+  std::vector<std::string> fixed = {link};
+  for (std::size_t k = 0; k < fixed.size(); ++k) {
+    pairs.emplace_back(fixed[k], name);
+    for (const Joint& joint : data_->joints) {
+      if (joint.type != JointType::kFixed) continue;
+      if (joint.parent != fixed[k] && joint.child != fixed[k]) continue;
+      const std::string& other = joint.parent == fixed[k] ? joint.child : joint.parent;
+      if (std::ranges::find(fixed, other) == fixed.end()) fixed.push_back(other);
+    }
+  }
   for (const std::string& other : touching) pairs.emplace_back(other, name);
   Robot holding = *this;
   holding.data_ = std::make_shared<detail::RobotData>(std::move(all_links), std::move(all_joints),

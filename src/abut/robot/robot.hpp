@@ -49,8 +49,8 @@ class Robot {
   /// A copy of this robot whose base is moved on by `pose`.
   Robot at(const Pose<double>& pose) const;
   /// A copy of this robot with one more link, called `name`, which is fixed to `link` and has
-  /// `shape` in that one's frame. It collides with the world, and with all links but `link` and
-  /// those of `touching`.
+  /// `shape` in that one's frame. It collides with the world, and with all links but `link`, those
+  /// fixed to it, and those of `touching`.
   Robot attached(const std::string& name, const Shape& shape, const std::string& link,
                  const std::vector<std::string>& touching = {}) const;
 
