@@ -6,7 +6,7 @@ import abut
 
 project = "abut"
 release = abut.__version__
-extensions = ["myst_parser", "breathe"]
+extensions = ["myst_parser", "breathe", "sphinx_copybutton"]
 exclude_patterns = ["doxygen"]
 
 myst_heading_anchors = 3
@@ -26,3 +26,14 @@ suppress_warnings = ["duplicate_declaration.cpp"]
 html_theme = "furo"
 html_title = f"abut {release}"
 html_show_copyright = html_show_sphinx = html_copy_source = False
+
+
+def setup(app):
+    """Keeps the parameters of C and C++ functions out of the search."""
+
+    def hide_parameters(app, env):
+        for domain in (env.domains["c"], env.domains["cpp"]):
+            entries = [entry for entry in domain.get_objects() if not entry[2].endswith("Param")]
+            domain.get_objects = entries.__iter__
+
+    app.connect("env-check-consistency", hide_parameters)

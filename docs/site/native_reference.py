@@ -91,7 +91,7 @@ def write_cpp(folder, work):
     }
     pages = []
     for title, folders in TOPICS.items():
-        text = f"# {title}\n"
+        text = f"# C++: {title}\n"
         for name in (
             n for f in folders for n in names if n.split("/")[1] == f and files[n] in declaring
         ):
@@ -101,9 +101,10 @@ def write_cpp(folder, work):
         pages.append(f"cpp-{folders[0]}")
         (folder / f"{pages[-1]}.md").write_text(text)
     (folder / "cpp.md").write_text(
-        "# C++\n\nInclude `abut/abut.hpp`, or `abut/cuda/cuda.hpp` for the GPU. These pages list "
-        "the names by the header that declares them. Whatever is in `abut::detail` may change. "
-        "Where a template parameter has a constraint from there, pass any fitting shape or array."
+        "# C++ reference\n\n"
+        "Include `abut/abut.hpp`, or `abut/cuda/cuda.hpp` for the GPU. These pages list the names "
+        "by the header that declares them. Whatever is in `abut::detail` may change. Where a "
+        "template parameter has a constraint from there, pass any fitting shape or array."
         "\n\n" + "\n".join(["```{toctree}", ":titlesonly:", *pages, "```\n"])
     )
 
@@ -118,7 +119,7 @@ def write_c(folder, work):
     opening = re.match(r"/\*(.*?)\*/", header, re.S)[1]
     body = header.partition('extern "C" {\n#endif\n')[2].partition("#ifdef __cplusplus")[0]
     _, *pieces = re.split(r"\n\n/\*((?:(?!\*/).)*)\*/(?=\n\n)", "\n" + body, flags=re.S)
-    page, texts = f"# C\n\n{comment_text(opening)}\n", {}
+    page, texts = f"# C reference\n\n{comment_text(opening)}\n", {}
     for comment, code in zip(pieces[::2], pieces[1::2], strict=True):
         title, *notes = re.split(r"\.\s+", comment_text(comment), maxsplit=1)
         name = f"section{len(texts)}.h"

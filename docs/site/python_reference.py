@@ -146,8 +146,9 @@ def write(folder):
         f"python-{re.findall('[a-z]+', topic.lower().removeprefix('abut.'))[0]}" for topic in pages
     ]
     for name, (topic, entries) in zip(names, pages.items(), strict=True):
-        (folder / f"{name}.rst").write_text("\n".join([topic, "=" * len(topic), "", *entries]))
+        (folder / f"{name}.rst").write_text("\n".join([f"Python: {topic}", "=" * 60, "", *entries]))
     contents = textwrap.indent("\n".join([":titlesonly:", "", *names]), "   ")
     (folder / "python.rst").write_text(
-        f"Python\n======\n\n.. py:module:: abut\n\n{text_of(abut)}\n\n.. toctree::\n{contents}\n"
+        f"Python reference\n{'=' * 60}\n\n.. py:module:: abut\n\n"
+        f"{text_of(abut)}\n\n.. toctree::\n{contents}\n"
     )

@@ -848,6 +848,7 @@ def _show(
     world: World | None,
     robot: Robot | None,
     q: ArrayLike | None,
+    names: dict[int, str],
     contacts: Iterable[Any] | None,
     margin: float | None,
     title: str,

@@ -4,16 +4,17 @@ import html
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from .assembly import Part
-from .results import Distance, Floats, Manifold, Proximities, Result
+from .assembly import CheckReport, Part
+from .results import Distance, Floats, LinkDistances, Manifold, Proximities, Result, RobotDistances
 
-_NOTEBOOK_HEIGHT = 520
+_NOTEBOOK_HEIGHT = 620
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +24,12 @@ class Page:
     html: str
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the page to a file, whole or not at all. It opens in any browser, offline."""
+        """Writes the page to a file, whole or not at all. It opens in any browser, offline.
+
+        The name must end in .html or .htm, so that a slip cannot overwrite a model.
+        """
+        if Path(path).suffix.lower() not in (".html", ".htm"):
+            raise ValueError(f"the name of a page must end in .html, unlike {os.fspath(path)!r}")
         _core._write_text(path, self.html)
 
     def _repr_html_(self) -> str:
@@ -58,10 +64,14 @@ class _Gathered:
         elif isinstance(thing, Mapping):
             for key, item in thing.items():
                 self.add(item, f"{name}/{key}" if name else str(key))
-        elif isinstance(thing, Result | str | bytes | np.ndarray | float | int):
+        elif isinstance(thing, CheckReport):
+            raise TypeError("show does not draw a CheckReport: `abut check --html` writes its page")
+        elif isinstance(thing, str | bytes | os.PathLike):
+            raise TypeError("show takes no file: read it with load_mesh, load_parts or load_robot")
+        elif isinstance(thing, Result | np.ndarray | float | int):
             raise TypeError(
                 f"show takes shapes, parts, a World and a Robot, not {type(thing).__name__}: "
-                "pass a configuration as q=, a result as contacts=, and a file as path="
+                "pass a configuration as q=, and a result as contacts="
             )
         elif isinstance(thing, Iterable):
             for index, item in enumerate(thing):
@@ -79,7 +89,9 @@ def _manifold_rows(result: Any) -> Iterator[tuple[Floats, Floats, Floats]]:
         normals, counts = np.reshape(result.normal, (-1, 3)), np.ravel(result.count)
         for row in np.flatnonzero(counts):
             yield normals[row], positions[row, : counts[row]], penetrations[row, : counts[row]]
-    elif isinstance(result, Distance):
+    elif isinstance(result, RobotDistances):
+        yield from _manifold_rows([result.world, result.self])
+    elif isinstance(result, Distance | LinkDistances):
         points, gaps = np.reshape(result.point_b, (-1, 1, 3)), np.reshape(result.distance, (-1, 1))
         normals = np.reshape(result.normal, (-1, 3))
         for row in np.flatnonzero(np.isfinite(gaps)):
@@ -101,6 +113,7 @@ def _manifold_rows(result: Any) -> Iterator[tuple[Floats, Floats, Floats]]:
 def show(
     *things: Any,
     q: ArrayLike | None = None,
+    names: Mapping[int, str] | None = None,
     contacts: Any = True,
     margin: float | None = None,
     title: str = "abut",
@@ -111,6 +124,7 @@ def show(
 
     Shapes may be placed, in batches too, and may come in lists, as parts, or in dictionaries that
     name them. `q` is the robot's configuration, or several, such as the waypoints of a path.
+    `names` maps the ids of the world's bodies to what the page calls them.
 
     The contacts within `margin`, which is by default the world's or 0, are found and drawn. With
     `contacts=False` none are. `contacts` may also be a result to draw in their place: manifolds,
@@ -127,11 +141,12 @@ def show(
     if q is not None and gathered.robot is not None:
         joints = len(gathered.robot.joint_names)
         if np.shape(q)[-1:] != (joints,) or (joints > 0 and np.size(q) == 0):
-            raise ValueError(f"q must hold configurations of {joints} values, not {np.shape(q)}")
+            raise ValueError(f"q must be an array of the shape (..., {joints}), not {np.shape(q)}")
     rows = None if contacts is True else _manifold_rows([] if contacts is False else contacts)
+    named = {int(id): str(name) for id, name in (names or {}).items()}
     page = Page(
         _core._show(
-            gathered.shapes, gathered.world, gathered.robot, q, rows, margin, title, threads
+            gathered.shapes, gathered.world, gathered.robot, q, named, rows, margin, title, threads
         )
     )
     if path is not None:

@@ -149,7 +149,10 @@ def check(
     >>> [(f.a, f.status, f.b) for f in abut.check(parts).findings]
     [(0, 'inside', 1)]
     """
-    ignored = {(int(a), int(b)) for a, b in ignore}
+    try:
+        ignored = {(int(a), int(b)) for a, b in ignore}
+    except ValueError as error:
+        raise ValueError("ignore must hold pairs of indices into the parts") from error
     others = None if against is None else _named(against)
     touch, treatments, rows, unit, doubts = _core._check(
         _named(parts), clearance, touch, self, ignored, others, threads

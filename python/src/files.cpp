@@ -179,8 +179,8 @@ extras STEP and IFC.
              "packages"_a = nb::tuple(), nb::kw_only(), "threads"_a = nb::none(),
              R"(A Robot from a URDF file, with the pairs of links that an SRDF file excludes.
 
-`package://` leads into `packages`, which are packages or folders that hold them, and then into the
-URDF's own folder and those above it.
+`packages` is a folder or a list of folders, each a ROS package or one that holds packages.
+`package://` leads into those, and then into the URDF's own folder and those above it.
 )");
   module.def(
       "_load_parts",

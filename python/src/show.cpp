@@ -7,6 +7,7 @@
 #include <abut/io/show.hpp>
 
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/string.h>
 
 namespace abut::python {
@@ -47,9 +48,11 @@ std::vector<Manifold<double>> manifolds_to_show(const nb::iterable& rows) {
 }
 
 nb::object py_show(const nb::iterable& named_shapes, const PyWorld* world, const Robot* robot,
-                   nb::handle q, const std::optional<nb::iterable>& contacts,
-                   std::optional<double> margin, const std::string& title, Threads threads) {
+                   nb::handle q, const std::map<std::uint64_t, std::string>& names,
+                   const std::optional<nb::iterable>& contacts, std::optional<double> margin,
+                   const std::string& title, Threads threads) {
   Shown shown = {.parts = parts_to_show(named_shapes), .robot = robot};
+  for (const auto& [id, name] : names) shown.names[{id}] = name;
   if (!q.is_none()) shown.q = Items<double>(q, "q").copy();
   ShowOptions options = {title, margin};
   if (contacts) options.contacts = manifolds_to_show(*contacts);
@@ -67,7 +70,7 @@ nb::object py_show(const nb::iterable& named_shapes, const PyWorld* world, const
 
 void bind_show(nb::module_& module) {
   module.def("_show", py_show, "shapes"_a, "world"_a.none(), "robot"_a.none(), "q"_a.none(),
-             "contacts"_a.none(), "margin"_a.none(), "title"_a, "threads"_a.none());
+             "names"_a, "contacts"_a.none(), "margin"_a.none(), "title"_a, "threads"_a.none());
   module.def(
       "_write_text",
       [](const std::filesystem::path& path, const std::string& text) {

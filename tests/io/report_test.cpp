@@ -29,7 +29,7 @@ TEST(Report, ShowListsTheContactsOfARobotInAWorld) {
   const Robot lift({{"base"}, {"ball", {Sphere<double>{{}, 1}}}},
                    {{"rise", JointType::kPrismatic, "base", "ball"}});
   const std::string page = show({.world = &world, .robot = &lift, .q = {3, 0.75}});
-  EXPECT_NE(page.find(R"("penetrating","ball [1]","body )"), std::string::npos);
+  EXPECT_NE(page.find(R"("penetrating","ball [1]","body 0")"), std::string::npos);
   EXPECT_NE(page.find("Shapes: 3. Pairs in contact: 1."), std::string::npos);
 
   const Robot door({{"frame"}, {"leaf"}}, {{"slide", JointType::kPlanar, "frame", "leaf"}});

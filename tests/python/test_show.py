@@ -35,7 +35,7 @@ def arm():
 def test_shapes_are_named_and_their_contacts_listed():
     balls = abut.Sphere(0.5).at(abut.pose([[0, 0, 1.25], [1.5, 0, 0], [0, -1.75, 0], [9, 0, 0]]))
     page = abut.show({"crate": CRATE, "ball": balls}, margin=0.3)
-    assert sorted(rows_of(page), key=lambda row: row[3]) == [
+    assert rows_of(page) == [
         ["penetrating", "crate", "ball [0]", -0.25, 1],
         ["touching", "crate", "ball [1]", 0, 1],
         ["close", "crate", "ball [2]", 0.25, 1],
@@ -51,7 +51,7 @@ def test_a_world_shows_the_contacts_of_its_next_update(random_poses):
     ids = world.add(CRATE, random_poses(40, reach=3), layer=np.arange(40) % 3 + 1, mask=1)
     world.exclude(*world.colliding_pairs()[-1])
     before = pickle.dumps(world)
-    rows = rows_of(abut.show(world))
+    rows = rows_of(abut.show(world, names={id: f"body {id}" for id in world.ids()}))
     assert pickle.dumps(world) == before
 
     world.update()
@@ -73,7 +73,10 @@ def test_a_robot_shows_the_collisions_that_it_reports(arm, rng):
     rows = rows_of(abut.show(arm, world, q=q))
     shown = {int(re.search(r"\[(\d+)\]", row[1])[1]) for row in rows}
     assert shown == set(np.flatnonzero(arm.any_collision(q, world).hit))
-    assert {row[2].startswith("body") for row in rows} == {True, False}
+    assert {row[2] == "body 0" for row in rows} == {True, False}
+    gaps = arm.distances(q[0], world)
+    listed = [row[1] for row in rows_of(abut.show(arm, contacts=gaps))]
+    assert listed == sorted(d for d in [*gaps.world.distance, *gaps.self.distance] if d < np.inf)
     assert data_of(abut.show(arm))["names"] == arm.link_names
 
 
@@ -99,10 +102,10 @@ def test_a_thick_deformable_is_drawn_as_its_elements():
 def test_given_results_are_drawn_where_they_are():
     lids = CRATE.at(abut.pose([[0, 0, 1.5], [0, 0, 5]]))
     page = abut.show(CRATE, contacts=[abut.contact(CRATE, lids), abut.distance(CRATE, lids)])
-    assert rows_of(page) == [["penetrating", -0.5, 4], ["penetrating", -0.5, 1], ["close", 3, 1]]
+    assert rows_of(page) == [["penetrating", -0.5, 4], ["penetrating", -0.5, 1], ["apart", 3, 1]]
     assert np.allclose(points_in(data_of(page)["findings"][0]["dots"])[:, 2], 0.5)
     body = abut.Deformable([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], [[0, 1, 2]], particles=[3])
-    assert rows_of(abut.show(body, contacts=body.proximities(2))) == [["close", 1, 1]]
+    assert rows_of(abut.show(body, contacts=body.proximities(2))) == [["apart", 1, 1]]
 
 
 def test_the_page_is_saved_and_embedded_with_names_as_text(tmp_path):
@@ -123,8 +126,11 @@ def test_bad_arguments_are_named(arm):
         (TypeError, "as q=", [arm, [0, 0, 0, 0, 0, 0]], {}),
         (TypeError, "as contacts=", [CRATE, abut.contact(CRATE, CRATE)], {}),
         (TypeError, "not RayHit", [CRATE], {"contacts": abut.raycast(CRATE, abut.Ray())}),
+        (TypeError, "load_mesh", ["pump.obj"], {}),
+        (ValueError, "end in .html", [CRATE], {"path": "pump.obj"}),
         (TypeError, "shape", [object()], {}),
-        (ValueError, "6 values", [arm], {"q": np.zeros((2, 3))}),
+        (TypeError, "--html", [abut.check([CRATE])], {}),
+        (ValueError, r"\(\.\.\., 6\)", [arm], {"q": np.zeros((2, 3))}),
         (ValueError, "no robot", [CRATE], {"q": [0]}),
         (ValueError, "one World", [abut.World(), abut.World()], {}),
         (ValueError, "margin", [CRATE], {"margin": -1}),

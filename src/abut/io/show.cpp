@@ -36,29 +36,41 @@ std::vector<ShownContact> given_contacts(std::span<const Manifold<double>> manif
   return contacts;
 }
 
+Contact<double> deepest_of(const ShownContact& contact) {
+  Contact<double> deepest = contact.manifolds[0].contacts[0];
+  for (const Manifold<double>& manifold : contact.manifolds) {
+    for (const Contact<double>& point : manifold) {
+      if (point.penetration < deepest.penetration) deepest = point;
+    }
+  }
+  return deepest;
+}
+
 /// Each contact is drawn as a dot, a line to its point on the first shape, and its normal.
 void add_row(PageData& page, const ShownContact& contact, std::span<const ShownPart> parts) {
   const double size = page.fields["size"];
   std::vector<Vec3<double>> dots;
   std::vector<Vec3<double>> lines;
-  Contact<double> deepest = contact.manifolds[0].contacts[0];
   for (const Manifold<double>& manifold : contact.manifolds) {
     for (const Contact<double>& point : manifold) {
-      if (point.penetration < deepest.penetration) deepest = point;
       const Vec3<double> on_first = point.position - manifold.normal * point.penetration;
       dots.push_back(point.position);
       lines.insert(lines.end(), {point.position, on_first, on_first,
                                  on_first + manifold.normal * (kDrawnNormal * size)});
     }
   }
+  const Contact<double> deepest = deepest_of(contact);
   const double gap = abs(deepest.penetration) <= kListedAsTouching * size ? 0 : deepest.penetration;
-  PageData::Json cells = {gap == 0 ? "touching" : gap < 0 ? "penetrating" : "close"};
+  PageData::Json cells = {gap == 0                ? "touching"
+                          : gap < 0               ? "penetrating"
+                          : contact.parts.empty() ? "apart"
+                                                  : "close"};
   for (const std::int32_t part : contact.parts) cells.push_back(valid_utf8(parts[part].name));
   cells.insert(cells.end(), {gap, dots.size()});
   PageData::Json& row = page.add_finding(cells, contact.parts, deepest.position, lines);
   row["dots"] = page.encoded(dots);
   row["fails"] = true;
-  if (!contact.parts.empty()) row["notes"] = {"a", "b"};
+  for (const std::int32_t part : contact.parts) row["notes"].push_back(parts[part].note);
 }
 
 }  // namespace
@@ -71,9 +83,11 @@ std::string show(const Shown& shown, const ShowOptions& options) {
       options.margin.value_or(shown.world != nullptr ? shown.world->options().margin : 0);
   require_length(margin, "margin");
   const std::vector<ShownPart> parts = list_parts(shown);
-  const std::vector<ShownContact> contacts =
-      options.contacts ? given_contacts(*options.contacts)
-                       : find_contacts(shown, parts, margin, options.executor);
+  std::vector<ShownContact> contacts = options.contacts
+                                           ? given_contacts(*options.contacts)
+                                           : find_contacts(shown, parts, margin, options.executor);
+  std::ranges::stable_sort(contacts, {},
+                           [](const auto& each) { return deepest_of(each).penetration; });
 
   auto scene = Aabb<double>::empty();
   for (const ShownPart& part : parts) scene = merge(scene, finite_bounds(part.shape.ref()));
@@ -83,7 +97,7 @@ std::string show(const Shown& shown, const ShowOptions& options) {
   if (!options.contacts) columns.insert(columns.begin() + 1, {"a", "b"});
   PageData page(options.title, scene,
                 options.contacts
-                    ? fmt::format("Shapes: {}. Manifolds: {}.", parts.size(), contacts.size())
+                    ? fmt::format("Shapes: {}. Given contacts: {}.", parts.size(), contacts.size())
                     : fmt::format("Shapes: {}. Pairs in contact: {}. Margin: {:g}.", parts.size(),
                                   contacts.size(), margin),
                 columns);

@@ -58,7 +58,7 @@ std::string check_page(const std::string& title, std::span<const Part> parts,
                 fmt::format("Parts: {}. Touch tolerance: {:g}. Clearance: {:g}.{}", parts.size(),
                             report.touch, report.clearance,
                             report.unit.empty() ? "" : " Unit: " + report.unit + "."),
-                {"status", "a", "b", "overlap", "gap"});
+                {"status", "a", "b", "overlap", "distance"});
   page.fields["warnings"] = report.warnings;
   page.fields["names"] = PageData::Json::array();
   for (const Part& part : parts) {

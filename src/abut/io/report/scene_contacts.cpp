@@ -32,7 +32,8 @@ void list_links(const Robot& robot, std::span<const double> q, std::vector<Shown
     const std::size_t row = i / links.size();
     if (links[link].shapes.empty()) continue;
     parts.push_back({links[link].name + (count > 1 ? fmt::format(" [{}]", row) : ""),
-                     at(shapes[link], poses[i]), Role::kLink, link, row});
+                     at(shapes[link], poses[i]), Role::kLink, fmt::format("link {}", link), link,
+                     row});
   }
 }
 
@@ -139,10 +140,14 @@ std::vector<ShownPart> list_parts(const Shown& shown) {
   std::vector<ShownPart> parts;
   for (const BodyId id : shown.world != nullptr ? shown.world->ids() : std::vector<BodyId>()) {
     const Body& body = shown.world->body(id);
-    parts.push_back({fmt::format("body {}", id.value), at(body.shape, body.pose),
-                     body.is_static ? Role::kStatic : Role::kMoving});
+    const auto named = shown.names.find(id);
+    parts.push_back(
+        {named != shown.names.end() ? named->second : fmt::format("body {}", parts.size()),
+         at(body.shape, body.pose), body.is_static ? Role::kStatic : Role::kMoving,
+         fmt::format("id {}, user_data {}", id.value, body.user_data)});
   }
-  for (const Part& part : shown.parts) parts.push_back({part.name, part.shape, Role::kMoving});
+  for (const Part& part : shown.parts)
+    parts.push_back({part.name, part.shape, Role::kMoving, "shape"});
   if (shown.robot != nullptr)
     list_links(*shown.robot, shown.q.empty() ? home_configuration(*shown.robot) : shown.q, parts);
   return parts;

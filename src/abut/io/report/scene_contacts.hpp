@@ -12,6 +12,8 @@ struct ShownPart {
   std::string name;
   Shape shape;
   Role role;
+  /// What the page says of it beside its name.
+  std::string note;
   /// For a link: its index, and the configuration that it is in.
   std::size_t link = 0;
   std::size_t configuration = 0;

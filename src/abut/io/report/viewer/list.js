@@ -150,6 +150,7 @@ byId("whole").onclick = () => select(null);
 byId("grouping").hidden = !report.names;
 byId("seeing").hidden = !report.scene;
 byId("translucent").onchange = (event) => view?.setTranslucent(event.target.checked);
+document.body.classList.toggle("accepting", report.findings.some(({ accepted }) => accepted));
 document.body.classList.toggle("scene", Boolean(report.scene));
 
 try {

@@ -2,8 +2,9 @@
 "use strict";
 
 const COLORS = { part: 0x8f99a8, a: 0x2f7de1, b: 0xf0a020, mark: 0xe0162b };
-// In a scene: of static bodies, of other shapes, and of a robot's links.
-const ROLE_COLORS = [0xaab2bf, 0x5b9be8, 0xf0a020];
+// In a scene: of static bodies, of other shapes, and of a robot's links. Neighbours in the list take
+// turns among the shades, so that they can be told apart.
+const ROLE_COLORS = [[0xc3cad5, 0x8d97a8, 0xa9a79e], [0x5b9be8, 0x4fc0c4, 0x8f8ee6], [0xf0a020, 0xf2c14e]];
 const CONTACT_PIXELS = 5;
 const MARKER_PIXELS = 9;
 const DOT_PIXELS = 3;
@@ -79,7 +80,7 @@ class View {
     this.controls = new THREE.OrbitControls(this.camera, this.renderer.domElement);
     this.controls.addEventListener("change", () => this.draw());
     this.plain = surface(COLORS.part, report.lines || report.frames ? 0.7 : opacityAmong(report.parts.length));
-    this.byRole = ROLE_COLORS.map((color) => surface(color, 1));
+    this.byRole = ROLE_COLORS.map((shades) => shades.map((color) => surface(color, 1)));
     this.markers = points(new THREE.BufferGeometry(), report.scene ? CONTACT_PIXELS : MARKER_PIXELS);
     this.marked = [];
     this.listenForPicks(onPick);
@@ -148,7 +149,7 @@ class View {
   /** Lets the shapes of a scene be seen through each other, or not. */
   setTranslucent(isTranslucent) {
     const opacity = isTranslucent ? opacityAmong(this.parts.length) : 1;
-    for (const material of this.byRole) {
+    for (const material of this.byRole.flat()) {
       Object.assign(material, { opacity, transparent: isTranslucent, depthWrite: !isTranslucent, needsUpdate: true });
     }
     this.draw();
@@ -188,8 +189,8 @@ class View {
     this.parts.forEach((part, index) => {
       const side = finding ? finding.parts.indexOf(index) : -1;
       part.visible = !finding?.parts.length || side >= 0;
-      const usual = finding ? this.plain : this.byRole[this.report.parts[index].role] ?? this.plain;
-      part.material = side >= 0 ? this.chosen[side] : usual;
+      const shades = (!finding && this.byRole[this.report.parts[index].role]) || [this.plain];
+      part.material = side >= 0 ? this.chosen[side] : shades[index % shades.length];
       for (const cloud of part.children) cloud.material.color.copy(part.material.color);
     });
     empty(this.marks);
