@@ -166,6 +166,22 @@ TEST(Raycast, ARayAlongATriangleHitsWithinIt) {
   EXPECT_GT(hits, 100);
 }
 
+TEST(Raycast, ARayThroughANeedleHitsWhereItCrosses) {
+  const Mesh needle({{-1, -1, 0.25}, {0, 2e-17, 0}, {0, 0, 0}}, {{0, 1, 2}});
+  Random random(1);
+  int hits = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    const double side = random.uniform();
+    const V origin = {side, side, random.uniform(1, 2)};
+    const RayHit<double> hit =
+        raycast(needle, {origin, V{-1, -1, 0.25} * random.uniform(0.1, 0.9) - origin});
+    if (!hit) continue;
+    ++hits;
+    ASSERT_NEAR(hit.t, 1, 1e-9) << trial;
+  }
+  EXPECT_GT(hits, 100);
+}
+
 TEST(Raycast, GrazingStartingOnAndWithoutDirection) {
   const Mesh flat = Soup().add({{0, 0, 0}, {2, 0, 0}, {0, 2, 0}}).mesh();
   EXPECT_EQ(raycast(flat, {{-1, 1, 0}, {2, 0, 0}}).t, 0.5);

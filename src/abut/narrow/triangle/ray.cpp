@@ -1,23 +1,30 @@
 #include <abut/narrow/triangle/ray.hpp>
+#include <abut/shapes/nearest.hpp>
 
 namespace abut::detail {
 namespace {
 
-/// The value nearest to `t` at which a ray from the origin is over `triangle`, to within rounding.
-double clamp_within_edges(double t, const Point3& direction, const Triangle3& triangle) {
-  const Point3 normal = stable_cross(triangle.b - triangle.a, triangle.c - triangle.a);
+/// `t` if a ray from the origin is then on `triangle`, to within rounding. Otherwise the ray runs
+/// along the triangle's plane or meets a needle, and this is where it comes nearest to an edge.
+double settled_time(double t, const Point3& direction, const Triangle3& triangle) {
+  const auto gap_at = [&](double time) {
+    return norm(nearest_to_origin(shifted(triangle, direction * -time)));
+  };
   const double slack =
       kDoubleSlack * (sum_norm(triangle.a) + sum_norm(triangle.b) + sum_norm(triangle.c));
-  double enter = 0;
-  double exit = kInfinity<double>;
-  for (int k = 0; k < 3; ++k) {
-    const Point3 outward = normalized(cross(triangle[(k + 1) % 3] - triangle[k], normal), {});
-    const double speed = dot(outward, direction);
-    const double room = dot(outward, triangle[k]) + slack;
-    if (speed < 0) enter = max(enter, room / speed);
-    if (speed > 0) exit = min(exit, room / speed);
+  double least = gap_at(t);
+  for (int k = 0; k < 3 && least > slack; ++k) {
+    const Point3 along_edge = triangle[(k + 1) % 3] - triangle[k];
+    const Point3 across = cross(direction, along_edge);
+    const double share =
+        dot(cross(triangle[k], direction), across) * reciprocal(squared_norm(across));
+    const Point3 nearest = triangle[k] + along_edge * clamp(share, 0, 1);
+    const double time = max(dot(nearest, direction) / squared_norm(direction), 0);
+    const double gap = gap_at(time);
+    if (gap < least) t = time;
+    least = min(least, gap);
   }
-  return t > enter ? max(min(t, exit), enter) : enter;
+  return t;
 }
 
 }  // namespace
@@ -46,13 +53,17 @@ ABUT_NEVER_INLINE double piercing_time(const Ray<double>& ray, const Triangle3& 
   const Triangle3 relative = shifted(triangle, -ray.origin);
   const Point3 normal = area_normal(triangle);
   const double speed = dot(normal, ray.direction);
-  double t = dot(normal, relative.a) / speed;
-  // A grazing ray makes that quotient noise, but the hit is surely within the triangle.
-  if (square(speed) <= square(kLeastRayCosine) * squared_norm(normal) * squared_norm(ray.direction))
-    t = clamp_within_edges(t, ray.direction, relative);
-  const Point3 t_at = heights(relative, ray.direction) * (1 / squared_norm(ray.direction));
+  const double t = dot(normal, relative.a) / speed;
+  // A grazing ray or a needle makes that quotient noise, but the hit is surely on the triangle.
+  const double length2 = squared_norm(ray.direction);
+  const Point3 t_at = heights(relative, ray.direction) * (1 / length2);
   const double earliest = max(min_component(t_at), 0);
-  return t > earliest ? min(t, max(max_component(t_at), earliest)) : earliest;
+  const double held = t > earliest ? min(t, max(max_component(t_at), earliest)) : earliest;
+  const double sides2 =
+      squared_norm(triangle.b - triangle.a) * squared_norm(triangle.c - triangle.a);
+  return square(speed) > square(kLeastRayCosine) * sides2 * length2
+             ? held
+             : settled_time(held, ray.direction, relative);
 }
 
 double first_hit(const Ray<double>& ray, const Triangle3& triangle) {
