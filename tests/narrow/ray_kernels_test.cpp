@@ -69,7 +69,7 @@ TEST(RayKernels, MissAThinHullBeyondItsRim) {
   for (int trial = 0; trial < 2000; ++trial) {
     std::vector<V> points(4 + trial % 3);
     const double thickness = std::pow(10.0, -5 - trial % 10);
-    for (V& point : points) point = times(random.vector(), V{1, 1, thickness});
+    for (V& point : points) point = detail::times(random.vector(), V{1, 1, thickness});
     const P pose = random.pose();
     const V beyond = V{1.01, random.uniform(), 0};
     const V back = random.direction() + V{0, 0, 1.5};

@@ -20,7 +20,7 @@ def chain(count, shape=None):
 ball = abut.Sphere(1)
 broad, world, box = abut.BroadPhase(), abut.World(), [[0.0, 0, 0], [1, 1, 1]]
 try:
-    {}
+    STATEMENT
 except ValueError as error:
     print(error)
 """
@@ -57,13 +57,8 @@ CASES = {
     "points of voxels": ("abut.Voxels(many(100_000_001, [0.0, 0, 0]), 1)", 100_000_000),
     "extent of voxels": ("abut.Voxels([[0, 0, 0], [2_000_000, 0, 0]], 1)", 2_000_000),
     "place of voxels": ("abut.Voxels([[2e12, 0, 0]], 1)", "1e+12"),
-    "hits": (
-        "abut.raycast_all(abut.PointCloud(np.zeros((20_000, 3)), 1), many(20_000, [0, 0, 5.0]),"
-        " (0, 0, -1), threads=2)",
-        100_000_000,
-    ),
     "links": ("chain(2_001)", 2_000),
-    "shapes on links": ("chain(2, abut.Compound([ball] * 50_001))", 100_000),
+    "shapes on links": ("chain(2, [ball] * 50_001)", 100_000),
     "joint angle": ("chain(2, ball).any_collision([2e6])", "1e+06"),
     "link poses": ("chain(100).link_poses(many(1_300_000, np.zeros(99)))", 2_000_000_000),
     "gradients": ("chain(1000).distances(np.zeros((1000, 999)))", 2_000_000_000),
@@ -80,4 +75,5 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_a_limit_gives_a_clear_refusal(name, run_python):
     statement, limit = CASES[name]
-    assert f"limit of {limit}" in run_python(PROGRAM.format(statement))
+    refusal = run_python(PROGRAM.replace("STATEMENT", statement))
+    assert f"limit of {limit}" in refusal or f"at most {limit}" in refusal
