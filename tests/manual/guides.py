@@ -10,6 +10,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -54,3 +55,17 @@ def follow(page, home):
         else:
             with open(FILES[language], "a") as file:
                 file.write(code)
+
+
+def main():
+    """Follows every guide, with the library and the package installed as they say."""
+    for page in GUIDES:
+        os.chdir(tempfile.mkdtemp())
+        for shown, printed in follow(page, Path.home()):
+            if printed != shown:
+                sys.exit(f"{page.name} shows\n{shown}but this was printed:\n{printed}")
+        print(f"{page.name} prints what it shows")
+
+
+if __name__ == "__main__":
+    main()

@@ -32,8 +32,8 @@ void list_links(const Robot& robot, std::span<const double> q, std::vector<Shown
     const std::size_t row = i / links.size();
     if (links[link].shapes.empty()) continue;
     parts.push_back({links[link].name + (count > 1 ? fmt::format(" [{}]", row) : ""),
-                     at(shapes[link], poses[i]), Role::kLink, fmt::format("link {}", link), link,
-                     row});
+                     at(shapes[link], poses[i]), ShownRole::kLink, fmt::format("link {}", link),
+                     link, row});
   }
 }
 
@@ -53,7 +53,7 @@ class Stage {
   Stage(const World* given, std::span<const ShownPart> parts, double margin, Executor* executor)
       : parts_(parts), world_(options_for(given, margin)), executor_(executor) {
     const std::vector<BodyId> ids = given != nullptr ? given->ids() : std::vector<BodyId>();
-    for (std::size_t i = 0; i < parts.size() && parts[i].role != Role::kLink; ++i) {
+    for (std::size_t i = 0; i < parts.size() && parts[i].role != ShownRole::kLink; ++i) {
       const Shape& shape = parts[i].shape;
       Body body = i < ids.size()
                       ? given->body(ids[i])
@@ -86,7 +86,7 @@ class Stage {
     const double margin = world_.options().margin;
     for (std::int32_t a = 0; a < std::ssize(parts_); ++a) {
       const ShownPart& link = parts_[a];
-      if (link.role != Role::kLink) continue;
+      if (link.role != ShownRole::kLink) continue;
       poll_interrupt();
       for (const BodyId body : world_.overlapping(link.shape, {margin})) add_pair(a, index(body));
       for (std::int32_t b = a + 1;
@@ -143,11 +143,11 @@ std::vector<ShownPart> list_parts(const Shown& shown) {
     const auto named = shown.names.find(id);
     parts.push_back(
         {named != shown.names.end() ? named->second : fmt::format("body {}", parts.size()),
-         at(body.shape, body.pose), body.is_static ? Role::kStatic : Role::kMoving,
+         at(body.shape, body.pose), body.is_static ? ShownRole::kStatic : ShownRole::kMoving,
          fmt::format("id {}, user_data {}", id.value, body.user_data)});
   }
   for (const Part& part : shown.parts)
-    parts.push_back({part.name, part.shape, Role::kMoving, "shape"});
+    parts.push_back({part.name, part.shape, ShownRole::kMoving, "shape"});
   if (shown.robot != nullptr)
     list_links(*shown.robot, shown.q.empty() ? home_configuration(*shown.robot) : shown.q, parts);
   return parts;

@@ -6,12 +6,12 @@
 namespace abut::detail {
 
 /// The page gives each its colour.
-enum class Role : std::uint8_t { kStatic, kMoving, kLink };
+enum class ShownRole : std::uint8_t { kStatic, kMoving, kLink };
 
 struct ShownPart {
   std::string name;
   Shape shape;
-  Role role;
+  ShownRole role;
   /// What the page says of it beside its name.
   std::string note;
   /// For a link: its index, and the configuration that it is in.
