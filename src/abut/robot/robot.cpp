@@ -95,23 +95,16 @@ Robot Robot::at(const Pose<double>& pose) const {
 
 Robot Robot::attached(const std::string& name, const Shape& shape, const std::string& link,
                       const std::vector<std::string>& touching) const {
-  link_index(link);
+  const auto& mounts = data_->kinematics.mounts;
+  const auto frame = mounts[link_index(link)].frame;
   std::vector<Link> all_links = data_->links;
   std::vector<Joint> all_joints = data_->joints;
   std::vector<LinkPair> pairs = excluded();
   all_links.push_back({name, {shape}});
   all_joints.push_back({link + "/" + name, JointType::kFixed, link, name});
-  // Tool frames often have no shape, and the object then lies against a link that they are fixed
-  // to.
-  std::vector<std::string> fixed = {link};
-  for (std::size_t k = 0; k < fixed.size(); ++k) {
-    pairs.emplace_back(fixed[k], name);
-    for (const Joint& joint : data_->joints) {
-      if (joint.type != JointType::kFixed) continue;
-      if (joint.parent != fixed[k] && joint.child != fixed[k]) continue;
-      const std::string& other = joint.parent == fixed[k] ? joint.child : joint.parent;
-      if (std::ranges::find(fixed, other) == fixed.end()) fixed.push_back(other);
-    }
+  // A tool frame often has no shape, and the object then lies against a link that is fixed to it.
+  for (std::size_t k = 0; k < mounts.size(); ++k) {
+    if (mounts[k].frame == frame) pairs.emplace_back(data_->links[k].name, name);
   }
   for (const std::string& other : touching) pairs.emplace_back(other, name);
   Robot holding = *this;
