@@ -59,7 +59,6 @@ CASES = {
     "place of voxels": ("abut.Voxels([[2e12, 0, 0]], 1)", "1e+12"),
     "links": ("chain(2_001)", 2_000),
     "shapes on links": ("chain(2, [ball] * 50_001)", 100_000),
-    "joint angle": ("chain(2, ball).any_collision([2e6])", "1e+06"),
     "link poses": ("chain(100).link_poses(many(1_300_000, np.zeros(99)))", 2_000_000_000),
     "gradients": ("chain(1000).distances(np.zeros((1000, 999)))", 2_000_000_000),
     "points on a robot": (
@@ -75,5 +74,9 @@ CASES = {
 @pytest.mark.parametrize("name", CASES)
 def test_a_limit_gives_a_clear_refusal(name, run_python):
     statement, limit = CASES[name]
-    refusal = run_python(PROGRAM.replace("STATEMENT", statement))
-    assert f"limit of {limit}" in refusal or f"at most {limit}" in refusal
+    assert f"limit of {limit}" in run_python(PROGRAM.replace("STATEMENT", statement))
+
+
+def test_a_joint_angle_has_a_limit(run_python):
+    statement = "chain(2, ball).any_collision([2e6])"
+    assert "at most 1e+06" in run_python(PROGRAM.replace("STATEMENT", statement))
