@@ -10,8 +10,9 @@ test_packages=(libgtest-dev libgmp-dev libeigen3-dev python3-dev python3-venv)
 
 clang_packages=(clang-19 libclang-rt-19-dev llvm-19)
 python_build_packages=('scikit-build-core>=1.0' 'nanobind>=3.1,<4' 'numpy>=2')
+# The wheels of ipctk 1.6.1 for Python 3.12 and 3.13 crash on a CPU without AVX-512.
 python_test_packages=(pytest hypothesis scipy trimesh 'dask[array,distributed]' cascadio
-  ifcopenshell coacd ompl ipctk==1.6.1 python-fcl)
+  ifcopenshell coacd ompl ipctk==1.6.0 python-fcl)
 robot_packages=(pin==4.1.0 example-robot-data==6.0.0)
 
 # Installs those of the named Debian packages that are missing. Elsewhere it only lists them.
