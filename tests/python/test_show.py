@@ -66,6 +66,21 @@ def test_a_world_shows_the_contacts_of_its_next_update(random_poses):
     assert {frozenset(row[1:3]): (row[4], row[3]) for row in rows} == wanted
 
 
+def test_a_ghost_contact_at_a_seam_is_not_drawn():
+    world = abut.World(0.3, reduce=True)
+    for x in (-1, 1):
+        world.add(CRATE, abut.pose((x, 0, -1)), is_static=True)
+    world.add(abut.Sphere(0.5), abut.pose((-0.25, 0, 0.375)))
+    assert rows_of(abut.show(world)) == [["penetrating", "body 0", "body 2", -0.125, 1]]
+    world.update()
+    assert world.contacts().count.tolist() == [1, 0]
+
+
+def test_a_pair_with_no_manifold_is_marked():
+    rows = rows_of(abut.show(abut.Plane(), abut.HalfSpace(normal=(1, 0, 0)), abut.Line()))
+    assert [row[0] for row in rows] == ["touching"] * 3
+
+
 def test_a_robot_shows_the_collisions_that_it_reports(arm, rng):
     world = abut.World()
     world.add(abut.Box((0.25, 0.4, 0.1), center=(0.55, 0, 0.1)))

@@ -37,6 +37,10 @@ void list_links(const Robot& robot, std::span<const double> q, std::vector<Shown
   }
 }
 
+bool has_manifolds(const ShapeRef& a, const ShapeRef& b) {
+  return !holds_line(a) && !holds_line(b) && !(is_unbounded(a) && is_unbounded(b));
+}
+
 /// A pair that has no manifold, such as a line and a box, is marked at its witness points.
 Manifold<double> witness_manifold(const Shape& a, const Shape& b) {
   const Distance<double> gap = distance(a, b);
@@ -76,8 +80,14 @@ class Stage {
 
   void add_body_contacts() {
     world_.update({executor_});
-    for (const BodyContact& pair : world_.contacts())
-      add(index(pair.a), index(pair.b), {pair.manifolds.begin(), pair.manifolds.end()});
+    for (const BodyContact& pair : world_.contacts()) {
+      const std::int32_t a = index(pair.a);
+      const std::int32_t b = index(pair.b);
+      // Where the world has dropped a ghost contact, none is drawn.
+      if (pair.manifolds.empty() && has_manifolds(parts_[a].shape.ref(), parts_[b].shape.ref()))
+        continue;
+      add(a, b, {pair.manifolds.begin(), pair.manifolds.end()});
+    }
   }
 
   void add_link_contacts(const Robot& robot) {
