@@ -89,9 +89,9 @@ def entry(kind, signature, text, options=(), members=()):
     return f".. py:{kind}:: {signature}\n{textwrap.indent(body, '   ')}\n"
 
 
-def function_entry(kind, name, function, result, options=()):
+def function_entry(kind, name, function, result):
     signature = name + parameters_of(function) + (result and f" -> {result}")
-    return entry(kind, signature, text_of(function), options)
+    return entry(kind, signature, text_of(function))
 
 
 def members_of(kind):
