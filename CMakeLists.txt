@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(abut VERSION 0.1.0 DESCRIPTION "3D collision detection" LANGUAGES CXX)
+project(abut VERSION 0.2.0 DESCRIPTION "3D collision detection" LANGUAGES CXX)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 option(ABUT_BUILD_IO "Build abut::io, which reads files" ON)
