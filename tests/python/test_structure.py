@@ -69,9 +69,9 @@ def test_layering_faults_are_found_at_any_depth(tmp_path):
     ]
 
 
-def reached_from_entry_headers():
+def reached_from(headers):
     """Under any macros, so the headers that only device code includes are among them."""
-    pending, seen = list(ENTRY_HEADERS), set()
+    pending, seen = list(headers), set()
     while pending:
         name = pending.pop()
         if name.startswith("abut/") and name not in seen:
@@ -81,15 +81,24 @@ def reached_from_entry_headers():
 
 
 def test_public_headers_include_no_dependency():
-    others = {name for name in reached_from_entry_headers() if not name.startswith("abut/")}
+    others = {name for name in reached_from(ENTRY_HEADERS) if not name.startswith("abut/")}
     # That one is the compiler's own, and only MSVC includes it.
     assert {name for name in others if not name.isidentifier()} == {"xmmintrin.h"}
+
+
+@pytest.mark.parametrize("folder", ["src/abut/io", "src/abut/cuda", "capi", "cli", "python"])
+def test_only_the_core_reaches_its_own_dependencies(folder):
+    """Other targets find their headers only where the system has them, and not once fetched."""
+    direct = {name for path in sources(ROOT / folder) for name in includes(path, ROOT / "src")}
+    libraries = {name.partition("/")[0] for name in reached_from(direct - {"abut/abut.h"})}
+    assert "abut" in libraries
+    assert libraries.isdisjoint({"hwy", "tbb", "oneapi", "libqhull_r"})
 
 
 def test_the_installed_headers_are_those_that_the_entry_headers_reach():
     listing = "cmake/installed_headers.txt"
     listed = set(re.findall(r"^abut/.*", (ROOT / listing).read_text(), re.M))
-    reached = {name for name in reached_from_entry_headers() if name.startswith("abut/")}
+    reached = {name for name in reached_from(ENTRY_HEADERS) if name.startswith("abut/")}
     changes = [
         f"{advice} {listing}:\n" + "\n".join(sorted(names))
         for advice, names in (("Add to", reached - listed), ("Remove from", listed - reached))

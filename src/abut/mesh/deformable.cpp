@@ -1,4 +1,5 @@
 #include <abut/mesh/deformable/deformable_data.hpp>
+#include <abut/mesh/deformable/deformable_view.hpp>
 #include <abut/mesh/rigid/mesh_data.hpp>
 #include <abut/runtime/validate.hpp>
 
@@ -100,6 +101,8 @@ Deformable deformable_from_mesh(std::span<const Vec3<double>> vertices,
                              find_shells(vertices, triangles).closed;
   return needs_welding ? joined_by(welded_triangles(vertices, triangles)) : body;
 }
+
+DeformableView view_of(const DeformableData& body) { return {*body.topology, body.vertices}; }
 
 }  // namespace detail
 

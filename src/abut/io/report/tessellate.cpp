@@ -1,5 +1,5 @@
 #include <abut/io/report/tessellate.hpp>
-#include <abut/mesh/deformable/deformable_data.hpp>
+#include <abut/mesh/deformable/deformable_view.hpp>
 #include <abut/narrow/triangle/distance.hpp>
 #include <abut/query/composite/pieces.hpp>
 #include <abut/query/dispatch/shape_properties.hpp>
@@ -49,14 +49,14 @@ void add_dots(const Composite& cloud, const Pose<double>& pose, Drawing& out) {
 }
 
 /// Its triangles with no thickness, each loose edge as a thin prism, and each particle as a dot.
-void add_deformable(const DeformableData& body, const Pose<double>& pose, double size,
+void add_deformable(const DeformableView& body, const Pose<double>& pose, double size,
                     Drawing& out) {
   const auto base = static_cast<std::int32_t>(out.vertices.size());
   for (const Vec3<double>& vertex : body.vertices) out.vertices.push_back(pose * vertex);
-  for (std::int32_t element = 0; element < std::ssize(body.topology->elements); ++element) {
-    const auto [a, b, c] = body.topology->elements[element];
+  for (std::int32_t element = 0; element < std::ssize(body.topology.elements); ++element) {
+    const auto [a, b, c] = body.topology.elements[element];
     const Vec3<double> ends[] = {out.vertices[base + a], out.vertices[base + b]};
-    if (element < body.topology->triangle_count) {
+    if (element < body.topology.triangle_count) {
       out.triangles.push_back({base + a, base + b, base + c});
     } else if (ends[0] == ends[1]) {
       out.dots.push_back(ends[0]);
@@ -66,7 +66,7 @@ void add_deformable(const DeformableData& body, const Pose<double>& pose, double
       for (int k = 0; k < 6; k += 2) {
         const double angle = std::numbers::pi * k / 3;
         const Vec3<double> aside = (frame.x * std::cos(angle) + frame.y * std::sin(angle)) *
-                                   max(body.thickness(element), kLeastRadius * size);
+                                   max(body.topology.thickness({a, b, c}), kLeastRadius * size);
         out.vertices.insert(out.vertices.end(), {ends[0] + aside, ends[1] + aside});
         const std::int32_t next = first + (k + 2) % 6;
         out.triangles.push_back({first + k, next, next + 1});
@@ -82,7 +82,7 @@ void tessellate(const ShapeRef& shape, const Aabb<double>& scene, Drawing& out) 
   require_count(out.vertices.size() + out.triangles.size(), out.most_elements,
                 "vertices and triangles to show");
   if (const DeformableData* const body = deformable_of(shape))
-    return add_deformable(*body, shape.pose, norm(half_extents(scene)), out);
+    return add_deformable(view_of(*body), shape.pose, norm(half_extents(scene)), out);
   shape.visit([&](const HeldConvex auto& /*convex*/) { tessellate_convex(shape, scene, out); },
               [&](const Surface& surface) {
                 surface.append_triangles(shape.pose, out.vertices, out.triangles);
