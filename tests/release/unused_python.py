@@ -68,6 +68,8 @@ def watch_reads(cls):
 def main():
     classes = public_classes()
     for label, _ in list(callables()):
+        if label.startswith("cuda."):  # it needs a GPU
+            continue
         owner_name, _, key = label.rpartition(".")
         owner = classes.get(owner_name, abut)
         # Results are made by the library, and a method is watched in the class that defines it.

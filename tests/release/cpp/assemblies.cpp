@@ -1,6 +1,7 @@
 // The assembly check, and the readers of `abut::io`.
 #include "common.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 
@@ -68,6 +69,36 @@ TEST(Assemblies, Files) {
                 .get_if<Mesh>(),
             nullptr);
   EXPECT_THROW(load_mesh(kInputs / "absent.obj"), FileError);
+}
+
+TEST(Assemblies, TwoSetsOfParts) {
+  const std::vector<Part> parts = {
+      {.name = "crate", .shape = kCrate, .unit = "mm"}, {"left", kBall}, {"right", kBall}};
+  const CheckReport report =
+      check(std::span(parts).first(1), {.against = std::span(parts).last(2)});
+  EXPECT_EQ(report.findings.size(), 2U);
+  EXPECT_EQ(report.unit, "mm");
+  EXPECT_EQ(std::ranges::count(findings_csv(parts, report), '\n'), 3);
+  EXPECT_EQ(parts[1].get<0>(), Part(parts[1]).get<0>());
+}
+
+TEST(Assemblies, FilesOfPointsAndRobots) {
+  EXPECT_EQ(load_parts(kInputs / "wedges.obj", {}, {.groups = true}).size(), 2U);
+  EXPECT_EQ(load_points(kInputs / "dots.ply", 2, {.drop_nan = true}).points().size(), 2U);
+  const Robot robot =
+      load_robot(kInputs / "slider.urdf", {.srdf = kInputs / "slider.srdf", .packages = {kInputs}});
+  EXPECT_EQ(robot.excluded(), (std::vector<LinkPair>{{"base", "head"}}));
+}
+
+TEST(Assemblies, Show) {
+  std::string text;
+  try {
+    text = show({.parts = {{"moon", kBall}}}, {.title = "sky"});
+  } catch (const Error& error) {
+    if (std::string(error.what()).find("three.js") == std::string::npos) throw;
+    GTEST_SKIP() << error.what();
+  }
+  EXPECT_NE(text.find(R"("moon")"), std::string::npos);
 }
 
 }  // namespace

@@ -82,5 +82,38 @@ TEST(Deformables, Backtracking) {
   EXPECT_EQ(stop.obstacles.at(0), (IndexPair{kNoIndex, 0}));
 }
 
+TEST(Deformables, RestVerticesAndSeparatingPairs) {
+  const Deformable body = Deformable::from_mesh(Mesh(spike_at(0.125), spike_triangles()),
+                                                {.rest_vertices = spike_at(1)});
+  EXPECT_TRUE(first_impact(body, spike_at(1), {.thickness = 0.25}));
+  EXPECT_FALSE(first_impact(body, spike_at(1), {.thickness = 0.25, .skip_separating = true}));
+}
+
+TEST(Deformables, Candidates) {
+  const Deformable body(spike_at(0.5), spike_triangles());
+  const Candidates pairs = candidates(body, spike_at(0), 0.5, {.thickness = 0.25});
+  const std::vector<Vector> halfway = spike_at(0.25);
+  EXPECT_GT(pairs.size(), 0U);
+  EXPECT_EQ(pairs.margin(), 0.5);
+  EXPECT_TRUE(pairs.covers(Candidates::State(halfway), 0));
+
+  Proximities earlier = proximities(body, 1);
+  const Proximities found = pairs.proximities(0.0, {.margin = 0.375, .reuse = &earlier});
+  const NearestFeatures tip_on_floor = {.first = FeatureType::kVertex,
+                                        .second = FeatureType::kFace};
+  EXPECT_EQ(found.features(0), tip_on_floor);
+  EXPECT_EQ(pairs.first_impact(1.0, {.start = 0.25}).features(), tip_on_floor);
+  const Impacts all = pairs.impacts(1.0, {.skip_initial = true, .skip_separating = true});
+  EXPECT_CLOSE(all.vertex_face_weights.at(0)[0], -1);
+  EXPECT_EQ(all.vertex_face_features(0), tip_on_floor);
+
+  const std::vector<Vector> crossed = {{-1, 0, 1}, {1, 0, 1}, {0, -1, 0}, {0, 1, 0}};
+  const std::vector<Vector> next = {{-1, 0, -1}, {1, 0, -1}, {0, -1, 0}, {0, 1, 0}};
+  const Impacts edges =
+      impacts(Deformable::from_elements(crossed, {.edges = {{0, 1}, {2, 3}}}), next);
+  EXPECT_CLOSE(edges.edge_edge_weights.at(0)[0], -0.5);
+  EXPECT_EQ(edges.edge_edge_features(0).first, FeatureType::kEdge);
+}
+
 }  // namespace
 }  // namespace user

@@ -22,6 +22,8 @@ TEST(Gpu, Structs) {
   EXPECT_FIELDS(cuda::Bodies, &T::poses, &T::shapes);
   EXPECT_FIELDS(cuda::SceneOptions, &T::margin, &T::max_contacts, &T::refit);
   EXPECT_FIELDS(cuda::SceneContacts, &T::pairs, &T::manifolds);
+  EXPECT_FIELDS(cuda::FloatBodies, &T::poses, &T::shapes);
+  EXPECT_FIELDS(cuda::FloatSceneContacts, &T::pairs, &T::manifolds);
   EXPECT_EQ(cuda::SceneOptions().max_contacts, 8);
   EXPECT_STREQ(cuda::DeviceError("cause").what(), "cause");
 }
@@ -84,6 +86,40 @@ TEST(Gpu, Deformables) {
   EXPECT_CLOSE(body.first_impact(next, {.thickness = 0.25}).time, 0.25);
   body.update(next, {.refit = true});
   EXPECT_EQ(download(body.self_intersections({.skip_neighbors = true})), (Pairs{{0, 1}}));
+}
+
+TEST(Gpu, FloatsAndStreams) {
+  const DeviceArray boxes(std::vector(2, Aabb<float>{{0, 0, 0}, {1, 1, 1}}));
+  EXPECT_GT(cuda::memory_in_use(), 0U);
+  cuda::BroadPhase phase;
+  phase.set_stream(kStream);
+  EXPECT_EQ(download(phase.find_pairs(boxes)), (Pairs{{0, 1}}));
+
+  const std::vector<Shape> shapes = {kCrate, kBall};
+  const DeviceArray poses(std::vector<Pose<float>>{{}, {.position = {0, 0, 1.25F}}});
+  const DeviceArray pairs(Pairs{{0, 1}});
+  const cuda::FloatBodies bodies = {.poses = poses};
+  cuda::NarrowPhase narrow(std::vector<Shape>{kBall});
+  narrow.set_stream(kStream);
+  narrow.set_shapes(shapes);
+  DeviceArray<std::uint8_t> hits(1);
+  DeviceArray<Distance<float>> gaps(1);
+  DeviceArray<Manifold<float>> manifolds(1);
+  narrow.intersects(bodies, pairs, hits);
+  narrow.distance(bodies, pairs, gaps);
+  narrow.contact(bodies, pairs, manifolds);
+  EXPECT_TRUE(hits.download()[0]);
+  EXPECT_CLOSE(gaps.download()[0].distance, -0.25);
+  EXPECT_AT(manifolds.download()[0].normal, 0, 0, 1);
+
+  cuda::Scene scene(shapes);
+  scene.set_stream(kStream);
+  const cuda::FloatSceneContacts found = scene.contacts(bodies);
+  EXPECT_EQ(download(found.pairs), (Pairs{{0, 1}}));
+
+  cuda::Deformable body(spike_at(-0.5), spike_triangles());
+  body.set_stream(kStream);
+  EXPECT_EQ(body.self_intersections().size, 1U);
 }
 
 }  // namespace

@@ -162,5 +162,14 @@ TEST(Queries, Budgets) {
   EXPECT_EQ(BudgetedQuery(kBall, kCrate).run(), Verdict::kHit);
 }
 
+TEST(Queries, OptionsForEngines) {
+  EXPECT_EQ(distance(kCrate, kBall, {.depth = false}).distance, 0);
+  EXPECT_EQ(contacts(crate_mesh(), at(kCrate, lifted(1.875)), {.reduce = true}).size(), 1U);
+  const auto leaving = moving(kBall, lifted(1.5), lifted(3));
+  EXPECT_FALSE(time_of_impact(kCrate, leaving, {.skip_separating = true}).hit);
+  EXPECT_CLOSE(raycast_all(crate_mesh(), kDownward, {.max_t = 9}).at(1).t, 6);
+  EXPECT_TRUE(crate_mesh({.solid = false, .one_sided = true}).is_one_sided());
+}
+
 }  // namespace
 }  // namespace user

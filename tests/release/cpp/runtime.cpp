@@ -43,6 +43,7 @@ TEST(Runtime, Version) {
   const SimdTarget target = simd_target();
   EXPECT_STRNE(target.name, "");
   EXPECT_GE(target.lanes, 1);
+  EXPECT_EQ(cpu_refusal(), nullptr);
 }
 
 // A limit may rise. One that fell would refuse input that was accepted.
@@ -60,6 +61,17 @@ static_assert(limits::kExpansion >= 200);
 static_assert(limits::kParts >= 2'000'000);
 static_assert(limits::kNesting >= 256);
 static_assert(limits::kConcaveCorners >= 20'000);
+static_assert(limits::kLeastFloatSize <= 1e-4 && limits::kFloatSize >= 1e8);
+static_assert(limits::kDeviceAxes >= 32);
+static_assert(limits::kSamples >= 100'000'000);
+static_assert(limits::kGridSide >= 2'000'000);
+static_assert(limits::kVoxelIndex >= 1e12 && limits::kLeastCellSize <= 1e-15);
+static_assert(limits::kLinks >= 2'000);
+static_assert(limits::kLinkShapes >= 100'000);
+static_assert(limits::kJointAngle >= 1e6);
+static_assert(limits::kRobotResults >= 2'000'000'000);
+static_assert(limits::kShown >= 100'000);
+static_assert(limits::kShownBytes >= std::size_t{256} << 20);
 static_assert(kNoIndex == -1 && kAllLayers == ~std::uint64_t{0});
 
 template <class... Enum>
@@ -79,6 +91,10 @@ static_assert(count_from_zero(FeatureKind::kVertexFace, FeatureKind::kEdgeEdge,
 static_assert(count_from_zero(Verdict::kUndecided, Verdict::kHit, Verdict::kClear));
 static_assert(count_from_zero(Question::kIntersects, Question::kIntersectingTriangles,
                               Question::kDistance));
+static_assert(count_from_zero(FeatureType::kVertex, FeatureType::kEdge, FeatureType::kFace,
+                              FeatureType::kRigid));
+static_assert(count_from_zero(JointType::kFixed, JointType::kRevolute, JointType::kContinuous,
+                              JointType::kPrismatic, JointType::kPlanar, JointType::kFloating));
 
 template <class... T>
 constexpr bool kCopyable = (std::copyable<T> && ...);
@@ -88,6 +104,7 @@ constexpr bool kMovable =
 
 static_assert(kCopyable<Shape, Compound, ConvexHull, Mesh, TetMesh, Deformable, BspTree,
                         Bvh<Box<double>>, Cache, Manifold<double>>);
+static_assert(kCopyable<HeightField, PointCloud, Voxels, Robot, Candidates, BodyCandidates>);
 static_assert(kMovable<BroadPhase, World, Front, BudgetedQuery>);
 
 }  // namespace

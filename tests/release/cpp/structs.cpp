@@ -33,32 +33,42 @@ TEST(Structs, ShapesAndInputs) {
   EXPECT_FIELDS(PlacedBatch<Mesh>, &T::shape, &T::poses);
   EXPECT_FIELDS(MovingBatch<Mesh>, &T::shape, &T::poses, &T::ends);
   EXPECT_FIELDS(Elements, &T::triangles, &T::tetrahedra, &T::edges, &T::particles);
-  EXPECT_FIELDS(Part, &T::name, &T::shape);
+  EXPECT_FIELDS(Part, &T::name, &T::shape, &T::path, &T::id, &T::type, &T::unit, &T::rounding,
+                &T::deflection);
   EXPECT_FIELDS(Body, &T::shape, &T::pose, &T::layer, &T::mask, &T::is_static, &T::user_data);
   EXPECT_FIELDS(BodyMove, &T::id, &T::pose);
   EXPECT_FIELDS(BodyDeformation, &T::id, &T::vertices);
   EXPECT_FIELDS(WorldStep, &T::moves, &T::deformations);
   EXPECT_FIELDS(Configurations, &T::bodies, &T::poses);
+  EXPECT_FIELDS(GridRectangle, &T::row, &T::column, &T::rows, &T::columns);
+  EXPECT_FIELDS(Link, &T::name, &T::shapes);
+  EXPECT_FIELDS(JointLimits, &T::lower, &T::upper);
+  EXPECT_FIELDS(Mimic, &T::joint, &T::multiplier, &T::offset);
+  EXPECT_FIELDS(Joint, &T::name, &T::type, &T::parent, &T::child, &T::origin, &T::axis, &T::limits,
+                &T::mimic);
+  EXPECT_FIELDS(JointRows, &T::values, &T::count);
+  EXPECT_FIELDS(Shown, &T::parts, &T::world, &T::names, &T::robot, &T::q);
 }
 
 TEST(Structs, Options) {
   EXPECT_FIELDS(IntersectOptions, &T::margin, &T::cache, &T::executor, &T::front, &T::stats);
-  EXPECT_FIELDS(DistanceOptions, &T::max_distance, &T::cache, &T::executor, &T::front, &T::stats);
-  EXPECT_FIELDS(ContactOptions, &T::margin, &T::max_contacts, &T::cache, &T::executor);
-  EXPECT_FIELDS(ImpactOptions, &T::margin, &T::executor);
+  EXPECT_FIELDS(DistanceOptions, &T::max_distance, &T::cache, &T::executor, &T::front, &T::stats,
+                &T::depth);
+  EXPECT_FIELDS(ContactOptions, &T::margin, &T::max_contacts, &T::cache, &T::executor, &T::reduce);
+  EXPECT_FIELDS(ImpactOptions, &T::margin, &T::executor, &T::skip_separating);
   EXPECT_FIELDS(RaycastOptions, &T::max_t, &T::executor);
   EXPECT_FIELDS(PointOptions, &T::executor);
   EXPECT_FIELDS(TrianglePairOptions, &T::front, &T::stats);
   EXPECT_FIELDS(SelfIntersectionOptions, &T::skip_neighbors, &T::executor, &T::front, &T::stats);
   EXPECT_FIELDS(Budget, &T::seconds, &T::tests);
   EXPECT_FIELDS(BudgetOptions, &T::question, &T::priority);
-  EXPECT_FIELDS(MeshOptions, &T::solid, &T::executor, &T::volume);
+  EXPECT_FIELDS(MeshOptions, &T::solid, &T::executor, &T::volume, &T::one_sided);
   EXPECT_FIELDS(DeformableOptions, &T::thickness, &T::vertex_thickness, &T::solid, &T::refit,
-                &T::executor, &T::volume);
+                &T::executor, &T::volume, &T::rest_vertices);
   EXPECT_FIELDS(RefitOptions, &T::executor);
   EXPECT_FIELDS(FeatureImpactOptions, &T::thickness);
-  EXPECT_FIELDS(ProximityOptions, &T::thickness, &T::executor);
-  EXPECT_FIELDS(StepOptions, &T::thickness, &T::skip_initial, &T::executor);
+  EXPECT_FIELDS(ProximityOptions, &T::thickness, &T::executor, &T::reuse);
+  EXPECT_FIELDS(StepOptions, &T::thickness, &T::skip_initial, &T::executor, &T::skip_separating);
   EXPECT_FIELDS(BacktrackOptions, &T::obstacles, &T::thickness, &T::executor);
   EXPECT_FIELDS(BvhOptions, &T::executor);
   EXPECT_FIELDS(BvhPairOptions, &T::pose, &T::stats);
@@ -66,16 +76,34 @@ TEST(Structs, Options) {
   EXPECT_FIELDS(BvhRayOptions, &T::max_t, &T::stats);
   EXPECT_FIELDS(BroadPhaseOptions, &T::executor);
   EXPECT_FIELDS(BoxRayOptions, &T::max_t);
-  EXPECT_FIELDS(WorldOptions, &T::margin, &T::max_contacts);
+  EXPECT_FIELDS(WorldOptions, &T::margin, &T::max_contacts, &T::reduce, &T::reuse_distance);
   EXPECT_FIELDS(UpdateOptions, &T::executor);
-  EXPECT_FIELDS(WorldMarginOptions, &T::margin, &T::mask, &T::executor);
-  EXPECT_FIELDS(WorldDistanceOptions, &T::max_distance, &T::mask, &T::executor);
-  EXPECT_FIELDS(WorldRayOptions, &T::max_t, &T::mask, &T::executor);
-  EXPECT_FIELDS(WorldProximityOptions, &T::thickness, &T::mask, &T::executor);
-  EXPECT_FIELDS(WorldStepOptions, &T::thickness, &T::skip_initial, &T::mask, &T::executor);
+  EXPECT_FIELDS(WorldMarginOptions, &T::margin, &T::mask, &T::executor, &T::ignore,
+                &T::skip_separating);
+  EXPECT_FIELDS(WorldDistanceOptions, &T::max_distance, &T::mask, &T::executor, &T::depth,
+                &T::ignore);
+  EXPECT_FIELDS(WorldRayOptions, &T::max_t, &T::mask, &T::executor, &T::ignore);
+  EXPECT_FIELDS(WorldProximityOptions, &T::thickness, &T::mask, &T::executor, &T::ignore,
+                &T::reuse);
+  EXPECT_FIELDS(WorldStepOptions, &T::thickness, &T::skip_initial, &T::mask, &T::executor,
+                &T::ignore, &T::skip_separating);
   EXPECT_FIELDS(OverlapOptions, &T::touch);
   EXPECT_FIELDS(CheckOptions, &T::clearance, &T::touch, &T::self, &T::ignore, &T::progress,
-                &T::executor, &T::stats);
+                &T::executor, &T::stats, &T::against);
+  EXPECT_FIELDS(HeightFieldOptions, &T::spacing, &T::holes, &T::executor);
+  EXPECT_FIELDS(PointCloudOptions, &T::drop_nan, &T::executor);
+  EXPECT_FIELDS(CandidateProximityOptions<Proximities>, &T::margin, &T::executor, &T::reuse);
+  EXPECT_FIELDS(CandidateStepOptions<Candidates::State>, &T::start, &T::skip_initial,
+                &T::skip_separating, &T::executor);
+  EXPECT_FIELDS(RobotOptions, &T::excluded, &T::executor);
+  EXPECT_FIELDS(RobotMarginOptions, &T::margin, &T::self_margin, &T::mask, &T::link_masks,
+                &T::ignore, &T::executor);
+  EXPECT_FIELDS(RobotDistanceOptions, &T::max_distance, &T::depth, &T::each_link, &T::mask,
+                &T::link_masks, &T::ignore, &T::executor);
+  EXPECT_FIELDS(RobotPointOptions, &T::margin, &T::executor);
+  EXPECT_FIELDS(ReadOptions, &T::groups, &T::deflection);
+  EXPECT_FIELDS(RobotFileOptions, &T::srdf, &T::packages, &T::executor);
+  EXPECT_FIELDS(ShowOptions, &T::title, &T::margin, &T::contacts, &T::executor);
 }
 
 TEST(Structs, Results) {
@@ -97,7 +125,8 @@ TEST(Structs, Results) {
   EXPECT_FIELDS(Proximities, &T::kinds, &T::vertices, &T::weights, &T::normals, &T::distances,
                 &T::points);
   EXPECT_FIELDS(Impacts, &T::vertex_face, &T::vertex_face_times, &T::vertex_face_converged,
-                &T::edge_edge, &T::edge_edge_times, &T::edge_edge_converged);
+                &T::edge_edge, &T::edge_edge_times, &T::edge_edge_converged,
+                &T::vertex_face_weights, &T::edge_edge_weights);
   EXPECT_FIELDS(Backtrack, &T::time, &T::vertices, &T::contacts, &T::obstacles, &T::converged);
   EXPECT_FIELDS(BodyId, &T::value);
   EXPECT_FIELDS(BodyPair, &T::a, &T::b);
@@ -105,7 +134,13 @@ TEST(Structs, Results) {
   EXPECT_FIELDS(Overlap, &T::thickness, &T::center, &T::converged);
   EXPECT_FIELDS(Finding, &T::a, &T::b, &T::status, &T::distance, &T::point_a, &T::point_b,
                 &T::overlap, &T::triangle_pairs);
-  EXPECT_FIELDS(CheckReport, &T::clearance, &T::touch, &T::treatments, &T::findings);
+  EXPECT_FIELDS(CheckReport, &T::clearance, &T::touch, &T::treatments, &T::findings, &T::unit,
+                &T::warnings);
+  EXPECT_FIELDS(NearestFeatures, &T::first, &T::second);
+  EXPECT_FIELDS(RobotCollision, &T::hit, &T::link, &T::other_link, &T::body);
+  EXPECT_FIELDS(LinkDistances, &T::distance, &T::point_a, &T::point_b, &T::normal, &T::error_bound,
+                &T::other_link, &T::body, &T::gradient);
+  EXPECT_FIELDS(RobotDistances, &T::world, &T::self);
 }
 
 TEST(Structs, WithArrays) {
@@ -131,6 +166,9 @@ TEST(Structs, WithABase) {
   EXPECT_EQ((BodyImpact{Impact<double>{}, one}).body, one);
   EXPECT_EQ((BodyRayHit{RayHit<double>{}, one}).body, one);
   EXPECT_EQ((BodyProximities{Proximities{}, {{one, two}}}).bodies.size(), 1U);
+  const BodyFeatureImpacts all = {BodyProximities{}, {0.5}, {1}};
+  const RobotImpact stop = {RobotCollision{}, 0.5, false};
+  EXPECT_TRUE(all.times[0] == 0.5 && all.converged[0] == 1 && stop.time == 0.5 && !stop.converged);
 }
 
 TEST(Structs, PairsAndVectorsUnpack) {
@@ -177,6 +215,29 @@ TEST(Structs, Defaults) {
   EXPECT_EQ(MeshOptions().volume, VolumeKind::kBox);
   EXPECT_EQ(DeformableOptions().volume, VolumeKind::kAabb);
   EXPECT_EQ(DeformableOptions().refit, Refit::kLazy);
+}
+
+TEST(Structs, DefaultsForEnginesAndRobots) {
+  for (const double zero :
+       {WorldOptions().reuse_distance, RobotMarginOptions().margin,
+        RobotMarginOptions().self_margin, RobotPointOptions().margin, Mimic().offset})
+    EXPECT_EQ(zero, 0);
+  for (const double limit : {RobotDistanceOptions().max_distance, RobotImpact().time,
+                             JointLimits().upper, -JointLimits().lower})
+    EXPECT_EQ(limit, kEndless);
+  for (const bool flag : {ContactOptions().reduce, WorldOptions().reduce, MeshOptions().one_sided,
+                          ImpactOptions().skip_separating, StepOptions().skip_separating,
+                          WorldMarginOptions().skip_separating, WorldStepOptions().skip_separating,
+                          PointCloudOptions().drop_nan, ReadOptions().groups})
+    EXPECT_FALSE(flag);
+  for (const bool flag : {DistanceOptions().depth, WorldDistanceOptions().depth,
+                          RobotDistanceOptions().depth, RobotDistanceOptions().each_link})
+    EXPECT_TRUE(flag);
+  EXPECT_EQ(RobotMarginOptions().mask & RobotDistanceOptions().mask, kAllLayers);
+  EXPECT_EQ(HeightFieldOptions().spacing, (std::array{1.0, 1.0}));
+  EXPECT_EQ(Mimic().multiplier, 1);
+  EXPECT_EQ(Joint().type, JointType::kFixed);
+  EXPECT_EQ(Joint().axis, kUp);
 }
 
 }  // namespace

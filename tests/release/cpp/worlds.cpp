@@ -109,5 +109,35 @@ TEST_F(Worlds, DeformablesAndSteps) {
               1e-3);
 }
 
+TEST_F(Worlds, EveryHit) {
+  EXPECT_EQ(world.colliding_pairs({.margin = 1}), std::vector{both});
+  const Ray<double> ray = {{0, 0, 5}, -kUp};
+  EXPECT_EQ(world.raycast_all(ray).at(0).body, ball);
+  EXPECT_EQ(world.raycast_all(std::vector{ray}, {.ignore = Ids{ball}}).at(0).at(0).body, crate);
+  const std::vector<Pose<double>> starts = {lifted(5)};
+  const std::vector<Pose<double>> ends = {lifted(1)};
+  EXPECT_EQ(world.cast_all(moving(kBall, starts[0], ends[0])).at(1).body, crate);
+  EXPECT_EQ(world.cast_all(moving_each(kBall, starts, ends)).at(0).size(), 2U);
+}
+
+TEST_F(Worlds, AllImpactsAndCandidates) {
+  world.remove(ball);
+  const BodyId spike = world.add({Deformable(spike_at(1.5), {{3, 4, 5}})});
+  const std::vector<Vector> next = spike_at(0.5);
+  const std::vector<BodyDeformation> deformations = {{.id = spike, .vertices = next}};
+  const BodyFeatureImpacts all = world.impacts({.deformations = deformations}, {.thickness = 0.25});
+  EXPECT_NEAR(all.times.at(0), 0.25, 1e-3);
+  EXPECT_TRUE(all.converged.at(0));
+
+  const BodyCandidates pairs =
+      world.candidates({.deformations = deformations}, 0.5, {.thickness = 0.25});
+  EXPECT_GT(pairs.size(), 0U);
+  EXPECT_EQ(pairs.margin(), 0.5);
+  EXPECT_TRUE(pairs.covers(BodyCandidates::State(deformations), 0));
+  EXPECT_CLOSE(pairs.proximities(0.0).distances.at(0), 0.25);
+  EXPECT_NEAR(pairs.first_impact().time, 0.25, 1e-3);
+  EXPECT_NEAR(pairs.impacts(0.5).times.at(0), 0.5, 1e-3);
+}
+
 }  // namespace
 }  // namespace user

@@ -61,3 +61,28 @@ def test_names_are_also_in_their_modules():
     assert abut.results.Distance is abut.Distance
     assert isinstance(abut.distance(BALL, CRATE), abut.results.Result)
     assert abut.__version__ >= "0.1.0"
+
+
+def test_two_sets_of_parts_with_their_sources():
+    source = {"path": "a/b", "id": "7", "type": "IfcBeam", "unit": "mm"}
+    crate = abut.Part("crate", CRATE, **source, rounding=1e-7, deflection=1e-3)
+    assert_fields(crate, 0, **source, rounding=1e-7, deflection=1e-3)
+    balls = [abut.Part("left", BALL), abut.Part("right", BALL)]
+    report = abut.check([crate], against=balls)
+    assert (len(report.findings), report.unit, list(report.warnings)) == (2, "mm", [])
+    assert len(abut.findings_csv(parts=[crate, *balls], report=report).splitlines()) == 3
+
+
+def test_options_of_the_readers():
+    options = {"groups": True, "deflection": 0.5}
+    assert len(abut.load_parts(WEDGES, **options)) == len(abut.load_assembly([WEDGES], **options))
+    assert abut.load_mesh(WEDGES, one_sided=True).one_sided
+
+
+def test_show(tmp_path):
+    world, robot = abut.World(), abut.load_robot(INPUTS / "slider.urdf")
+    options = {"q": [1], "names": {world.add(BALL): "moon"}, "margin": 0.5, "threads": 1}
+    page = abut.show(world, robot, contacts=True, title="sky", path=tmp_path / "a.html", **options)
+    page.save(path=tmp_path / "b.html")
+    assert {path.read_text("utf-8") for path in tmp_path.iterdir()} == {page.html}
+    assert '"moon"' in page.html

@@ -122,3 +122,19 @@ def test_pages(job, spike, tmp_path):
     files = [spike(0.5), spike(-0.5)] if job == "sweep" else [WEDGES]
     assert run(job, *files, "--html", tmp_path / "page.html").returncode == 1
     assert "<html" in (tmp_path / "page.html").read_text()
+
+
+def test_two_sets_of_files_and_a_table(spike, tmp_path):
+    table = tmp_path / "findings.csv"
+    words = ["--against", WEDGES, "--csv", table, "--clearance", 1, "--fail-on", "none"]
+    found = report(0, "check", spike(9), *words)["findings"]
+    assert [(row["b"], row["status"]) for row in found] == [
+        ("second", "close"),
+        ("first", "touching"),
+    ]
+    assert len(table.read_text().splitlines()) == 3
+
+
+@pytest.mark.parametrize(("job", "status"), [("check", 1), ("info", 0)])
+def test_options_of_the_readers(job, status):
+    assert len(report(status, job, WEDGES, "--groups", "--deflection", 0.5)["parts"]) == 2

@@ -81,3 +81,27 @@ def test_backtracking():
     )
     assert_fields(stop, 2e-3, time=0.375, vertices=spike_at(0.625), converged=True)
     assert (stop.contacts.kinds[0], stop.obstacles[0].tolist()) == ("rigid", [-1, 0])
+
+
+def test_rest_vertices_and_separating_pairs():
+    body = abut.Deformable(spike_at(0.125), SPIKE_TRIANGLES, rest_vertices=spike_at(1))
+    assert_fields(body, rest_vertices=spike_at(1))
+    assert body.first_impact(spike_at(1), 0.25, skip_separating=True) is None
+    assert len(body.impacts(spike_at(1), 0.25, skip_separating=True).vertex_face) == 0
+
+
+def test_candidates():
+    body = abut.Deformable(spike_at(0.5), SPIKE_TRIANGLES)
+    pairs = body.candidates(next_vertices=spike_at(0), margin=0.5, thickness=0.25, threads=1)
+    assert (len(pairs) > 0, pairs.margin) == (True, 0.5)
+    assert pairs.covers(state=spike_at(0.25), margin=0)
+    found = pairs.proximities(state=0, margin=0.375, threads=1)
+    assert_fields(found, distances=[0.25])
+    way = {"start": 0, "end": 1, "skip_initial": True, "skip_separating": True, "threads": 1}
+    first, every = pairs.first_impact(**way), pairs.impacts(**way)
+    assert_fields(first, 1e-3, time=0.5)
+    assert_fields(every, vertex_face_weights=[TIP_ON_FLOOR["weights"]])
+    assert_fields(every, edge_edge_weights=np.empty((0, 4)))
+    for features in (first.features, found.features[0], every.vertex_face_features[0]):
+        assert list(features) == ["vertex", "face"]
+    assert len(every.edge_edge_features) == 0

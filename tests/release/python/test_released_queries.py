@@ -52,6 +52,8 @@ def test_on_a_gpu():
     assert_close(abut.intersects(CRATE, balls, device="cuda"), [True, False])
     assert_fields(abut.distance(CRATE, balls, device="cuda"), distance=[-0.25, 2.5])
     assert_fields(abut.contact(CRATE, balls, device="cuda"), count=[1, 0])
+    for verb in (abut.intersects, abut.distance, abut.contact):
+        assert type(verb(CRATE, balls, device="cuda", stream=0)) is type(verb(CRATE, balls))
 
 
 def test_with_dask():
@@ -129,3 +131,11 @@ def test_budgets():
     triangles = abut.BudgetedQuery(*crossed, "intersecting_triangles")
     triangles.run()
     assert_close(triangles.pairs(), abut.intersecting_triangles(*crossed))
+
+
+def test_options_for_engines():
+    assert_fields(abut.distance(CRATE, BALL, depth=False), distance=0)
+    assert len(abut.contacts(WEDGE, CRATE.at(lifted(-0.875)), reduce=True)) == 1
+    assert not abut.time_of_impact(CRATE, BALL.moving(lifted(1.5), lifted(3)), skip_separating=True)
+    hits = abut.raycast_all(shape=WEDGE, ray=(0.25, 0.25, 5), direction=DOWN, max_t=9, threads=1)
+    assert_fields(hits, t=[4.5, 5], row=[0, 0])

@@ -123,3 +123,9 @@ def test_errors():
         abut.Sphere(-1)
     with pytest.raises(TypeError):
         abut.distance(BALL, "ball")
+
+
+def test_one_sided_meshes_and_decomposition():
+    assert abut.Mesh(CORNERS, FACES[:1], one_sided=True).one_sided
+    hulls = abut.decompose(mesh=abut.Mesh(CORNERS, FACES), concavity=1, max_hulls=1, seed=1)
+    assert_close(abut.contains(hulls, [(0.2, 0.2, 0.2), (1, 1, 1)]), [True, False])

@@ -77,3 +77,49 @@ def test_deformables_and_steps(scene):
     step = {spike: spike_at(0.5)}
     impact = world.first_impact(step=step, thickness=0.25, skip_initial=True, **EVERY_LAYER)
     assert_fields(impact, 1e-3, time=0.25, a=spike, b=crate)
+
+
+def test_bodies_may_be_ignored(scene):
+    world, crate, ball = scene
+    rest = {"ignore": [ball]}
+    assert not world.any_collision(margin=1, **rest)
+    assert world.colliding_pairs(margin=1, **EVERY_LAYER).tolist() == [[crate, ball]]
+    assert len(world.colliding_pairs(1, **rest)) == len(world.proximities(1, **rest)) == 0
+    assert world.closest_pair(depth=False, **rest).distance > 1
+    assert world.overlapping(BALL, 2, **rest).tolist() == [crate]
+    assert_fields(world.closest_body(BALL, depth=False, **rest), body=crate, distance=0)
+    assert_fields(world.raycast((0, 0, 5), DOWN, **rest), body=crate)
+    assert not world.cast(BALL.moving(lifted(1.5), lifted(3)), skip_separating=True, **rest)
+    assert world.first_impact({ball: lifted(1)}, skip_separating=True, **rest) is None
+
+
+def test_every_hit(scene):
+    world, crate, ball = scene
+    options = {"ignore": [], **EVERY_LAYER}
+    hits = world.raycast_all(ray=(0, 0, 5), direction=DOWN, max_t=4.5, **options)
+    assert_fields(hits, body=[ball, ball, crate], t=[2.5, 3.5, 4], row=[0, 0, 0])
+    falling = BALL.moving(lifted(5), lifted(1))
+    impacts = world.cast_all(shape=falling, margin=1, skip_separating=True, **options)
+    assert_fields(impacts, 1e-3, body=[ball, crate], time=[0.25, 0.625], row=[0, 0])
+
+
+def test_options_for_engines():
+    options = {"reduce": True, "reuse_distance": 0.125}
+    assert_fields(abut.World(**options), **options)
+
+
+def test_all_impacts_and_candidates(scene):
+    world, crate, ball = scene
+    world.remove(ball)
+    spike = world.add(abut.Deformable(spike_at(1.5), [[3, 4, 5]]))
+    options = {"step": {spike: spike_at(0.5)}, "thickness": 0.25, "ignore": [], **EVERY_LAYER}
+    skips = {"skip_initial": True, "skip_separating": True}
+    wanted = {"bodies": [[spike, crate]], "times": [0.25], "converged": [True]}
+    assert_fields(world.impacts(**options, **skips), 1e-3, **wanted)
+
+    pairs = world.candidates(margin=0.5, **options)
+    assert (len(pairs) > 0, pairs.margin, pairs.covers(state=0.5, margin=0)) == (True, 0.5, True)
+    assert_fields(pairs.proximities(state=0, margin=0.375, threads=1), distances=[0.25])
+    way = {"start": 0, "end": 1, "threads": 1, **skips}
+    assert_fields(pairs.first_impact(**way), 1e-3, time=0.25)
+    assert_fields(pairs.impacts(**way), 1e-3, **wanted)

@@ -6,6 +6,7 @@ make.py records these with a release, and test_stored.py takes them again with t
 import dataclasses
 import inspect
 import re
+from pathlib import Path
 
 import numpy as np
 
@@ -13,6 +14,7 @@ import abut
 
 # Sizes of what is built again on loading.
 NOT_STORED = {"memory", "node_count"}
+MARKS = {"KEYWORD_ONLY": "*", "POSITIONAL_ONLY": "/", "VAR_POSITIONAL": "/"}
 PROBE = abut.Sphere(0.25, (2.5, 1.75, 3.25))
 
 
@@ -95,6 +97,9 @@ def answers(value):
         return {"size": len(value), "pairs": sorted(value.pairs().tolist())}
     if isinstance(value, abut.BspTree):
         return {"contains": value.contains([[0.125, 0.125, 0.125], [1, 1, 1]])}
+    if isinstance(value, abut.Robot):
+        q = np.linspace(0, 1, len(value.joint_names))
+        return {"poses": value.link_poses(q), "distances": value.distances(q).self.distance}
     if isinstance(value, abut.Kdop):
         return {"volume": abut.volume(value)}
     if isinstance(value, abut.Cache | abut.Front):
@@ -106,11 +111,14 @@ def answers(value):
 
 def callables():
     """Every public function, constructor and method, by name."""
-    for name, value in vars(abut).items():
-        if name[0] != "_" and callable(value) and not inspect.isclass(value):
-            yield name, value
-    for name, cls in public_classes().items():
-        for key, member in inspect.getmembers(cls, callable):
+    public = {name: value for name, value in vars(abut).items() if name[0] != "_"}
+    public |= {f"cuda.{name}": getattr(abut.cuda, name) for name in abut.cuda.__all__}
+    for name, value in public.items():
+        if not inspect.isclass(value):
+            if callable(value):
+                yield name, value
+            continue
+        for key, member in inspect.getmembers(value, callable):
             is_own_code = hasattr(member, "__nb_signature__") or inspect.isfunction(member)
             if is_own_code and (key[0] != "_" or key in ("__init__", "__len__", "__contains__")):
                 yield f"{name}.{key}", member
@@ -133,7 +141,15 @@ def signatures(function):
 def parameters(function):
     def text(parameter):
         default = parameter.default
-        mark = {parameter.KEYWORD_ONLY: "*", parameter.POSITIONAL_ONLY: "/"}.get(parameter.kind, "")
+        mark = MARKS.get(parameter.kind.name, "")
         return mark + parameter.name + ("" if default is parameter.empty else f"={default!r}")
 
     return [text(parameter) for parameter in inspect.signature(function).parameters.values()]
+
+
+def c_declarations():
+    """Each struct, function and value of an enum in the C header, without its comments."""
+    text = (Path(__file__).parents[3] / "capi/abut/abut.h").read_text()
+    text = " ".join(re.sub(r"/\*.*?\*/|^#[^\n]*", "", text, flags=re.S | re.M).split())
+    kinds = r"ABUT_API [^;]*;|typedef (?!enum)[^;{]*(?:{.*?}[^;]*)?;|ABUT_\w+ = \w+"
+    return re.findall(kinds, text)

@@ -13,7 +13,15 @@ import sys
 from pathlib import Path
 
 import samples
-from contents import answers, attributes, callables, contents, public_classes, signatures
+from contents import (
+    answers,
+    attributes,
+    c_declarations,
+    callables,
+    contents,
+    public_classes,
+    signatures,
+)
 
 import abut
 
@@ -46,7 +54,8 @@ def store_scene(folder):
     bodies = ",\n".join(json.dumps(body) for body in scene["bodies"])
     heading = f'// Every type of shape.\n{{"version": {scene["version"]}, "bodies": [\n'
     (folder / "scene.json").write_text(f"{heading}{bodies}]}}\n")
-    shutil.copy(HERE.parent / "inputs/wedges.obj", folder)
+    for name in ("wedges.obj", "dots.ply"):
+        shutil.copy(HERE.parent / "inputs" / name, folder)
     parts = abut.load_parts(folder / "scene.json")
     write_json(folder / "scene_parts.json", {part.name: record(part.shape) for part in parts})
 
@@ -64,6 +73,7 @@ def main():
     store_scene(folder)
     write_json(folder / "classes.json", {n: attributes(c) for n, c in public_classes().items()})
     write_json(folder / "signatures.json", {n: signatures(f) for n, f in callables()})
+    (folder / "c_declarations.txt").write_text("\n".join(c_declarations()) + "\n")
 
 
 if __name__ == "__main__":

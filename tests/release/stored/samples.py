@@ -66,6 +66,11 @@ def shapes():
             volume="sphere",
         ),
         "compound": abut.Compound([WEDGE, WEDGE.at(POSE), abut.Compound([CRATE]).at(lifted(2))]),
+        "one_sided": abut.Mesh(CORNERS, FACES[:3], one_sided=True),
+        "resting": abut.Deformable(CORNERS, FACES, thickness=0.125, rest_vertices=CORNERS / 2),
+        "height_field": abut.HeightField([[0, 1, 2], [1, 0.5, 3]], (1, 2), [[False, True]]),
+        "point_cloud": abut.PointCloud([*CORNERS, (np.inf, 0, 0)], 0.25, drop_nan=True),
+        "voxels": abut.Voxels(CORNERS - 0.125, 0.5),
         "subclass": Labelled("moon"),
         "placed": CRATE.at(POSE),
         "placed_batch": WEDGE.at([[POSE, lifted(1)], [lifted(2), lifted(3)]]),
@@ -102,6 +107,30 @@ def world_between_updates():
     return world
 
 
+def world_for_an_engine():
+    """A crate rests on the seam between two tiles."""
+    world = abut.World(0.125, reduce=True, reuse_distance=0.0625)
+    world.add(CRATE, abut.pose([[-1, 0, -0.5], [1, 0, -0.5]]), is_static=True)
+    world.add(CRATE, lifted(0.5))
+    world.update()
+    return world
+
+
+def robot():
+    """It has a joint of every type, one that mimics another, and a load."""
+    types = ("revolute", "continuous", "prismatic", "planar", "floating", "fixed")
+    links = {"base": CRATE, **dict.fromkeys(types, abut.Sphere(0.25)), "finger": [WEDGE, CRATE]}
+    joints = [
+        abut.Joint(f"to_{child}", child, parent, child, lifted(1), (0, 1, 0))
+        for parent, child in zip(links, types, strict=False)
+    ]
+    joints.append(
+        abut.Joint("grip", "prismatic", "fixed", "finger", POSE, DOWN, (0, 1), "to_revolute", 2, 3)
+    )
+    made = abut.Robot(links, joints, excluded=[("base", "planar")], base=POSE)
+    return made.attached("load", CRATE.at(lifted(1)), "finger")
+
+
 def broad_phase():
     phase = abut.BroadPhase()
     phase.add([[[x, 0, 0], [x + 1.5, 1, 1]] for x in range(6)])
@@ -116,6 +145,10 @@ def structures():
     return {
         "world": world_with_history(),
         "world_between_updates": world_between_updates(),
+        "world_for_an_engine": world_for_an_engine(),
+        "robot": robot(),
+        "joint": robot().joints[-2],
+        "page": abut.Page("<!doctype html>"),
         "empty_world": abut.World(),
         "broad_phase": broad_phase(),
         **{kind: abut.fit(CORNERS, kind) for kind in kinds[3:]},
@@ -137,8 +170,10 @@ def results():
     pair = abut.Compound([CRATE.at(lifted(-5)), WEDGE])
     ball = abut.Sphere(0.25, (0.125, 0.125, 0))
     ray = abut.Ray((0.125, 0.25, 9), DOWN)
-    parts = [abut.Part("crate", CRATE), abut.Part("wedge", WEDGE.at(POSE))]
+    source = ("plant/crate", "7", "IfcBeam", "mm", 1e-7, 1e-3)
+    parts = [abut.Part("crate", CRATE, *source), abut.Part("wedge", WEDGE.at(POSE))]
     report = abut.check(parts, 0.5)
+    q = np.zeros(len(robot().joint_names))
     return {
         "distance": abut.distance(pair, pair.at(lifted(9))),
         "distance_batch": abut.distance(CRATE, ball.at(lifted(1, 9)), max_distance=2),
@@ -165,7 +200,15 @@ def results():
         "backtrack": cloth.backtrack(lambda time: spike_at(0.5 - time), 0.75, 1e-3),
         "regions": abut.BudgetedQuery(WEDGE, WEDGE.at(POSE), "distance").regions(),
         "polygons": abut.BspTree(WEDGE).front_to_back((2, 2, 2)),
-        "part": parts[1],
+        "ray_hits": abut.raycast_all(pair, ray),
+        "body_ray_hits": world.raycast_all(ray),
+        "body_impacts": world.cast_all(ball.moving(lifted(9), lifted(0))),
+        "body_feature_impacts": soft_world.impacts({soft: spike_at(-0.5)}),
+        "robot_collision": robot().any_collision(q, world),
+        "robot_impact": robot().time_of_impact(q, q + 1, world),
+        "robot_distances": robot().distances(q, world),
+        "link_distances": robot().distances([q, q + 1]).self,
+        "part": parts[0],
         "report": report,
         "finding": report.findings[0],
         "overlap": report.findings[0].overlap,
@@ -193,6 +236,13 @@ def scene():
         "minkowski_sum": {"a": crate, "b": {**ball, "position": [0, 0, 1]}},
         "compound": {"children": [crate, {**ball, "position": [0, 0, 1]}]},
         "mesh": {"vertices": corners, "triangles": FACES, "scale": [1, 2, 0.5], "solid": False},
+        "height_field": {
+            "heights": [[0, 1, 2], [1, 0.5, 1]],
+            "spacing": [1, 0.5],
+            "holes": [[0, 1]],
+        },
+        "point_cloud": {"file": "dots.ply", "radius": 0.25, "scale": 0.5, "drop_nan": True},
+        "voxels": {"points": corners, "size": 0.5, "scale": 0.5},
     }
     bodies = [
         {"type": name, **keys, "position": [6 * place, 0, 0], "quaternion": [1, 2, 3, 4]}

@@ -7,14 +7,14 @@ import sys
 from pathlib import Path
 
 import pytest
-from contents import answers, callables, contents, signatures
+from contents import answers, c_declarations, callables, contents, signatures
 
 import abut
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/classes.json"))
 SUBJECTS = ("shapes", "structures", "results")
-# The base of the shapes has no instances, and a query in progress does not pickle.
-NOT_PICKLED = {"Shape", "BudgetedQuery"}
+# The base of the shapes has no instances, and what belongs to a query in progress does not pickle.
+NOT_PICKLED = {"Shape", "BudgetedQuery", "Candidates", "BodyCandidates"}
 
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
 
@@ -69,7 +69,7 @@ def test_every_class_is_stored_with_every_field(release):
     records = [entry["contents"] for name in SUBJECTS for entry in read(release, name).values()]
     stored = {record.get("class"): record.keys() for record in records}
     classes = read(release, "classes")
-    assert classes.keys() - stored.keys() == NOT_PICKLED
+    assert classes.keys() - stored.keys() == NOT_PICKLED & classes.keys()
     for name in classes.keys() - NOT_PICKLED:
         assert set(classes[name]) <= stored[name], name
 
@@ -152,3 +152,10 @@ def test_every_signature_accepts_the_same_calls(release):
         if not any(accepts_same_calls(now, released) for now in today.get(name, []))
     }
     assert broken == {}
+
+
+def test_the_c_interface_has_only_been_added_to():
+    lists = Path(__file__).parent.glob("*/c_declarations.txt")
+    released = {line for path in lists for line in path.read_text().splitlines()}
+    assert "ABUT_API const char* abut_version(void);" in released
+    assert released - set(c_declarations()) == set()
