@@ -45,16 +45,32 @@ bool matches(std::string_view pattern, const Part& part) {
          (!part.type.empty() && matches(pattern, part.type));
 }
 
-/// A pattern names one part, or two with a colon between. Names may hold colons too.
-bool names_pair(std::string_view pattern, const Part& a, const Part& b) {
+/// Whether `holds` for the two sides of some colon in `pattern`. Names may hold colons too.
+bool any_split(std::string_view pattern, const auto& holds) {
   for (std::size_t colon = pattern.find(':'); colon != std::string_view::npos;
        colon = pattern.find(':', colon + 1)) {
-    const std::string_view left = pattern.substr(0, colon);
-    const std::string_view right = pattern.substr(colon + 1);
-    if ((matches(left, a) && matches(right, b)) || (matches(left, b) && matches(right, a)))
-      return true;
+    if (holds(pattern.substr(0, colon), pattern.substr(colon + 1))) return true;
   }
-  return matches(pattern, a) || matches(pattern, b);
+  return false;
+}
+
+/// A pattern names one part, or two with a colon between.
+bool names_pair(std::string_view pattern, const Part& a, const Part& b) {
+  return matches(pattern, a) || matches(pattern, b) ||
+         any_split(pattern, [&](std::string_view left, std::string_view right) {
+           return (matches(left, a) && matches(right, b)) ||
+                  (matches(left, b) && matches(right, a));
+         });
+}
+
+bool names_any(std::string_view pattern, std::span<const Part> parts) {
+  const auto is_found = [&](std::string_view side) {
+    return std::ranges::any_of(parts, [&](const Part& part) { return matches(side, part); });
+  };
+  return is_found(pattern) ||
+         any_split(pattern, [&](std::string_view left, std::string_view right) {
+           return is_found(left) && is_found(right);
+         });
 }
 
 std::set<Status> failing_statuses(const Request& request) {
@@ -155,6 +171,11 @@ Outcome run_check(const Request& request) {
   Outcome outcome = {.text = {}, .remarks = remarks_on(request, stats)};
   for (const std::string& warning : report.warnings)
     outcome.remarks += "abut: warning: " + warning + "\n";
+  for (const std::string& pattern : request.ignore) {
+    if (!names_any(pattern, parts))
+      outcome.remarks +=
+          "abut: warning: --ignore " + detail::in_quotes(pattern) + " matches nothing\n";
+  }
   std::vector<bool> accepted;
   std::vector<bool> fails;
   for (const Finding& f : report.findings) {

@@ -50,6 +50,17 @@ TEST(CheckCommand, IgnoreTakesPartsAndPairs) {
   }
 }
 
+TEST(CheckCommand, WarnsOfAPatternThatMatchesNothing) {
+  const Scratch folder;
+  const Path scene = folder.write("a.json", row_of_cubes({{"bolt 1", 0}, {"n:ut", 9}}));
+  const Output result = run_abut({"check", scene, "--ignore", "n:ut:bolt*", "--ignore", "bolt",
+                                  "--ignore", "n:ut", "--ignore", "bolt*:nut"});
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.err,
+            "abut: warning: --ignore \"bolt\" matches nothing\n"
+            "abut: warning: --ignore \"bolt*:nut\" matches nothing\n");
+}
+
 TEST(CheckCommand, ABaselineAcceptsOnlyWhatItHas) {
   const Scratch folder;
   const auto check_with = [&](const std::vector<std::pair<std::string, double>>& cubes,
