@@ -1,5 +1,9 @@
-"""Each limit that needs no file, under a cap on memory and time."""
+"""Limits that Python reaches, under a cap on memory and time."""
 
+import base64
+import zlib
+
+import numpy as np
 import pytest
 
 PROGRAM = """
@@ -80,3 +84,16 @@ def test_a_limit_gives_a_clear_refusal(name, run_python):
 def test_a_joint_angle_has_a_limit(run_python):
     statement = "chain(2, ball).any_collision([2e6])"
     assert "at most 1e+06" in run_python(PROGRAM.replace("STATEMENT", statement))
+
+
+def test_a_vtu_is_refused_before_it_is_unpacked(run_python, tmp_path):
+    blocks, packed = 1000, zlib.compress(bytes(1 << 24))
+    header = np.array([blocks, 1 << 24, 0, *[len(packed)] * blocks], "<u4")
+    (tmp_path / "zeros.vtu").write_bytes(
+        b'<VTKFile compressor="vtkZLibDataCompressor"><UnstructuredGrid><Piece NumberOfCells="1">'
+        b'<Points><DataArray type="Float64" format="binary">'
+        + base64.b64encode(header.tobytes() + packed * blocks)
+        + b"</DataArray></Points></Piece></UnstructuredGrid></VTKFile>"
+    )
+    statement = f"abut.load_mesh({str(tmp_path / 'zeros.vtu')!r})"
+    assert "unpacks to more than the limit" in run_python(PROGRAM.replace("STATEMENT", statement))

@@ -144,11 +144,13 @@ class VtuReader {
     const std::size_t whole_block = take_size(INT32_MAX);
     const std::size_t last_block = take_size(INT32_MAX);
     for (std::size_t& size : packed_sizes) size = take_size(INT32_MAX);
+    const auto block_size = [&](std::size_t i) {
+      return i + 1 == packed_sizes.size() && last_block > 0 ? last_block : whole_block;
+    };
+    for (std::size_t i = 0; i < packed_sizes.size(); ++i) budget_.spend(block_size(i), 1);
     std::string all;
     for (std::size_t i = 0; i < packed_sizes.size(); ++i) {
-      const std::size_t size =
-          i + 1 == packed_sizes.size() && last_block > 0 ? last_block : whole_block;
-      budget_.spend(size, 1);
+      const std::size_t size = block_size(i);
       all.resize(all.size() + size);
       if (!unpack_block(compressor, take_bytes(bytes, packed_sizes[i]), std::span(all).last(size)))
         throw Error("its compressed data is malformed");
