@@ -8,7 +8,7 @@ import sys
 
 import numpy as np
 import pytest
-from cad_files import pins_in_a_bush, pipes_through_a_slab
+from cad_files import Ifc, Step, pins_in_a_bush, pipes_through_a_slab
 
 import abut
 
@@ -70,6 +70,45 @@ def test_step_that_would_lose_geometry_is_refused(tmp_path, pattern, replacement
     done = command("check", saved(tmp_path, "a.step", text))
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+def nested_step(levels, has_body):
+    step = Step()
+    products = [step.product("core", step.tube(0, 1, 1))]
+    for level in range(levels):
+        solids = [step.tube(0, 1, 1)] if has_body else []
+        children = [(products[-1], step.frame(3, 0, 0))]
+        products.append(step.product(f"level {level}", *solids, children=children))
+    return step
+
+
+def nested_ifc(levels):
+    ifc = Ifc()
+    part = ifc.element("IFCSLAB", "core", (0, 0, 0), ifc.block(9, 9, 9))
+    for _ in range(levels):
+        whole = ifc(f"IFCELEMENTASSEMBLY({ifc.guid()},$,'level',$,$,$,$,$,$,$)")
+        ifc(f"IFCRELAGGREGATES({ifc.guid()},$,$,$,{whole},({part}))")
+        part = whole
+    return ifc.text()
+
+
+def top_first(step):
+    step.lines.reverse()
+    return step.text()
+
+
+@pytest.mark.parametrize(
+    ("name", "nested"),
+    [
+        ("a.step", lambda levels: nested_step(levels, False).text()),
+        ("b.step", lambda levels: top_first(nested_step(levels, True))),
+        ("c.ifc", nested_ifc),
+    ],
+)
+def test_products_nest_up_to_a_limit(tmp_path, name, nested):
+    assert abut.load_parts(saved(tmp_path, name, nested(20)))
+    with pytest.raises(ValueError, match="limit of 256 levels"):
+        abut.load_parts(saved(tmp_path, name, nested(300)))
 
 
 def test_ifc_in_site_coordinates_through_the_command(tmp_path):

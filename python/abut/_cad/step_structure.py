@@ -107,17 +107,18 @@ class Structure:
             parent, child = usage.references[:2]
             parents[child].append(parent)
         places: dict[int, int] = {}
+        levels_above: dict[int, int] = {}
 
         def count_places(definition: int, depth: int) -> int:
-            if depth > MOST_LEVELS:
+            if depth + levels_above.get(definition, 0) > MOST_LEVELS:
                 raise ValueError(
                     "its products contain themselves, "
                     f"or nest beyond the limit of {MOST_LEVELS} levels"
                 )
             if definition not in places:
-                places[definition] = (
-                    sum([count_places(p, depth + 1) for p in parents[definition]]) or 1
-                )
+                above = parents[definition]
+                places[definition] = sum([count_places(p, depth + 1) for p in above]) or 1
+                levels_above[definition] = max((levels_above[p] + 1 for p in above), default=0)
             return places[definition]
 
         # A relationship with no transformation joins two representations of one product.
