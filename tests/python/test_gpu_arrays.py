@@ -104,6 +104,20 @@ def test_any_strides_are_read_in_place(rng, view):
     np.testing.assert_array_equal(abut.distance(CRATE, BALL.at(poses)).distance, expected)
 
 
+def test_the_axes_of_a_batch_have_a_limit():
+    poses = Foreign(np.eye(4), lambda a: a.reshape(*[1] * 33, 4, 4))
+    with pytest.raises(ValueError, match="limit of 32"):
+        abut.intersects(CRATE, BALL.at(poses), device="cuda")
+
+
+@pytest.mark.parametrize("radius", [5e-5, 2e8])
+def test_sizes_that_need_double_are_refused_in_float(radius):
+    narrow, poses = abut.cuda.NarrowPhase([BALL, abut.Sphere(radius)]), abut.pose(np.eye(3)[:2])
+    assert narrow.distance(poses, [[0, 1]]).distance == pytest.approx(2**0.5 - 0.5 - radius)
+    with pytest.raises(ValueError, match=r"row 1\) needs double"):
+        narrow.distance(poses.astype(np.float32), [[0, 1]])
+
+
 def test_matrices_may_be_stored_by_columns(rng):
     poses = scattered(rng, 5)
     by_columns = Foreign(poses.swapaxes(1, 2), lambda a: a.swapaxes(1, 2))

@@ -44,6 +44,8 @@ def on_resident_poses(request: Any, a: tuple[Any, Any], b: tuple[Any, Any], stre
         if matrices is not None
     }
     is_float = all(lent[side].dtype == np.float32 for side in lent if is_on_gpu(given[side]))
+    if (axes := max(len(matrices.shape) for matrices in lent.values()) - 2) > back_end.MOST_AXES:
+        raise ValueError(f"{axes} axes of a batch are beyond the limit of {back_end.MOST_AXES}")
     batch = np.broadcast_shapes(*(matrices.shape[:-2] for matrices in lent.values()))
     views = [lent[k].broadcast(batch) if k in lent else back_end.ArrayView() for k in (0, 1)]
     outputs = Outputs(FIELDS[request.verb.name], is_float, handle)

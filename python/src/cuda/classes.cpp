@@ -106,6 +106,7 @@ void bind_cuda(nb::module_& module) {
   bind_gpu_arrays(own);
   bind_gpu_verbs(own);
   own.attr("MOST_PAIRS") = limits::kPairs;
+  own.attr("MOST_AXES") = limits::kDeviceAxes;
   nb::class_<PyStaged<cuda::NarrowPhase>>(own, "NarrowPhase")
       .def("__init__", make_with_shapes<cuda::NarrowPhase>)
       .def("solve", solve_pairs);
