@@ -1,6 +1,7 @@
 """Limits that Python reaches, under a cap on memory and time."""
 
 import base64
+import os
 import zlib
 
 import numpy as np
@@ -97,3 +98,13 @@ def test_a_vtu_is_refused_before_it_is_unpacked(run_python, tmp_path):
     )
     statement = f"abut.load_mesh({str(tmp_path / 'zeros.vtu')!r})"
     assert "unpacks to more than the limit" in run_python(PROGRAM.replace("STATEMENT", statement))
+
+
+@pytest.mark.parametrize(("size", "words"), [(2**30 - 2, "[[0 1 2]]"), (2**30, "limit of 1 GiB")])
+def test_text_is_converted_up_to_its_limit(run_python, tmp_path, size, words):
+    path = tmp_path / "wide.obj"
+    path.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n#" + "-" * 256, "utf-16")
+    os.truncate(path, size)
+    statement = f"print(abut.load_mesh({str(path)!r}).triangles)"
+    program = PROGRAM.replace("5 << 30", "7 << 30")  # the text is held in three forms at once
+    assert words in run_python(program.replace("STATEMENT", statement))

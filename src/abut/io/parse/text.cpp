@@ -2,6 +2,7 @@
 #include <abut/runtime/error.hpp>
 
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 #include <unicode/unistr.h>
 #include <unicode/ustring.h>
@@ -18,8 +19,14 @@ constexpr std::size_t kLongestText = INT32_MAX / 2;
 icu::UnicodeString from_charset(std::string_view bytes, const char* charset) {
   if (bytes.size() > kLongestText)
     throw Error(std::string("as ") + charset + " text, it is larger than the limit of 1 GiB");
-  icu::UnicodeString text(bytes.data(), static_cast<std::int32_t>(bytes.size()), charset);
-  if (text.isBogus() != 0) throw std::bad_alloc();
+  // The string's own constructor asks for a quarter more room than this, and fails above 0.8 GiB.
+  const auto size = static_cast<std::int32_t>(bytes.size());
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(charset, &status));
+  icu::UnicodeString text;
+  text.releaseBuffer(
+      ucnv_toUChars(converter.getAlias(), text.getBuffer(size), size, bytes.data(), size, &status));
+  if (U_FAILURE(status) != 0) throw std::bad_alloc();
   return text;
 }
 
